@@ -1,0 +1,44 @@
+"""Distances, kernels and clustering for collections of graphs.
+
+What this module exports is the public interface; everything else is private. Names are imported
+on first use, so that starting the app does not wait for scikit-learn or NetworkX.
+"""
+
+import importlib
+from typing import Any
+
+_EXPORTS = {
+    "errors": ("Cancelled", "InputError"),
+    "graphs.graphset": ("GraphSet",),
+    "graphs.convert": ("as_graphs",),
+    "graphs.generators": ("Family", "noisy_copies", "synthesize"),
+    "graphs.collections": ("builtin_graphs",),
+    "graphs.prepare": ("prepare",),
+    "io.read": ("read_graphs",),
+    "io.write": ("write_graphs",),
+    "io.download": ("fetch_tu",),
+    "api": (
+        "align",
+        "cluster",
+        "clustering_scores",
+        "kernel_matrix",
+        "methods",
+        "mmfd_embedding",
+        "pairwise_distances",
+    ),
+}
+_HOME = {name: module for module, names in _EXPORTS.items() for name in names}
+
+__all__ = sorted([*_HOME, "plots"])
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return importlib.import_module("mfd_core.plots")
+    if name not in _HOME:
+        raise AttributeError(f"module 'mfd_core' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"mfd_core.{_HOME[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""Collections of graphs: the container, and ways to build and change one."""

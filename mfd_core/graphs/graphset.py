@@ -1,0 +1,210 @@
+"""`GraphSet`: an immutable collection of graphs in one block-diagonal sparse matrix."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from mfd_core.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+PER_NODE = ("node_names", "node_labels", "node_attributes")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GraphSet:
+    """Undirected graphs without self-loops, each with at least one node.
+
+    Get one from `read_graphs`, `as_graphs` or a generator. Nodes are numbered through the whole
+    collection: graph `i` owns nodes `offsets[i]` to `offsets[i + 1]`. `indptr`, `indices` and
+    `weights` are the symmetric CSR matrix, with sorted rows and no stored zero. `edge_labels` lies
+    beside `weights`. Text is held in arrays of dtype object.
+    """
+
+    offsets: np.ndarray
+    indptr: np.ndarray
+    indices: np.ndarray
+    weights: np.ndarray
+    names: np.ndarray
+    labels: np.ndarray | None = None
+    columns: Mapping[str, np.ndarray] = field(default_factory=dict)
+    node_names: np.ndarray | None = None
+    node_labels: np.ndarray | None = None
+    node_attributes: np.ndarray | None = None
+    edge_labels: np.ndarray | None = None
+    notes: tuple[str, ...] = ()
+    title: str = "Graphs"
+
+    def __post_init__(self) -> None:
+        def put(name: str, value: Any) -> None:
+            object.__setattr__(self, name, value)
+
+        put("offsets", _frozen(self.offsets, np.int64))
+        put("indptr", _frozen(self.indptr, np.int64))
+        put("indices", _frozen(self.indices, np.int32))
+        put("weights", _frozen(self.weights, np.float64))
+        put("notes", tuple(self.notes))
+        graphs, nodes = len(self), int(self.offsets[-1])
+        put("names", _column("names", self.names, graphs, "graphs"))
+        put("labels", _column("labels", self.labels, graphs, "graphs"))
+        put("columns", {k: _column(k, v, graphs, "graphs") for k, v in self.columns.items()})
+        put("edge_labels", _column("edge_labels", self.edge_labels, len(self.weights), "entries"))
+        if self.node_attributes is not None:
+            table = _frozen(self.node_attributes, np.float64)
+            put("node_attributes", table[:, None] if table.ndim == 1 else table)
+        for name in PER_NODE:
+            put(name, _column(name, getattr(self, name), nodes, "nodes"))
+        if (self.n_nodes < 1).any():
+            raise InputError(f"Graph {self.names[np.argmin(self.n_nodes)]!r} has no nodes.")
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator["GraphSet"]:
+        return (self[i] for i in range(len(self)))
+
+    def __repr__(self) -> str:
+        nodes, edges = self.offsets[-1], len(self.indices) // 2
+        return f"<GraphSet {self.title!r}: {len(self):,} graphs, {nodes:,} nodes, {edges:,} edges>"
+
+    def __getitem__(self, which: Any) -> "GraphSet":
+        """A subset, by position, slice, list of positions or mask."""
+        if isinstance(which, int | np.integer):
+            chosen = np.array([range(len(self))[which]])
+        elif isinstance(which, slice):
+            chosen = np.arange(*which.indices(len(self)))
+        else:
+            which = np.asarray(which)
+            chosen = np.arange(len(self))[which if which.size else []]
+        sizes = self.n_nodes[chosen]
+        first, last = self.offsets[chosen], self.offsets[chosen + 1]
+        offsets = starts(sizes)
+        nodes = runs(first, sizes)
+        counts = self.indptr[last] - self.indptr[first]
+        entries = runs(self.indptr[first], counts)
+        return self.replace(
+            offsets=offsets,
+            indptr=starts(self.indptr[nodes + 1] - self.indptr[nodes]),
+            indices=self.indices[entries] + np.repeat(offsets[:-1] - first, counts),
+            weights=self.weights[entries],
+            edge_labels=take(self.edge_labels, entries),
+            names=self.names[chosen],
+            labels=take(self.labels, chosen),
+            columns={name: values[chosen] for name, values in self.columns.items()},
+            **{name: take(getattr(self, name), nodes) for name in PER_NODE},
+        )
+
+    def replace(self, **changes: Any) -> "GraphSet":
+        """A copy with some fields changed, such as `labels=` or `names=`."""
+        return dataclasses.replace(self, **changes)
+
+    @cached_property
+    def n_nodes(self) -> np.ndarray:
+        return _frozen(np.diff(self.offsets))
+
+    @cached_property
+    def n_edges(self) -> np.ndarray:
+        return _frozen(np.diff(self.indptr[self.offsets]) // 2)
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    @cached_property
+    def structure_digest(self) -> str:
+        """A hash of the nodes, edges and weights."""
+        weights = self.weights if self.weighted else None
+        return digest_of(self.offsets, self.indptr, self.indices, weights)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of everything but the title and the notes."""
+        return digest_of(
+            self.structure_digest,
+            self.names,
+            self.labels,
+            self.edge_labels,
+            *(getattr(self, name) for name in PER_NODE),
+            *(part for item in self.columns.items() for part in item),
+        )
+
+    def adjacency(self, i: int | None = None) -> sparse.csr_array:
+        """Graph `i`'s adjacency matrix, or with no argument the whole block-diagonal one."""
+        nodes = slice(0, int(self.offsets[-1])) if i is None else self.nodes_of(i)
+        rows = self.indptr[nodes.start : nodes.stop + 1]
+        entries = slice(rows[0], rows[-1])
+        size = nodes.stop - nodes.start
+        indptr = (rows - rows[0]).astype(np.int32 if rows[-1] - rows[0] < 2**31 else np.int64)
+        parts = self.weights[entries].copy(), self.indices[entries] - nodes.start, indptr
+        return sparse.csr_array(parts, shape=(size, size))
+
+    def nodes_of(self, i: int) -> slice:
+        """Where graph `i` lies in the per-node arrays."""
+        i = range(len(self))[i]
+        return slice(int(self.offsets[i]), int(self.offsets[i + 1]))
+
+    def to_networkx(self, i: int) -> "nx.Graph":
+        """Graph `i`, with "weight" and "label" on edges and "label" and "attributes" on nodes."""
+        from mfd_core.graphs.convert import to_networkx
+
+        return to_networkx(self[i])
+
+
+def starts(sizes: Any) -> np.ndarray:
+    """Offsets of runs of the given sizes, laid end to end, with the total last."""
+    result = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def runs(first: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`first[i], first[i] + 1, ...`, `sizes[i]` numbers for each `i`, in one array."""
+    offsets = starts(sizes)
+    return np.arange(offsets[-1]) + np.repeat(first - offsets[:-1], sizes)
+
+
+def take(values: np.ndarray | None, positions: Any) -> np.ndarray | None:
+    return None if values is None else values[positions]
+
+
+def graph_of_node(graphs: GraphSet) -> np.ndarray:
+    return np.repeat(np.arange(len(graphs)), graphs.n_nodes)
+
+
+def entry_rows(graphs: GraphSet) -> np.ndarray:
+    """The row of each stored entry; `graphs.indices` holds its column."""
+    return np.repeat(np.arange(graphs.offsets[-1], dtype=np.int32), np.diff(graphs.indptr))
+
+
+def digest_of(*parts: Any) -> str:
+    """A hash of arrays, text and None, by content."""
+    state = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray) and part.dtype != object:
+            state.update(f"{part.dtype}{part.shape}".encode())
+            state.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+        else:
+            state.update(ascii(part.tolist() if isinstance(part, np.ndarray) else part).encode())
+    return state.hexdigest()[:32]
+
+
+def _frozen(values: Any, dtype: Any = None) -> np.ndarray:
+    array = np.ascontiguousarray(values, dtype).view()
+    array.flags.writeable = False
+    return array
+
+
+def _column(name: str, values: Any, length: int, unit: str) -> np.ndarray | None:
+    if values is None:
+        return None
+    array = np.asarray(values)
+    if array.ndim == 0 or len(array) != length:
+        raise InputError(f"{name} has {array.size:,} values for {length:,} {unit}.")
+    return _frozen(array.astype(object) if array.dtype.kind in "UT" else array)

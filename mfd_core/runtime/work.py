@@ -1,0 +1,134 @@
+"""Running blocks of work side by side, with progress and cancellation."""
+
+import contextlib
+import functools
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from typing import Any
+
+import joblib
+import numpy as np
+
+from mfd_core.errors import Cancelled, InputError
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a `progress` callback receives. `partial` is the result so far, where there is one."""
+
+    stage: str
+    done: int
+    total: int
+    partial: Any = None
+
+    @property
+    def fraction(self) -> float:
+        return min(1.0, self.done / self.total) if self.total else 1.0
+
+
+Callback = Callable[[Progress], Any]
+
+
+@dataclass(frozen=True)
+class Work:
+    """How a call runs. A `progress` callback that returns True cancels it."""
+
+    progress: Callback | None = None
+    n_jobs: int | None = None
+
+    def __post_init__(self) -> None:
+        whole = isinstance(self.n_jobs, int | np.integer)
+        if self.n_jobs is not None and (not whole or self.n_jobs == 0):
+            raise InputError(f"n_jobs must be a whole number other than 0, not {self.n_jobs!r}.")
+        if self.progress is not None and not callable(self.progress):
+            raise InputError(f"progress must be a function, not {self.progress!r}.")
+
+    @property
+    def threads(self) -> int:
+        """All cores by default; negative numbers count back from that, as in joblib."""
+        jobs = self.n_jobs or -1
+        return int(jobs) if jobs > 0 else max(1, _cores() + 1 + int(jobs))
+
+    def report(self, stage: str, done: int, total: int, partial: Any = None) -> None:
+        if self.progress and self.progress(Progress(stage, done, total, partial)) is True:
+            raise Cancelled(partial)
+
+    def each(
+        self, function: Callable[..., Any], blocks: Sequence[Any], *shared: Any
+    ) -> Iterator[tuple[int, Any]]:
+        """Yield `(i, function(*shared, blocks[i]))` as blocks finish.
+
+        Inside a joblib context the blocks go to its backend, which may be other machines: so
+        `function` lives at module level, changes no argument and returns its result. Otherwise
+        they run on threads, without the 10 ms that joblib sleeps between looks at its results.
+        """
+        from mfd_core.runtime import remote
+
+        if len(blocks) > 1 and remote.backend_chosen():
+            yield from remote.each(function, blocks, shared, self.n_jobs)
+        elif len(blocks) < 2 or self.threads == 1:
+            yield from ((i, function(*shared, block)) for i, block in enumerate(blocks))
+        else:
+            with _one_blas_thread():
+                pool = ThreadPoolExecutor(self.threads)
+                try:
+                    waiting = {pool.submit(function, *shared, b): i for i, b in enumerate(blocks)}
+                    for future in as_completed(waiting):
+                        yield waiting.pop(future), future.result()
+                finally:
+                    pool.shutdown(cancel_futures=True)
+
+    def map(
+        self, stage: str, function: Callable[..., Any], blocks: Sequence[Any], *shared: Any
+    ) -> list[Any]:
+        """The results of `each` in the blocks' order, with progress reported under `stage`."""
+        results: list[Any] = [None] * len(blocks)
+        self.report(stage, 0, len(blocks))
+        for done, (i, result) in enumerate(self.each(function, blocks, *shared), 1):
+            results[i] = result
+            self.report(stage, done, len(blocks))
+        return results
+
+
+def spans(costs: np.ndarray, budget: float) -> list[tuple[int, int]]:
+    """Cut a row of items into `(start, stop)` runs that each cost about `budget`."""
+    before = np.cumsum(costs) - costs
+    cuts = [0, *(np.flatnonzero(np.diff(before // budget)) + 1).tolist(), len(costs)]
+    return [(cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)] if len(costs) else []
+
+
+@functools.cache
+def _cores() -> int:
+    return joblib.cpu_count()
+
+
+@functools.cache
+def _blas() -> Any:
+    import scipy.linalg  # noqa: F401  (SciPy's BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+_blas_lock = threading.Lock()
+_blas_users = 0
+_blas_limit: Any = None
+
+
+@contextlib.contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from starting threads under ours. The setting is global, so users are counted."""
+    global _blas_users, _blas_limit
+    with _blas_lock:
+        if _blas_users == 0:
+            _blas_limit = _blas().limit(limits=1)
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if _blas_users == 0:
+                _blas_limit.restore_original_limits()

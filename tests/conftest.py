@@ -1,0 +1,30 @@
+"""Fixtures for the real datasets, and the rule that CI allows no skipped test."""
+
+import functools
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    folder = os.environ.get("MFD_DATA_DIR")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs the real datasets: set MFD_DATA_DIR (see docs/development.md)")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def dataset(data_dir):
+    """`dataset("AIDS")` is that TU collection, read once."""
+    import mfd_core as mfd
+
+    return functools.cache(lambda name: mfd.read_graphs(data_dir / "tu" / f"{name}.zip"))
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("MFD_FAIL_ON_SKIP") and reporter.stats.get("skipped"):
+        reporter.write_line("MFD_FAIL_ON_SKIP is set, and tests were skipped.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
