@@ -1,0 +1,287 @@
+"""Between `GraphSet` and what people have in memory: NetworkX graphs, arrays, sparse matrices."""
+
+import itertools
+import numbers
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.build import from_edges, from_matrices, merge_notes
+from mfd_core.graphs.graphset import GraphSet, entry_rows, starts
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def as_graphs(graphs: Any) -> GraphSet:
+    """A `GraphSet` from one graph, a list of graphs, a 3-D stack, or a dict of named graphs.
+
+    A graph is a NetworkX graph (with "label" and "attributes" on nodes, "weight" and "label" on
+    edges), or an adjacency matrix: an array, nested lists, a DataFrame or a SciPy sparse matrix.
+    """
+    if isinstance(graphs, GraphSet):
+        return graphs
+    if isinstance(graphs, Mapping) and not sparse.issparse(graphs):
+        items, names = list(graphs.values()), [str(key) for key in graphs]
+    else:
+        items = _items(graphs)
+        names = [
+            str(item.name) if _is(item, "networkx", "Graph") and item.name else f"G{i}"
+            for i, item in enumerate(items, 1)
+        ]
+    if not items:
+        raise InputError("There are no graphs: the list is empty.")
+    parts: list[GraphSet] = []
+    for convert, run in itertools.groupby(
+        zip(items, names, strict=True), lambda pair: _converter(pair[0])
+    ):
+        parts.append(convert(*zip(*run, strict=True)))
+    result = concatenate(parts)
+    named = isinstance(graphs, dict) and len(result) == len(names)
+    return result.replace(names=names) if named else result
+
+
+def to_networkx(graph: GraphSet) -> "nx.Graph":
+    """The one graph in `graph`. Nodes go by their names, if these are distinct, else by number."""
+    import networkx as nx
+
+    if len(graph) != 1:
+        raise InputError(f"Expected one graph, not {len(graph):,}.")
+    size = int(graph.n_nodes[0])
+    nodes = [] if graph.node_names is None else graph.node_names.tolist()
+    if len(set(nodes)) != size:
+        nodes = list(range(size))
+    result = nx.Graph(name=str(graph.names[0]))
+    result.add_nodes_from(nodes)
+    if graph.labels is not None:
+        result.graph["label"] = graph.labels.tolist()[0]
+    if graph.node_labels is not None:
+        for node, label in zip(nodes, graph.node_labels.tolist(), strict=True):
+            result.nodes[node]["label"] = label
+    if graph.node_attributes is not None:
+        for node, row in zip(nodes, graph.node_attributes, strict=True):
+            result.nodes[node]["attributes"] = row.copy()
+    rows = entry_rows(graph)
+    upper = rows < graph.indices
+    data = [{"weight": weight} for weight in graph.weights[upper].tolist()]
+    if graph.edge_labels is not None:
+        for entry, label in zip(data, graph.edge_labels[upper].tolist(), strict=True):
+            entry["label"] = label
+    ends = zip(rows[upper].tolist(), graph.indices[upper].tolist(), data, strict=True)
+    result.add_edges_from((nodes[u], nodes[v], entry) for u, v, entry in ends)
+    return result
+
+
+def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
+    """One collection from several. What only some of them carry is filled in, with a note."""
+    if not sets:
+        raise InputError("There are no graphs: the list is empty.")
+    if len(sets) == 1:
+        return sets[0]
+    # Subsets of one collection share its notes, which must not be counted twice.
+    notes = [note for shared in {id(s.notes): s.notes for s in sets}.values() for note in shared]
+    graphs = [len(s) for s in sets]
+    nodes = [int(s.offsets[-1]) for s in sets]
+    entries = [len(s.indices) for s in sets]
+
+    def join(what: str, parts: list[Any], lengths: list[int], blank: Any) -> Any:
+        if all(part is None for part in parts):
+            return None
+        if any(part is None and length for part, length in zip(parts, lengths, strict=True)):
+            notes.append(f"Only some graphs have {what}; the others were given {blank!r}.")
+        filled = zip(parts, lengths, strict=True)
+        return _stack([np.full(n, blank) if part is None else part for part, n in filled])
+
+    columns = {}
+    for name in dict.fromkeys(name for s in sets for name in s.columns):
+        parts = [s.columns.get(name) for s in sets]
+        numeric = all(part is None or part.dtype.kind in "iuf" for part in parts)
+        columns[name] = join(f"the column {name!r}", parts, graphs, np.nan if numeric else "")
+    node_names = None
+    if any(s.node_names is not None for s in sets):
+        node_names = _stack([_node_names(s) for s in sets])
+    widths = {0 if s.node_attributes is None else s.node_attributes.shape[1] for s in sets}
+    attributes = None
+    if len(widths) > 1:
+        notes.append("Node attributes were dropped: the graphs do not all have the same number.")
+    elif widths != {0}:
+        attributes = _stack([s.node_attributes for s in sets])
+    labels = join("a class label", [s.labels for s in sets], graphs, "unlabelled")
+    node_labels = join("node labels", [s.node_labels for s in sets], nodes, "")
+    edge_labels = join("edge labels", [s.edge_labels for s in sets], entries, "")
+    shifts = starts(nodes).tolist()
+    return GraphSet(
+        offsets=starts(np.concatenate([s.n_nodes for s in sets])),
+        indptr=starts(np.concatenate([np.diff(s.indptr) for s in sets])),
+        indices=np.concatenate([s.indices + shifts[i] for i, s in enumerate(sets)]),
+        weights=np.concatenate([s.weights for s in sets]),
+        names=_stack([s.names for s in sets]),
+        labels=labels,
+        columns=columns,
+        node_names=node_names,
+        node_labels=node_labels,
+        node_attributes=attributes,
+        edge_labels=edge_labels,
+        notes=merge_notes(notes),
+        title=sets[0].title if len({s.title for s in sets}) == 1 else "Graphs",
+    )
+
+
+def as_column(values: Sequence[Any]) -> np.ndarray:
+    """Values as one sortable array: numbers if all are numbers, else text, with None as ""."""
+    if all(issubclass(kind, numbers.Real | np.bool_) for kind in set(map(type, values))):
+        array = np.array(values)
+        if array.dtype != object:
+            return array
+    return np.array(["" if value is None else str(value) for value in values], object)
+
+
+def _stack(arrays: Sequence[Any]) -> np.ndarray:
+    """Arrays end to end; numbers become text if they meet text."""
+    arrays = [array for array in arrays if len(array)] or arrays[:1]
+    if all(array.dtype.kind in "biuf" for array in arrays):
+        return np.concatenate(arrays)
+    return np.concatenate(
+        [a if a.dtype == object else a.astype(str).astype(object) for a in arrays]
+    )
+
+
+def _node_names(graphs: GraphSet) -> np.ndarray:
+    if graphs.node_names is not None:
+        return graphs.node_names
+    return np.arange(graphs.offsets[-1]) - graphs.offsets[:-1].repeat(graphs.n_nodes)
+
+
+def _is(value: Any, module: str, name: str) -> bool:
+    """`isinstance`, without importing a module that the caller has not imported."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+
+
+def _items(graphs: Any) -> list[Any]:
+    if isinstance(graphs, str | bytes | os.PathLike):
+        raise InputError(f"Expected graphs, not {graphs!r:.80}. To read a file, use read_graphs.")
+    if _is(graphs, "networkx", "Graph") or _is(graphs, "pandas", "DataFrame"):
+        return [graphs]
+    if sparse.issparse(graphs):
+        return [graphs]
+    if isinstance(graphs, np.ndarray) and graphs.ndim != 3:
+        if graphs.dtype != object or graphs.ndim != 1:
+            return [graphs]
+    elif not isinstance(graphs, Iterable):
+        raise InputError(f"Expected a graph or a list of graphs, not {graphs!r:.80}.")
+    items = list(graphs)
+    row = items[0] if items else None
+    listed = isinstance(row, list | tuple) or (isinstance(row, np.ndarray) and row.ndim == 1)
+    return [items] if listed and row is not None and len(row) and np.isscalar(row[0]) else items
+
+
+def _converter(item: Any) -> Any:
+    if isinstance(item, GraphSet):
+        return _from_sets
+    if _is(item, "networkx", "Graph"):
+        return _from_networkx
+    return _from_frames if _is(item, "pandas", "DataFrame") else _from_arrays
+
+
+def _from_sets(items: Sequence[GraphSet], names: Sequence[str]) -> GraphSet:
+    return concatenate(items)
+
+
+def _from_arrays(items: Sequence[Any], names: Sequence[str], **fields: Any) -> GraphSet:
+    matrices = []
+    for item, name in zip(items, names, strict=True):
+        if not sparse.issparse(item):
+            try:
+                array = np.asarray(item)
+                array = array.astype(float) if array.dtype == object else array
+            except (TypeError, ValueError):
+                array = np.empty(())
+            if array.ndim == 0:
+                raise InputError(
+                    f"Graph {name!r} is neither a NetworkX graph nor a square matrix of numbers: "
+                    f"{item!r:.80}."
+                )
+            item = array
+        matrices.append(item)
+    return from_matrices(matrices, names=names, **fields)
+
+
+def _from_frames(items: Sequence[Any], names: Sequence[str]) -> GraphSet:
+    matrices, node_names = [], []
+    for frame in items:
+        if frame.columns.is_unique and set(frame.index) == set(frame.columns):
+            frame = frame[list(frame.index)]
+        matrices.append(frame.to_numpy())
+        node_names += list(frame.columns)
+    return _from_arrays(matrices, names, node_names=as_column(node_names))
+
+
+def _from_networkx(items: Sequence[Any], names: Sequence[str]) -> GraphSet:
+    nodes: list[Any] = []
+    node_data: list[dict[str, Any]] = []
+    sources: list[int] = []
+    targets: list[int] = []
+    weights: list[float] = []
+    edge_labels: list[Any] = []
+    numbered = True
+    for graph, name in zip(items, names, strict=True):
+        position = {node: i for i, node in enumerate(graph, len(nodes))}
+        numbered = numbered and list(graph) == list(range(len(graph)))
+        nodes += position
+        node_data += (data for _, data in graph.nodes(data=True))
+        for u, v, data in graph.edges(data=True):
+            try:
+                weight = float(data.get("weight", 1))
+            except (TypeError, ValueError):
+                weight = np.nan
+            if weight - weight:
+                raise InputError(
+                    f"Graph {name!r}: the edge ({u!r}, {v!r}) has the weight {data['weight']!r}. "
+                    "Weights must be finite numbers."
+                )
+            sources.append(position[u])
+            targets.append(position[v])
+            weights.append(weight)
+            edge_labels.append(data.get("label"))
+    sizes = [len(graph) for graph in items]
+    return from_edges(
+        sizes,
+        sources,
+        targets,
+        weights,
+        edge_labels=_if_any(edge_labels),
+        directed=any(graph.is_directed() for graph in items),
+        names=names,
+        labels=_if_any([graph.graph.get("label") for graph in items]),
+        node_names=None if numbered else as_column(nodes),
+        node_labels=_if_any([data.get("label") for data in node_data]),
+        node_attributes=_attributes([data.get("attributes") for data in node_data], sizes, names),
+    )
+
+
+def _if_any(values: list[Any]) -> np.ndarray | None:
+    return as_column(values) if any(value is not None for value in values) else None
+
+
+def _attributes(rows: list[Any], sizes: list[int], names: Sequence[str]) -> np.ndarray | None:
+    if all(row is None for row in rows):
+        return None
+    table: list[np.ndarray] = []
+    for row in rows:
+        try:
+            vector = np.asarray(row, float).ravel()
+        except (TypeError, ValueError):
+            vector = np.array([np.nan])
+        if not np.isfinite(vector).all() or (table and len(vector) != len(table[0])):
+            name = names[np.searchsorted(np.cumsum(sizes), len(table), side="right")]
+            raise InputError(
+                f'Graph {name!r}: a node has the "attributes" {row!r:.80}. Every node needs the '
+                "same number of finite values."
+            )
+        table.append(vector)
+    return np.array(table)

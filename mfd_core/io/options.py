@@ -1,0 +1,46 @@
+"""The settings that settle what a file leaves open."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from mfd_core.errors import InputError
+
+KINDS = ("edges", "matrix", "adjacency-list", "molecules")
+ROLES = ("source", "target", "weight", "graph", "label", "smiles")
+
+Column = str | int | bool | None
+
+
+@dataclass(frozen=True)
+class Options:
+    """None means "work it out". A column is a name or a position from 0; False means "none"."""
+
+    #: What a table holds: one of `KINDS`.
+    kind: str | None = None
+    #: Whether a table's first row holds column names.
+    header: bool | None = None
+    #: The decimal mark, "." or ",".
+    decimal: str | None = None
+    source: Column = None
+    target: Column = None
+    #: In GraphML, GEXF, GML and JSON, the edge attribute; in TU, the edge attribute's position.
+    weight: Column = None
+    #: The column that says which graph a row belongs to, or that names a molecule.
+    graph: Column = None
+    #: The column of class labels: in the table of graphs, or in `labels`.
+    label: Column = None
+    smiles: Column = None
+    #: The node attribute that holds node labels, in GraphML, GEXF, GML and JSON.
+    node_label: str | None = None
+    #: A table to join by graph name: a path, an upload, a DataFrame or a dict of name to label.
+    labels: Any = None
+
+    def __post_init__(self) -> None:
+        for name, allowed in ("kind", KINDS), ("header", (True, False)), ("decimal", (".", ",")):
+            if getattr(self, name) not in (None, *allowed):
+                choices = ", ".join(map(repr, allowed))
+                raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
+        for name in ROLES:
+            value = getattr(self, name)
+            if value is True or not isinstance(value, str | int | None):
+                raise InputError(f"{name} must be a column's name or position, not {value!r}.")
