@@ -1,0 +1,1 @@
+"""Spectra, quadrature and canonical factors of self-looped adjacency matrices."""

@@ -1,0 +1,90 @@
+"""Compiled reduction to a tridiagonal matrix, and the Gauss rule that such a matrix defines."""
+
+import numpy as np
+
+from mfd_core.runtime.compiled import compiled
+
+
+@compiled
+def gauss_rule(diagonal: np.ndarray, beside: np.ndarray, first: np.ndarray, n: int) -> None:
+    """Implicit QL. `diagonal[:n]` becomes the eigenvalues, `first[:n]` their vectors' first row.
+
+    `beside[i]` joins rows `i` and `i + 1`, and is overwritten.
+    """
+    scale = 0.0
+    beside[n - 1] = 0.0
+    for i in range(n):
+        first[i] = 0.0
+        scale = max(scale, abs(diagonal[i]) + abs(beside[i]))
+    first[0] = 1.0
+    tiny = 1e-15 * scale
+    for low in range(n):
+        for _ in range(60):
+            high = low
+            while high < n - 1 and abs(beside[high]) > tiny:
+                high += 1
+            if high == low:
+                break
+            half = (diagonal[low + 1] - diagonal[low]) / (2 * beside[low])
+            root = np.copysign(np.sqrt(half * half + 1), half)
+            along = diagonal[high] - diagonal[low] + beside[low] / (half + root)
+            sine, cosine, moved = 1.0, 1.0, 0.0
+            for i in range(high - 1, low - 1, -1):
+                across, kept = sine * beside[i], cosine * beside[i]
+                length = np.sqrt(across * across + along * along)
+                beside[i + 1] = length
+                sine, cosine = (across / length, along / length) if length > 0 else (0.0, 1.0)
+                along = diagonal[i + 1] - moved
+                spread = (diagonal[i] - along) * sine + 2 * cosine * kept
+                moved = sine * spread
+                diagonal[i + 1] = along + moved
+                along = cosine * spread - kept
+                upper, lower = first[i], first[i + 1]
+                first[i], first[i + 1] = cosine * upper - sine * lower, sine * upper + cosine * lower
+            diagonal[low] -= moved
+            beside[low], beside[high] = along, 0.0
+
+
+@compiled
+def reduce_from_ones(matrix: np.ndarray, diagonal: np.ndarray, beside: np.ndarray) -> None:
+    """Householder reduction in a basis that begins with ones. Uses up the lower triangle.
+
+    Each pass over the matrix applies the last reflection and multiplies by the next.
+    """
+    n = len(matrix)
+    mirror, image = np.zeros(n), np.zeros(n)
+    old_mirror, old_image = np.zeros(n), np.zeros(n)
+    for size in range(n, -1, -1):
+        for j in range(size):
+            mirror[j], image[j] = 1.0, 0.0
+        if size < n:
+            a, b = old_mirror[size], old_image[size]
+            for j in range(size):
+                mirror[j] = matrix[size, j] - a * old_image[j] - b * old_mirror[j]
+            diagonal[n - 1 - size] = matrix[size, size] - 2 * a * b
+        if size == 0:
+            break
+        length = 0.0
+        for j in range(size):
+            length += mirror[j] * mirror[j]
+        length = np.copysign(np.sqrt(length), mirror[size - 1])
+        if size < n:
+            beside[n - 1 - size] = length
+        mirror[size - 1] += length
+        half_square = length * mirror[size - 1]
+        factor = 1 / half_square if half_square > 1e-280 else 0.0
+        for i in range(size):
+            row, a, b, weight, total = matrix[i], old_mirror[i], old_image[i], mirror[i], 0.0
+            for j in range(i):
+                value = row[j] - a * old_image[j] - b * old_mirror[j]
+                row[j] = value
+                total += value * mirror[j]
+                image[j] += value * weight
+            row[i] -= 2 * a * b
+            image[i] += total + row[i] * weight
+        overlap = 0.0
+        for j in range(size):
+            overlap += image[j] * mirror[j]
+        for j in range(size):
+            old_image[j] = factor * (image[j] - 0.5 * factor * overlap * mirror[j])
+            old_mirror[j] = mirror[j]
