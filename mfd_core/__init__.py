@@ -21,10 +21,12 @@ _EXPORTS = {
         "align",
         "cluster",
         "clustering_scores",
+        "embed",
         "kernel_matrix",
         "methods",
         "mmfd_embedding",
         "pairwise_distances",
+        "suggest_beta",
     ),
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}

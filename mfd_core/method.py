@@ -78,6 +78,10 @@ class Model:
         """(N,) values of a kernel between each graph and itself."""
         raise NotImplementedError
 
+    def caveats(self, left: GraphSet, right: GraphSet | None, work: Work) -> tuple[str, ...]:
+        """What a reader of `compare`'s values should be told, if anything."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Method:

@@ -40,15 +40,6 @@ def canonical(graphs: GraphSet, work: Work, node_keys: np.ndarray | None = None)
     return cache.remember(key, lambda: _canonical(graphs, work, node_keys))
 
 
-def label_keys(graphs: GraphSet) -> np.ndarray | None:
-    """Node labels as `node_keys`."""
-    if graphs.node_labels is None:
-        return None
-    import pandas as pd
-
-    return pd.util.hash_array(graphs.node_labels)
-
-
 def _canonical(graphs: GraphSet, work: Work, node_keys: np.ndarray | None) -> Canonical:
     total = int(graphs.offsets[-1])
     node_keys = np.zeros(total, np.uint64) if node_keys is None else node_keys.astype(np.uint64)

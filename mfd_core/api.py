@@ -1,0 +1,193 @@
+"""The public functions on distances and clusters: each validates, looks up and calls.
+
+Wherever `graphs` stands, a `GraphSet` or a list of NetworkX graphs, NumPy arrays or SciPy sparse
+matrices will do. `**settings` are the method's parameters; `methods()` lists them. `progress` is
+called with an object that has `stage`, `done`, `total`, `fraction` and `partial`, and cancels the
+call by returning True. `n_jobs` is the number of threads, all cores by default.
+"""
+
+import copy
+import warnings
+from typing import Any
+
+import numpy as np
+
+from mfd_core import grouping, registry
+from mfd_core.distances import alignment
+from mfd_core.distances.mfd import PublishedMfd, beta_for, typical_spread
+from mfd_core.errors import InputError
+from mfd_core.graphs.convert import as_graphs, concatenate
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.learn.scores import Scores, scores
+from mfd_core.method import RANK, Method, euclidean
+from mfd_core.runtime.work import Callback, Work
+from mfd_core.space import space_of
+
+
+def methods() -> dict[str, Method]:
+    """Every method by name, with its `title`, `summary`, `kind` and `parameters`."""
+    return dict(registry.METHODS)
+
+
+def mmfd_embedding(
+    graphs: Any,
+    rank: int | None = None,
+    *,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N,) values of g = sqrt(1ᵀ|A|1) / n, whose differences are MMFD (Fan 2025, Theorem 2.4).
+
+    Exact up to 16 nodes and within `tol=1e-4` relative beyond; `tol=0` forces the dense solver.
+    """
+    return embed(graphs, "mmfd", rank=rank, progress=progress, n_jobs=n_jobs, **settings)[:, 0]
+
+
+def embed(
+    graphs: Any,
+    method: str = "mmfd",
+    *,
+    landmarks: int | str | None = None,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N, k) coordinates whose Euclidean distances are the method's, or close to them.
+
+    A method without an embedding of its own goes through classical or landmark MDS.
+    """
+    graphs, work = checked(graphs), Work(progress, n_jobs)
+    fitted = registry.fit(method, graphs, work, **settings)
+    return space_of(fitted, landmarks, work).coordinates().copy()
+
+
+def pairwise_distances(
+    graphs: Any,
+    other: Any = None,
+    method: str = "mmfd",
+    *,
+    landmarks: int | str | None = None,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N, N) distances, symmetric with a zero diagonal; or (N, M), with the method fitted on `other`.
+
+    With `landmarks`, a count or "auto", the distances are inferred from those to a few graphs.
+    """
+    work = Work(progress, n_jobs)
+    fitted, left, right = _fit_on_sides(graphs, other, method, work, settings)
+    if landmarks is None or fitted.method.has_embedding:
+        distances = fitted.distances(left, right, work).copy()
+        _warn(fitted.caveats(left, right, work))
+        return distances
+    registry.check_matrix_size(len(left), len(fitted.graphs))
+    space = space_of(fitted, landmarks, work)
+    _warn(space.caveats(work))
+    return euclidean(space.coordinates()) if right is None else space.reach(left, work)
+
+
+def kernel_matrix(
+    graphs: Any,
+    other: Any = None,
+    method: str = "e-oa",
+    *,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N, N) or (N, M) kernel values. For a distance D: exp(−D² / (5 · mean D)²)."""
+    work = Work(progress, n_jobs)
+    fitted, left, right = _fit_on_sides(graphs, other, method, work, settings)
+    values = fitted.kernel(left, right, work).copy()
+    _warn(fitted.caveats(left, right, work))
+    return values
+
+
+def align(
+    g1: Any,
+    g2: Any,
+    rank: int | None = 30,
+    beta: float = 0.1,
+    rho: float = alignment.RHO.default,
+    max_iter: int = 10,
+    tol: float = alignment.STEP_TOL.default,
+    n_starts: int = alignment.STARTS.default,
+    *,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> alignment.Alignment:
+    """MFD between two graphs by Algorithm 2 of Fan 2025, with every step kept.
+
+    `rank` is d, `rho` ρ, `max_iter` T and `tol` ε. The first start is the identity on the
+    canonical factors, the second matches the clouds' principal axes, and the others are random.
+    """
+    pair, work = pair_of(g1, g2), Work(progress, n_jobs)
+    settings |= {"rank": rank, "beta": beta, "max_iter": max_iter, "solver": "algorithm-2"}
+    fitted = registry.fit("mfd", pair, work, **settings)
+    assert isinstance(fitted.model, PublishedMfd)
+    rho, tol = alignment.RHO.check(rho), alignment.STEP_TOL.check(tol)
+    return fitted.model.align(fitted.seen(pair), rho, tol, alignment.STARTS.check(n_starts), work)
+
+
+def cluster(
+    graphs: Any,
+    n_clusters: int,
+    method: str = "mmfd-km",
+    *,
+    landmarks: int | str | None = None,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> grouping.Clustering:
+    """Cluster graphs: "<distance>-km" by k-means on an embedding, "mfd-kd" by Algorithm 3, and a
+    distance's own name by spectral clustering, which takes landmarks above 3,000 graphs."""
+    graphs, work = checked(graphs), Work(progress, n_jobs)
+    found = grouping.group(graphs, n_clusters, method, landmarks, work, **settings)
+    fitted = registry.fit(grouping.distance_behind(method), graphs, work, **settings)
+    if method == "mfd-kd":
+        _warn(fitted.caveats(graphs, None, work))
+    else:
+        _warn(space_of(fitted, landmarks, work).caveats(work))
+    return copy.deepcopy(found)
+
+
+def clustering_scores(true: Any, found: Any) -> Scores:
+    """ACC, NMI and ARI of the clusters `found` against the classes `true`, as fractions."""
+    return scores(true, found)
+
+
+def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
+    """A β that suits the scale of the edge weights, so that MFD's kernel is not saturated."""
+    return beta_for(typical_spread(checked(graphs), RANK.check(rank), Work()))
+
+
+def checked(graphs: Any) -> GraphSet:
+    graphs = as_graphs(graphs)
+    if not len(graphs):
+        raise InputError("There are no graphs.")
+    return graphs
+
+
+def pair_of(g1: Any, g2: Any) -> GraphSet:
+    both = [as_graphs(g1), as_graphs(g2)]
+    for name, graphs in zip(("g1", "g2"), both, strict=True):
+        if len(graphs) != 1:
+            raise InputError(f"{name} must be one graph, not {len(graphs):,}.")
+    return concatenate(both)
+
+
+def _fit_on_sides(
+    graphs: Any, other: Any, method: str, work: Work, settings: dict[str, Any]
+) -> tuple[registry.Fitted, GraphSet, GraphSet | None]:
+    if isinstance(other, str):
+        raise InputError(f"The second argument is other graphs. Write method={other!r}.")
+    left, right = checked(graphs), None if other is None else checked(other)
+    return registry.fit(method, right or left, work, **settings), left, right
+
+
+def _warn(caveats: tuple[str, ...]) -> None:
+    for caveat in caveats:
+        warnings.warn(caveat, stacklevel=3)

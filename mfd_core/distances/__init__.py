@@ -1,0 +1,1 @@
+"""One module a distance. Each lists its registry entries in `METHODS`."""

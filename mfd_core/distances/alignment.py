@@ -1,0 +1,175 @@
+"""Algorithm 2 of Fan 2025 as published, in float64, from several starts at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mfd_core.distances.clouds import frames
+from mfd_core.errors import InputError
+from mfd_core.method import Parameter
+
+RHO = Parameter(
+    "rho",
+    "Damping ρ",
+    "How strongly each step is held to the one before. Larger values take smaller steps.",
+    1e-4,
+    "float",
+    low=0,
+    values=(1e-4, 1e-2, 0.1, 1.0, 10.0, 100.0),
+)
+STEP_TOL = Parameter(
+    "tol", "Tolerance ε", "Stop when ‖ΔR‖ / √d falls below this.", 1e-6, "float", low=0
+)
+STARTS = Parameter(
+    "n_starts",
+    "Starts",
+    "How many starting rotations are tried. The best result is kept.",
+    8,
+    "int",
+    low=1,
+    high=10_000,
+    values=(1, 2, 4, 8, 16, 32),
+)
+#: Kernel values held at once.
+MAX_ENTRIES = 20_000_000
+
+
+@dataclass(frozen=True)
+class Step:
+    """The rotation R after a step, the objective L = Σ k(φ_u, Rφ'_v) there, and ‖ΔR‖_F."""
+
+    rotation: np.ndarray
+    objective: float
+    change: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """Algorithm 2 from one start. Each array has the start first, then one entry a step."""
+
+    rotations: np.ndarray
+    objectives: np.ndarray
+    history: np.ndarray
+
+    @cached_property
+    def changes(self) -> np.ndarray:
+        """‖ΔR‖_F of each step."""
+        return np.linalg.norm(np.diff(self.rotations, axis=0), axis=(1, 2))
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The result of `align`. `runs` holds every start; the other names describe `runs[best]`.
+
+    `factors` are both clouds with one node a row (Φᵀ), so that `factors[1] @ rotation.T` lies on
+    `factors[0]`.
+    """
+
+    factors: tuple[np.ndarray, np.ndarray]
+    runs: tuple[Run, ...]
+    best: int
+
+    @property
+    def history(self) -> np.ndarray:
+        """The distance at the start and after each step."""
+        return self.runs[self.best].history
+
+    @property
+    def distance(self) -> float:
+        return float(self.history[-1])
+
+    @property
+    def rotation(self) -> np.ndarray:
+        return self.runs[self.best].rotations[-1]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        run = self.runs[self.best]
+        objectives, changes = run.objectives[1:].tolist(), run.changes.tolist()
+        return tuple(map(Step, run.rotations[1:], objectives, changes))
+
+
+def same_width(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    width = max(first.shape[1], second.shape[1])
+    x, y = np.zeros((len(first), width)), np.zeros((len(second), width))
+    x[:, : first.shape[1]], y[:, : second.shape[1]] = first, second
+    return x, y
+
+
+def starting_rotations(x: np.ndarray, y: np.ndarray, count: int, seed: int | None) -> np.ndarray:
+    """The identity, as in the paper; the turn that matches the clouds' own frames; random ones."""
+    rank = x.shape[1]
+    noise = np.random.default_rng(seed or 0).standard_normal((max(0, count - 2), rank, rank))
+    turns, triangles = np.linalg.qr(noise)
+    turns *= np.sign(np.diagonal(triangles, axis1=1, axis2=2))[:, None, :]
+    matched = frames(x[None])[0] @ frames(y[None])[0].T
+    return np.concatenate([[np.eye(rank), matched], turns])[:count]
+
+
+def align_clouds(
+    x: np.ndarray,
+    y: np.ndarray,
+    starts: np.ndarray,
+    beta: float,
+    rho: float,
+    max_iter: int,
+    tol: float,
+) -> Alignment:
+    if max(len(x), len(y)) ** 2 > 10 * MAX_ENTRIES:
+        raise InputError(
+            f"Graphs of {len(x):,} and {len(y):,} nodes are too large to align step by step. "
+            "Sample their nodes with max_nodes."
+        )
+    own = -_kernel_less_one(x, x, beta).mean() - _kernel_less_one(y, y, beta).mean()
+    together = max(1, MAX_ENTRIES // (len(x) * len(y)))
+    runs: list[Run] = []
+    for first in range(0, len(starts), together):
+        runs += _climb(x, y, starts[first : first + together], own, beta, rho, max_iter, tol)
+    ends = np.array([run.history[-1] for run in runs])
+    return Alignment((x, y), tuple(runs), int(np.argmax(ends <= ends.min() + 1e-7)))
+
+
+def _kernel_less_one(x: np.ndarray, y: np.ndarray, beta: float) -> np.ndarray:
+    """k − 1 between the rows of `x` and those of each cloud in `y`."""
+    exponent = x @ y.swapaxes(-1, -2) * 2 - (x * x).sum(1)[:, None] - (y * y).sum(-1)[..., None, :]
+    return np.expm1(beta * np.minimum(exponent, 0))
+
+
+def _climb(
+    x: np.ndarray,
+    y: np.ndarray,
+    rotation: np.ndarray,
+    own: float,
+    beta: float,
+    rho: float,
+    max_iter: int,
+    tol: float,
+) -> list[Run]:
+    rotations, means = [rotation], []
+    moving, lengths = np.ones(len(rotation), bool), np.ones(len(rotation), int)
+    while True:
+        kernel = _kernel_less_one(x, y @ rotation.swapaxes(1, 2), beta)
+        means.append(kernel.mean(axis=(1, 2)))
+        if len(rotations) > max_iter or not moving.any():
+            break
+        u, _, vt = _svd(2 * beta * x.T @ (kernel[moving] + 1) @ y + rho * rotation[moving])
+        before, rotation = rotation, rotation.copy()
+        rotation[moving] = u @ vt
+        rotations.append(rotation)
+        lengths += moving
+        moving &= ((rotation - before) ** 2).sum(axis=(1, 2)) >= tol**2 * x.shape[1]
+    turns, less_one = np.stack(rotations, axis=1), np.stack(means, axis=1)
+    objectives = (1 + less_one) * len(x) * len(y)
+    history = np.sqrt(np.maximum(-2 * less_one - own, 0))
+    return [Run(turns[i, :n], objectives[i, :n], history[i, :n]) for i, n in enumerate(lengths)]
+
+
+def _svd(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    try:
+        return np.linalg.svd(stack)
+    except np.linalg.LinAlgError:  # the quick driver can fail on many equal singular values
+        from scipy.linalg import svd
+
+        u, sizes, vt = zip(*(svd(matrix, lapack_driver="gesvd") for matrix in stack), strict=True)
+        return np.array(u), np.array(sizes), np.array(vt)

@@ -1,0 +1,1 @@
+"""Clustering, scores, maps, prediction and tests, on matrices and embeddings."""

@@ -1,0 +1,87 @@
+"""Landmark MDS: coordinates for every item from its distances to a few."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mfd_core.method import euclidean
+
+#: Landmarks are chosen this many at a time.
+BATCH = 8
+#: The error is measured on all pairs of this many other items.
+CHECKED = 60
+#: With no count given, landmarks are added until the error is below the goal, within these bounds.
+FEWEST, MOST, GOAL = 24, 96, 0.05
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The map from distances to the landmarks onto coordinates."""
+
+    mean_squares: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def fit(cls, between: np.ndarray) -> "Projection":
+        """Classical MDS of the landmarks' own matrix."""
+        squares = between**2
+        means = squares.mean(axis=0)
+        values, vectors = np.linalg.eigh((means + means[:, None] - means.mean() - squares) / 2)
+        # Negative eigenvalues show how far from Euclidean the distance is; axes no stronger than
+        # that would only amplify it.
+        kept = np.flatnonzero(values > max(-values[0], 1e-10 * values[-1], 1e-28))[::-1]
+        if not len(kept):
+            return cls(means, np.zeros((len(means), 1)))
+        axes = vectors[:, kept] / np.sqrt(values[kept])
+        return cls(means, axes * np.sign(axes[abs(axes).argmax(axis=0), np.arange(len(kept))]))
+
+    def __call__(self, distances: np.ndarray) -> np.ndarray:
+        return (self.mean_squares - distances**2) @ self.axes / 2
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    chosen: np.ndarray
+    projection: Projection
+    points: np.ndarray
+    #: The root mean square error of the distances, relative to their root mean square.
+    error: float
+    #: The items on which the error was measured.
+    checked: np.ndarray
+
+
+def choose(
+    n: int,
+    to_some: Callable[[np.ndarray], np.ndarray],
+    among: Callable[[np.ndarray], np.ndarray],
+    count: int | None,
+    seed: int,
+) -> Landmarks:
+    """`to_some(items)` gives all `n` items' distances to those; `among(items)` their own matrix.
+
+    Each batch favours the items that lie far from the landmarks so far.
+    """
+    random = np.random.default_rng(seed)
+    checked = np.sort(random.choice(n, min(n, CHECKED), replace=False))
+    exact = among(checked)
+    # The checked items are no landmarks unless nothing else is left, or they would flatter it.
+    allowed = np.ones(n)
+    allowed[checked] = 1e-12 if n > 3 * CHECKED else 1
+    chosen, distances, gap = np.empty(0, int), np.empty((n, 0)), np.ones(n)
+    most = min(n, count or MOST)
+    while True:
+        odds = gap * allowed
+        size = min(BATCH, most - len(chosen), np.count_nonzero(odds))
+        if size:
+            batch = random.choice(n, size, replace=False, p=odds / odds.sum())
+            chosen, distances = np.r_[chosen, batch], np.hstack([distances, to_some(batch)])
+            gap = distances.min(axis=1)
+            gap[chosen] = 0
+        finished = not size or len(chosen) == most
+        if finished or (count is None and len(chosen) >= FEWEST):
+            projection = Projection.fit(distances[chosen])
+            wrong = euclidean(projection(distances[checked])) - exact
+            error = float(np.linalg.norm(wrong) / (np.linalg.norm(exact) or 1))
+            if finished or error <= GOAL:
+                return Landmarks(chosen, projection, projection(distances), error, checked)
