@@ -132,6 +132,33 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
     )
 
 
+def from_molecules(molecules: Iterable[Any]) -> GraphSet:
+    """RDKit molecules, with elements as node labels and bond orders as edge labels."""
+    sizes: list[int] = []
+    elements: list[str] = []
+    bonds: list[tuple[int, int, float]] = []
+    for molecule in molecules:
+        before = len(elements)
+        sizes.append(molecule.GetNumAtoms())
+        elements += (molecule.GetAtomWithIdx(i).GetSymbol() for i in range(sizes[-1]))
+        for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
+            ends = before + bond.GetBeginAtomIdx(), before + bond.GetEndAtomIdx()
+            bonds.append((*ends, bond.GetBondTypeAsDouble() or 1.0))
+    if not sizes:
+        raise InputError("There are no valid molecules.")
+    sources, targets, orders = np.array(bonds, float).reshape(-1, 3).T
+    return from_edges(sizes, sources, targets, edge_labels=orders, node_labels=elements)
+
+
+def rdkit() -> tuple[Any, Any]:
+    """RDKit's `Chem` and `rdBase`, or an error that says how to get them."""
+    try:
+        from rdkit import Chem, rdBase
+    except ImportError:
+        raise InputError('molecules need RDKit: pip install "mfd-explorer[molecules]".') from None
+    return Chem, rdBase
+
+
 def as_column(values: Sequence[Any]) -> np.ndarray:
     """Values as one sortable array: numbers if all are numbers, else text, with None as ""."""
     if all(issubclass(kind, numbers.Real | np.bool_) for kind in set(map(type, values))):

@@ -19,7 +19,7 @@ MAX_NODES = 50_000_000
 #: Edges as listed, so that both directions count twice.
 MAX_EDGES = 200_000_000
 #: Cells of a table that is held as text.
-MAX_CELLS = 120_000_000
+MAX_CELLS = 50_000_000
 
 
 class LimitError(InputError):

@@ -34,6 +34,8 @@ class Options:
     node_label: str | None = None
     #: A table to join by graph name: a path, an upload, a DataFrame or a dict of name to label.
     labels: Any = None
+    #: Whether to leave out molecules that cannot be parsed, with a note.
+    skip_invalid: bool = False
 
     def __post_init__(self) -> None:
         for name, allowed in ("kind", KINDS), ("header", (True, False)), ("decimal", (".", ",")):

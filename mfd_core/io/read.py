@@ -1,21 +1,308 @@
-"""Reading graphs from files."""
+"""Reading graphs: gather the files, parse each by its content, and make one collection."""
 
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import tu
-from mfd_core.io.files import Gathering
-from mfd_core.io.options import Options
+from mfd_core.io import edgelist, labels, limits, matrix, molecules, tables, text, tu
+from mfd_core.io.detect import detect
+from mfd_core.io.files import File, Gathering, stem
+from mfd_core.io.layout import Layout, is_label_name, settle
+from mfd_core.io.options import Column, Options
+from mfd_core.io.tables import Grid, NotGraphs
+
+_KINDS = {
+    "edges": "edge list",
+    "matrix": "matrix",
+    "adjacency-list": "adjacency list",
+    "molecules": "SMILES table",
+}
+#: A file with one of these names is meant to hold graphs, so it is never skipped as a stray.
+_MEANT = re.compile(r"\.(csv|tsv|edges|edgelist|el|mtx|net|mat|smi)$", re.I)
+_LABELS = re.compile(r"label|class|meta|participant|subjects|phenotype|group", re.I)
 
 
-def read_graphs(source: Any) -> GraphSet:
-    """The TU datasets in a file, a folder or a list of them."""
+@dataclass(frozen=True)
+class FileReport:
+    """What was understood of one file, sheet or TU dataset."""
+
+    name: str
+    #: In words, such as "GraphML" or "edge list"; "table" or "unknown" if that is all there is.
+    format: str = "unknown"
+    n_graphs: int = 0
+    problem: str | None = None
+    #: The rest is for tables: a value of `Options.kind`, and the column that has each role.
+    kind: str | None = None
+    header: bool = False
+    columns: tuple[str, ...] = ()
+    roles: Mapping[str, str] = field(default_factory=dict)
+    #: The first rows below the header, as text. Only the first 30 columns are shown.
+    rows: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    """The graphs of the files that could be read, and a message for each that could not."""
+
+    graphs: GraphSet | None
+    problems: tuple[str, ...]
+    files: tuple[FileReport, ...]
+
+
+@dataclass
+class _Result:
+    file: File
+    report: FileReport
+    graphs: GraphSet | None = None
+    error: InputError | None = None
+    #: The table, while it may yet turn out to hold the other files' labels.
+    grid: Grid | None = None
+
+
+def read_graphs(
+    source: Any,
+    *,
+    kind: str | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    source_column: Column = None,
+    target_column: Column = None,
+    weight: Column = None,
+    graph: Column = None,
+    label: Column = None,
+    smiles: Column = None,
+    node_label: str | None = None,
+    labels: Any = None,
+    skip_invalid: bool = False,
+) -> GraphSet:
+    """The graphs in a file, a folder, an archive, an `Upload`, an open file, or a list of them.
+
+    The format is told from the content, and `notes` says what was assumed or changed. A file
+    that is faulty or ambiguous raises `InputError`. The arguments settle what a file leaves open.
+    A column is given by name or by position from 0, and False means that there is none.
+
+    kind: what a table holds: "edges", "matrix", "adjacency-list" or "molecules".
+    header, decimal: whether a table's first row holds names; its decimal mark.
+    source_column, target_column, weight: the columns of an edge's ends and weight.
+    graph, label, smiles: the columns of a row's graph, its class and its molecule.
+    node_label: the node value that holds node labels, in GraphML, GEXF, GML and JSON.
+    labels: a table (path, upload, DataFrame or dict) to join by graph name.
+    skip_invalid: leave out molecules that cannot be parsed, with a note.
+    """
+    options = Options(
+        kind=kind,
+        header=header,
+        decimal=decimal,
+        source=source_column,
+        target=target_column,
+        weight=weight,
+        graph=graph,
+        label=label,
+        smiles=smiles,
+        node_label=node_label,
+        labels=labels,
+        skip_invalid=skip_invalid,
+    )
+    report = read_report(source, options)
+    if report.problems or report.graphs is None:
+        more = len(report.problems) - 5
+        raise InputError("\n".join([*report.problems[:5], *[f"And {more:,} more."] * (more > 0)]))
+    return report.graphs
+
+
+def read_report(
+    sources: Any, options: Options | None = None, per_file: Mapping[str, Options] | None = None
+) -> Report:
+    """Read what can be read. `per_file` replaces `options` for the files that it names."""
+    options = options or Options()
+    shared = options if options.labels is None else dataclasses.replace(options, label=None)
+    several = isinstance(sources, list | tuple | Iterator)
+    results: list[_Result] = []
     with Gathering() as found:
-        for item in source if isinstance(source, list | tuple) else [source]:
-            found.add(item)
-        if found.problems:
-            raise InputError(found.problems[0])
-        groups, _ = tu.datasets(found.files)
-        return concatenate([tu.parse(k.split("/")[-1], v, Options()) for k, v in groups.items()])
+        titles = [found.add(source) for source in (sources if several else [sources])]
+        size = np.zeros(3, np.int64)
+        for result in _read_all(found.files, shared, per_file or {}):
+            if graphs := result.graphs:
+                size += len(graphs), graphs.offsets[-1], len(graphs.indices) // 2
+            try:
+                limits.check_size(*size.tolist())
+            except InputError as error:
+                return Report(None, (f"{result.file.name}: {error}",), ())
+            results.append(result)
+
+    label_tables = [r for r in results if _holds_labels(r, results)]
+    for result in label_tables:
+        result.graphs = result.error = None
+        result.report = dataclasses.replace(result.report, format="labels", kind=None, roles={})
+    good = [result for result in results if result.graphs]
+    skipped = found.skipped
+    for result in results:
+        part = result.file.found or result.report.name != result.file.name
+        if good and part and isinstance(result.error, NotGraphs):
+            if not _MEANT.search(result.file.name):
+                skipped.append(result.report.name.rsplit("/", 1)[-1])
+                result.error, result.report = None, FileReport(result.report.name, "skipped")
+
+    graphs = _collect(good, titles, skipped) if good else None
+    problems = found.problems
+    if graphs and options.labels is not None:
+        try:
+            graphs = labels.join(graphs, labels.load(options.labels), options.label)
+        except InputError as error:
+            problems.append(f"The table of labels: {error}")
+    for result in label_tables if options.labels is None else ():
+        if graphs and result.grid:
+            note = f"{result.file.basename} was joined to the graphs by name."
+            label = (per_file or {}).get(result.report.name, options).label
+            try:
+                graphs = labels.join(
+                    graphs.replace(notes=(*graphs.notes, note)), result.grid, label
+                )
+            except InputError as error:
+                result.error = error
+    files = tuple(
+        dataclasses.replace(
+            r.report,
+            n_graphs=len(r.graphs or ()),
+            problem=f"{r.report.name}: {r.error}" if r.error else None,
+        )
+        for r in results
+    )
+    problems += [file.problem for file in files if file.problem]
+    if graphs is None and not problems:
+        aside = f" (skipped: {text.some(skipped)})" if skipped else ""
+        problems.append(f"{text.some(titles) or 'The list'}: there are no graphs in it{aside}.")
+    return Report(graphs, tuple(problems), files)
+
+
+def _read_all(
+    files: list[File], shared: Options, per_file: Mapping[str, Options]
+) -> Iterator[_Result]:
+    datasets, others = tu.datasets(files)
+    for name, parts in datasets.items():
+        result = _Result(next(iter(parts.values())), FileReport(name, "TU dataset"))
+        try:
+            result.graphs = tu.parse(name.rsplit("/", 1)[-1], parts, per_file.get(name, shared))
+        except InputError as error:
+            result.error = error
+        yield result
+    # Datasets come with side tables of their own, such as MSRC_9_map_id2im.txt.
+    prefixes = tuple(f"{name}_" for name in datasets)
+    for file in others:
+        if file.name.startswith(prefixes) and file.name.lower().endswith(".txt"):
+            stray = dataclasses.replace(file, found=True)
+            yield _Result(stray, FileReport(file.name), error=NotGraphs("not part of the dataset."))
+        else:
+            yield from _read_file(file, shared, per_file)
+
+
+def _read_file(file: File, shared: Options, per_file: Mapping[str, Options]) -> Iterator[_Result]:
+    result = _Result(file, FileReport(file.name))
+    options = per_file.get(file.name, shared)
+    try:
+        data = file.read()
+        form = detect(data, file.basename)
+        if form is None:
+            grids = tables.load(data)
+        else:
+            result.report = FileReport(file.name, form.title)
+            result.graphs, grids = form.read(data, file.stem, options), []
+    except InputError as error:
+        result.error, grids = error, []
+    if not grids:
+        yield result
+    for grid in grids:
+        name = file.name if len(grids) == 1 else f"{file.name} [{grid.sheet}]"
+        title = file.stem if len(grids) == 1 else str(grid.sheet)
+        yield _read_table(file, name, title, grid, per_file.get(name, options))
+
+
+def _read_table(file: File, name: str, title: str, grid: Grid, options: Options) -> _Result:
+    layout = Layout(grid)
+    result = _Result(file, FileReport(name))
+    try:
+        settle(layout, options, file.basename)
+        if layout.kind == "adjacency-list":
+            result.graphs = edgelist.parse_adjacency(layout, title)
+        elif layout.kind == "molecules":
+            result.graphs = molecules.parse_smiles(layout, title, options)
+        else:
+            parse = matrix.parse if layout.kind == "matrix" else edgelist.parse
+            result.graphs = parse(layout, title, options)
+    except InputError as error:
+        result.error = error
+    names, top = layout.names, int(layout.header)
+    result.report = FileReport(
+        name,
+        _KINDS.get(layout.kind or "", "table"),
+        kind=layout.kind,
+        header=layout.header,
+        columns=tuple(names[:30]),
+        roles={role: names[i] for role, i in layout.roles.items() if i < len(names)},
+        rows=tuple(map(tuple, layout.grid.cells[top : top + 8, :30])),
+    )
+    hinted = _LABELS.search(name.rsplit("/", 1)[-1]) or any(map(is_label_name, names[:30]))
+    if (hinted or result.error) and layout.kind in (None, "edges"):
+        if result.error or not (layout.header and "graph" in layout.roles):
+            result.grid = grid
+    return result
+
+
+def _holds_labels(result: _Result, results: list[_Result]) -> bool:
+    """Whether a table has one row for each of most of the other files' graphs."""
+    if result.grid is None:
+        return False
+    grid = result.grid
+    distinct = [len(set(cells)) for cells in grid.cells.T[:50]]
+    if max(distinct) < 0.9 * len(grid) or grid.width < 2:
+        return False
+    parts = [r.graphs.names for r in results if r.graphs and r is not result]
+    if not parts:
+        return False
+    names = np.concatenate(parts)
+    column, rows = labels.match(grid, names)
+    hits = len(set(rows[rows >= 0].tolist()))
+    if tables.mostly_numbers(grid.cells[:, column]) and tables.mostly_numbers(grid.cells[0]):
+        if not re.search("label", result.file.basename, re.I):
+            return False
+    return distinct[column] >= 0.9 * len(grid) and hits >= max(1, min(len(names), len(grid)) / 2)
+
+
+def _collect(results: list[_Result], titles: list[str], skipped: list[str]) -> GraphSet:
+    """One collection, with subfolders as classes, and a file's name where names would clash."""
+    parts = [result.graphs for result in results if result.graphs]
+    graphs = concatenate(parts)
+    notes = list(graphs.notes)
+    counts = [len(part) for part in parts]
+    if graphs.title == "Graphs" or len(parts) > 1:
+        graphs = graphs.replace(title=stem(titles[0]) if len(titles) == 1 else "Graphs")
+    if len(parts) > 1:
+        paths = [result.file.folders for result in results]
+        depth = 0
+        while all(len(path) > depth and path[depth] == paths[0][depth] for path in paths):
+            depth += 1
+        classes = [path[depth] if len(path) > depth else "unlabelled" for path in paths]
+        if len(set(classes)) > 1 and graphs.labels is None:
+            graphs = graphs.replace(labels=text.typed(classes).repeat(counts))
+            notes.append("Subfolder names were taken for the class labels.")
+        owners = Counter(name for part in parts for name in set(part.names))
+        names = graphs.names.copy()
+        for i, owner in enumerate(np.repeat(np.arange(len(parts)), counts)):
+            if owners[names[i]] > 1:
+                result = results[owner]
+                base = result.report.name.rsplit("/", 1)[-1]
+                alone = names[i] == stem(base)
+                place = [*paths[owner][depth:], *([] if alone else [stem(base)])]
+                names[i] = "/".join([*place, str(names[i])]) if place else base
+        graphs = graphs.replace(names=names)
+    if skipped:
+        notes.append(f"Files skipped, as they are not graphs: {text.some(skipped)}.")
+    return graphs.replace(notes=notes)

@@ -6,7 +6,6 @@ The format holds only numbers, so names and text go in NAME_extras.json, which o
 """
 
 import codecs
-import io
 import json
 import re
 import zipfile
@@ -15,6 +14,8 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
+from pyarrow import csv
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, default_names, from_edges
@@ -57,12 +58,14 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     def table(part: str, rows: int, unit: str, read: Any) -> Any:
         if part not in parts:
             return None
-        values = read(parts[part], rows)
+        values = read(parts[part])
         if len(values) != rows:
             raise InputError(
                 f"{parts[part].basename} has {len(values):,} rows for {rows:,} {unit}."
             )
         if part in extras:
+            if values.dtype.kind != "i" or ((values < 0) | (values >= len(extras[part]))).any():
+                raise InputError(f"{parts[part].basename} does not fit {title}_extras.json.")
             return as_column(extras[part])[values]
         return values
 
@@ -80,8 +83,8 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     limits.check_size(graphs=len(ids))
 
     def per_graph(read: Any) -> Any:
-        def present(file: File, rows: int) -> np.ndarray:
-            values = read(file, limits.MAX_GRAPHS)
+        def present(file: File) -> np.ndarray:
+            values, rows = read(file), len(ids)
             if len(values) > rows and ids[0] >= 1 and ids[-1] <= len(values):
                 what = f"Rows of {file.basename} skipped, as their graphs have no nodes"
                 notes.extend(counted(what, len(values) - rows))
@@ -182,25 +185,32 @@ def write(graphs: GraphSet, stream: IO[bytes], name: str) -> None:
 
 
 def _extras(file: File | None) -> dict[str, Any]:
+    if file is None:
+        return {}
+    data = file.read()
     try:
-        return dict(json.loads(file.read())) if file else {}
-    except (TypeError, ValueError, RecursionError) as error:
-        raise InputError(f"{file and file.basename} cannot be read ({error}).") from None
+        extras = dict(json.loads(data))
+        lists = [v for key, v in extras.items() if key not in ("title", "weight", "columns")]
+        if all(isinstance(v, list) for v in (*lists, *extras.get("columns", {}).values())):
+            return extras
+    except (AttributeError, TypeError, ValueError, RecursionError):
+        pass
+    raise InputError(f"{file.basename} is damaged. Without it, the graphs load unnamed.")
 
 
-def _floats(file: File, most: int) -> np.ndarray:
+def _floats(file: File) -> np.ndarray:
     return _numbers(file, limits.MAX_EDGES, np.float64)
 
 
-def _finite(file: File, most: int) -> np.ndarray:
-    values = _floats(file, most)
+def _finite(file: File) -> np.ndarray:
+    values = _floats(file)
     if not np.isfinite(values).all():
         row = int(np.argmin(np.isfinite(values).all(axis=1)))
         raise InputError(f"{file.basename}, line {row + 1:,}: a value is NaN or infinite.")
     return values
 
 
-def _labels(file: File, most: int, dtype: Any = np.int64) -> np.ndarray:
+def _labels(file: File, dtype: Any = np.int64) -> np.ndarray:
     """Integers as a rule; several to a row, fractions and words are taken as they stand."""
     try:
         return _numbers(file, limits.MAX_EDGES, dtype, width=1)[:, 0]
@@ -211,8 +221,8 @@ def _labels(file: File, most: int, dtype: Any = np.int64) -> np.ndarray:
         return text.typed([line for line in lines if line])
 
 
-def _edge_labels(file: File, most: int) -> np.ndarray:
-    return _labels(file, most, np.int32)
+def _edge_labels(file: File) -> np.ndarray:
+    return _labels(file, np.int32)
 
 
 def _numbers(file: File, most: int, dtype: Any, width: int | None = None) -> np.ndarray:
@@ -251,19 +261,19 @@ def _blocks(file: File) -> Iterator[bytes]:
 
 
 def _quickly(block: bytes, dtype: Any) -> np.ndarray | None:
-    """The usual case, commas and nothing odd, through a C parser; None for anything else."""
-    if b"\0" in block:
-        return None
+    """The usual case, commas and nothing odd, through Arrow's exact parser; None for anything else."""
+    width = block.lstrip().partition(b"\n")[0].count(b",") + 1
+    names = [str(i) for i in range(width)]
+    types = dict.fromkeys(names, pyarrow.from_numpy_dtype(dtype))
     try:
-        if dtype == np.float64:
-            # NumPy rounds correctly, so that written values come back to the last bit.
-            return np.loadtxt(block.decode().split("\n"), delimiter=",", ndmin=2, comments=None)
-        frame = pd.read_csv(io.BytesIO(block), header=None, na_filter=False, low_memory=False)
-    except (ValueError, OverflowError):
+        table = csv.read_csv(
+            pyarrow.BufferReader(block),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
+            convert_options=csv.ConvertOptions(column_types=types, null_values=[]),
+        )
+    except pyarrow.ArrowInvalid:
         return None
-    values, bounds = frame.to_numpy(), np.iinfo(dtype)
-    fits = values.dtype == np.int64 and bounds.min <= values.min() and values.max() <= bounds.max
-    return values if fits else None
+    return np.column_stack([column.to_numpy() for column in table.columns])
 
 
 def _carefully(block: bytes, dtype: Any, width: int | None, place: str, first: int) -> np.ndarray:

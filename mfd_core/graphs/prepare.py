@@ -1,0 +1,222 @@
+"""Preparing graphs for comparison: thinning and rescaling weights, components, molecules."""
+
+from typing import Any
+
+import numpy as np
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.convert import as_graphs, from_molecules, rdkit
+from mfd_core.graphs.graphset import PER_NODE, GraphSet, entry_rows, graph_of_node, starts, take
+from mfd_core.method import Parameter
+
+#: In the order in which they are applied.
+STEPS = (
+    Parameter(
+        "hydrogens",
+        "Hydrogens",
+        "For molecules: keep the hydrogens that the file lists, remove them, or add them all.",
+        "keep",
+        "choice",
+        values=("keep", "remove", "add"),
+    ),
+    Parameter(
+        "bond_orders",
+        "Bond orders as weights",
+        "For molecules: weigh a bond 1, 2 or 3, or 1.5 if it is aromatic.",
+        False,
+        "bool",
+    ),
+    Parameter("absolute", "Absolute values", "Make negative weights positive.", False, "bool"),
+    Parameter(
+        "threshold",
+        "Threshold",
+        "Drop edges that weigh less than this. 0 drops the negative ones.",
+        None,
+        "float",
+        none="no threshold",
+    ),
+    Parameter(
+        "keep_strongest",
+        "Keep the strongest",
+        "The share of each graph's edges to keep, by weight. Edges tied at the cut all stay.",
+        None,
+        "float",
+        low=0,
+        high=1,
+        values=(0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75),
+        none="all edges",
+    ),
+    Parameter(
+        "largest_component",
+        "Largest component",
+        "Keep each graph's largest connected part. Parts tied in nodes and edges all stay.",
+        False,
+        "bool",
+    ),
+    Parameter("log", "Logarithm", "Replace w by log(1 + |w|), with its sign.", False, "bool"),
+    Parameter("binarize", "Binarise", "Give every edge the weight 1.", False, "bool"),
+    Parameter(
+        "normalize",
+        "Normalise",
+        "Divide each graph's weights by their largest or mean size, or each by √(dᵤ dᵥ).",
+        "none",
+        "choice",
+        values=("none", "max", "mean", "degree"),
+    ),
+)
+
+
+def prepare(
+    graphs: Any,
+    *,
+    hydrogens: str = "keep",
+    bond_orders: bool = False,
+    absolute: bool = False,
+    threshold: float | None = None,
+    keep_strongest: float | None = None,
+    largest_component: bool = False,
+    log: bool = False,
+    binarize: bool = False,
+    normalize: str | bool | None = "none",
+) -> GraphSet:
+    """A changed copy, with a note for each step. The steps run in the order of the arguments.
+
+    `STEPS` describes each. `normalize=True` means "max". No result depends on how nodes are
+    numbered: whatever ties at a cut is kept.
+    """
+    graphs = as_graphs(graphs)
+    if normalize is None or isinstance(normalize, bool):
+        normalize = "max" if normalize else "none"
+    values = (hydrogens, bond_orders, absolute, threshold, keep_strongest, largest_component)
+    for step, value in zip(STEPS, (*values, log, binarize, normalize), strict=True):
+        step.check(value)
+    if not len(graphs):
+        return graphs
+
+    if hydrogens != "keep":
+        graphs = _add_hydrogens(graphs) if hydrogens == "add" else _remove_hydrogens(graphs)
+    if bond_orders:
+        orders = graphs.edge_labels
+        if not are_molecules(graphs) or orders is None or orders.dtype.kind != "f":
+            raise InputError("bond_orders needs molecules read from SMILES or an SD file.")
+        graphs = _weigh(graphs, orders, "Bond orders became the weights.")
+    if absolute:
+        graphs = _weigh(graphs, np.abs(graphs.weights), "Weights became their absolute values.")
+    if threshold is not None:
+        what = f"Edges that weigh less than {threshold:g}, dropped"
+        graphs = _keep_entries(graphs, graphs.weights >= threshold, what)
+    if keep_strongest is not None:
+        what = f"Edges outside each graph's strongest {100 * keep_strongest:g}%, dropped"
+        graphs = _keep_entries(graphs, _strongest(graphs, keep_strongest), what)
+    if largest_component:
+        what = "Nodes outside their graph's largest component, dropped"
+        graphs = _keep_nodes(graphs, _in_largest_component(graphs), what)
+    if log:
+        weights = np.sign(graphs.weights) * np.log1p(np.abs(graphs.weights))
+        graphs = _weigh(graphs, weights, "Each weight w became log(1 + |w|), with its sign.")
+    if binarize:
+        graphs = _weigh(graphs, np.ones(len(graphs.weights)), "Every edge was given the weight 1.")
+    if normalize != "none":
+        weights = graphs.weights / _scale(graphs, normalize)
+        graphs = _weigh(graphs, weights, f"Weights were normalised by {normalize}.")
+    return graphs
+
+
+def are_molecules(graphs: GraphSet) -> bool:
+    """Whether the steps for molecules apply."""
+    return "smiles" in graphs.columns and graphs.node_labels is not None
+
+
+def _weigh(graphs: GraphSet, weights: np.ndarray, note: str) -> GraphSet:
+    graphs = graphs.replace(weights=weights, notes=(*graphs.notes, note))
+    return graphs if weights.all() else _keep_entries(graphs, weights != 0, "Edges rounded to 0")
+
+
+def _keep_entries(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
+    return graphs.replace(
+        indptr=starts(keep)[graphs.indptr],
+        indices=graphs.indices[keep],
+        weights=graphs.weights[keep],
+        edge_labels=take(graphs.edge_labels, keep),
+        notes=(*graphs.notes, f"{what}: {np.count_nonzero(~keep) // 2:,}."),
+    )
+
+
+def _keep_nodes(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
+    entries = keep[entry_rows(graphs)] & keep[graphs.indices]
+    number = starts(keep)
+    return graphs.replace(
+        offsets=number[graphs.offsets],
+        indptr=starts(entries)[graphs.indptr][np.append(keep, True)],
+        indices=number[graphs.indices[entries]],
+        weights=graphs.weights[entries],
+        edge_labels=take(graphs.edge_labels, entries),
+        notes=(*graphs.notes, f"{what}: {np.count_nonzero(~keep):,}."),
+        **{name: take(getattr(graphs, name), keep) for name in PER_NODE},
+    )
+
+
+def _graph_of_entry(graphs: GraphSet) -> np.ndarray:
+    return np.repeat(np.arange(len(graphs)), 2 * graphs.n_edges)
+
+
+def _strongest(graphs: GraphSet, share: float) -> np.ndarray:
+    owner = _graph_of_entry(graphs)
+    ranked = graphs.weights[np.lexsort((-graphs.weights, owner))]
+    wanted = np.ceil(share * graphs.n_edges - 1e-9).astype(np.int64)
+    cut = np.full(len(graphs), np.inf)
+    cut[wanted > 0] = ranked[(graphs.indptr[graphs.offsets[:-1]] + 2 * wanted - 1)[wanted > 0]]
+    return graphs.weights >= cut[owner]
+
+
+def _in_largest_component(graphs: GraphSet) -> np.ndarray:
+    from scipy.sparse.csgraph import connected_components
+
+    _, part = connected_components(graphs.adjacency(), directed=False)
+    keep = np.ones(len(part), bool)
+    for size in np.bincount(part), np.bincount(part, np.diff(graphs.indptr)):
+        score = np.where(keep, size[part], -1)
+        keep = score == np.maximum.reduceat(score, graphs.offsets[:-1]).repeat(graphs.n_nodes)
+    return keep
+
+
+def _scale(graphs: GraphSet, how: str) -> np.ndarray:
+    sizes = np.abs(graphs.weights)
+    if how == "degree":
+        rows = entry_rows(graphs)
+        root = np.sqrt(np.bincount(rows, sizes))
+        return root[rows] * root[graphs.indices]
+    owner = _graph_of_entry(graphs)
+    if how == "mean":
+        return np.bincount(owner, sizes / (2 * graphs.n_edges[owner]))[owner]
+    largest = np.zeros(len(graphs))
+    np.maximum.at(largest, owner, sizes)
+    return largest[owner]
+
+
+def _remove_hydrogens(graphs: GraphSet) -> GraphSet:
+    if graphs.node_labels is None or graphs.node_labels.dtype != object:
+        raise InputError('hydrogens="remove" needs element symbols as node labels.')
+    heavy = graphs.node_labels != "H"
+    # H₂ has nothing else, and a graph needs a node.
+    bare = ~np.logical_or.reduceat(heavy, graphs.offsets[:-1])
+    return _keep_nodes(graphs, heavy | bare[graph_of_node(graphs)], "Hydrogens removed")
+
+
+def _add_hydrogens(graphs: GraphSet) -> GraphSet:
+    """The molecules are built again from their SMILES."""
+    if not are_molecules(graphs):
+        raise InputError('hydrogens="add" needs molecules read from SMILES or an SD file.')
+    chem, base = rdkit()
+
+    def whole(name: str, smiles: str) -> Any:
+        molecule = chem.MolFromSmiles(str(smiles)) if smiles else None
+        if molecule is None:
+            raise InputError(f"Hydrogens cannot be added to {name!r}: it is chemically unsound.")
+        return chem.AddHs(molecule)
+
+    with base.BlockLogs():
+        rebuilt = from_molecules(map(whole, graphs.names, graphs.columns["smiles"]))
+    note = f"Hydrogens added: {rebuilt.offsets[-1] - graphs.offsets[-1]:,}."
+    kept = {name: getattr(graphs, name) for name in ("names", "labels", "columns", "title")}
+    return rebuilt.replace(notes=(*graphs.notes, note), **kept)

@@ -1,0 +1,30 @@
+"""Tables for spreadsheets."""
+
+import re
+from typing import Any
+
+import pandas as pd
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def table_csv(frame: pd.DataFrame, *, index: bool = False) -> bytes:
+    """CSV with a byte-order mark, so that Excel reads it as UTF-8.
+
+    Text that a spreadsheet would run as a formula, such as `=1+1`, gets a leading apostrophe.
+    """
+    if index:
+        names = [name or "" for name in frame.index.names]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+    safe = frame.copy()
+    for i, dtype in enumerate(frame.dtypes):
+        if not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(i, frame.iloc[:, i].astype(object).map(_inert))
+    safe.columns = [_inert(name) for name in frame.columns]
+    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", "replace")
+
+
+def _inert(value: Any) -> Any:
+    risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if risky else value

@@ -1,0 +1,83 @@
+"""GML, with any number of graphs, repeated edges, repeated labels and text in any encoding.
+
+Nested lists, such as "graphics", are lost. See `networks` for what values mean.
+"""
+
+import html
+import re
+from typing import Any
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import limits, markup, text
+from mfd_core.io.networks import Network, Values, assemble
+from mfd_core.io.options import Options
+
+_TOKEN = re.compile(r'\n|#.*|"[^"]*"|[\[\]"]|[^\s\[\]"]+')
+
+#: Key, value and line. A value is a number, a string or another such list.
+Items = list[tuple[str, Any, int]]
+
+
+def parse(content: str, name: str, options: Options) -> GraphSet:
+    graphs = [v for key, v, _ in _tree(content) if key.lower() == "graph" and isinstance(v, list)]
+    return assemble([_network(items) for items in graphs], name, options)
+
+
+def _tree(content: str) -> Items:
+    open_lists: list[Items] = [[]]
+    key, line = None, 1
+    for match in _TOKEN.finditer(content):
+        token = match[0]
+        if token == "\n" or token[0] == "#":
+            line += token == "\n"
+        elif token == '"':
+            raise InputError(f"line {line:,}: a quote is opened and never closed.")
+        elif key is None and token == "]" and len(open_lists) > 1:
+            open_lists.pop()
+        elif key is None:
+            if not (token[0].isalpha() or token[0] == "_"):
+                raise InputError(f"line {line:,}: expected a key, not {token!r:.40}.")
+            key = token
+        elif token == "]":
+            raise InputError(f"line {line:,}: {key!r:.40} has no value.")
+        else:
+            value: Any = []
+            if token[0] == '"':
+                value = html.unescape(token[1:-1]) if ";" in token else token[1:-1]
+            elif token != "[":
+                value = markup.value(token, "int")
+            open_lists[-1].append((key, value, line))
+            if token == "[":
+                open_lists.append(value)
+                limits.check(len(open_lists), limits.MAX_DEPTH, "levels of nesting")
+            key, line = None, line + token.count("\n")
+    if key is not None or len(open_lists) > 1:
+        raise InputError(f"line {line:,}: the file ends before its last ']'.")
+    return open_lists[0]
+
+
+def _values(items: Items) -> Values:
+    values = {key.lower(): value for key, value, _ in items if not isinstance(value, list)}
+    # A list of numbers is written as one key, repeated.
+    if "attributes" in values:
+        listed = [value for key, value, _ in items if key == "attributes"]
+        values["attributes"] = [value for value in listed if text.number(value) is not None]
+    return values
+
+
+def _network(items: Items) -> Network:
+    values = _values(items)
+    network = Network(directed=values.pop("directed", 0) == 1)
+    settings = ("multigraph", "hierarchic", "id", "comment", "version", "creator")
+    network.values = {k: v for k, v in values.items() if k not in settings and v != ""}
+    if isinstance(values.get("label"), str) and "name" not in values:
+        network.values["name"] = network.values.pop("label", "")
+    for key, inner, line in items:
+        if isinstance(inner, list) and key.lower() in ("node", "edge"):
+            values, place = _values(inner), f"line {line:,}"
+            if key.lower() == "node":
+                network.add_node(values.get("id", values.get("label")), values, place)
+            else:
+                network.add_edge(values.get("source"), values.get("target"), values, place)
+    return network

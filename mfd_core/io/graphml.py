@@ -1,0 +1,154 @@
+"""GraphML, with any number of graphs, key defaults, mixed directions and yEd's captions.
+
+Nested graphs are flattened, and a node that only groups others is dropped. A hyperedge joins
+each pair of its ends. Ports and drawing styles are lost. See `networks` for what values mean.
+"""
+
+import itertools
+import re
+from typing import IO, Any
+from xml.sax.saxutils import escape, quoteattr
+
+import numpy as np
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.build import counted
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import limits, markup
+from mfd_core.io.markup import Element
+from mfd_core.io.networks import COLUMN, Network, Values, assemble
+from mfd_core.io.options import Options
+
+_ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def parse(content: str, name: str, options: Options) -> GraphSet:
+    root = markup.parse(content)
+    keys = {key.get("id"): key for key in root.all("key")}
+
+    def title(key: Element) -> str:
+        return key.get("attr.name", key.get("id", ""))
+
+    defaults = {
+        tag: {
+            title(key): markup.value(default.text, key.get("attr.type", ""))
+            for key in keys.values()
+            for default in key.all("default")
+            if key.get("for", "all") in (tag, "all") and default.text.strip()
+        }
+        for tag in ("graph", "node", "edge", "hyperedge")
+    }
+
+    def values(element: Element) -> Values:
+        result = dict(defaults[element.tag])
+        for data in element.all("data"):
+            key = keys.get(data.get("key"), Element("key", {"id": data.get("key", "")}, 0))
+            if data.children:
+                captions = (e for e in data.walk() if e.tag in ("nodelabel", "edgelabel"))
+                if caption := next((e.text.strip() for e in captions if e.text.strip()), None):
+                    result.setdefault("name" if element.tag == "node" else "label", caption)
+            elif data.text or title(key).startswith(COLUMN):
+                result[title(key)] = markup.value(data.text, key.get("attr.type", ""))
+        return result
+
+    def fill(network: Network, graph: Element, groups: set[str]) -> None:
+        default = "true" if graph.get("edgedefault") == "directed" else "false"
+        for child in graph.children:
+            if child.tag == "node":
+                network.add_node(child.get("id"), values(child), child.place)
+            elif child.tag == "edge":
+                network.directed |= child.get("directed", default) in ("true", "1")
+                network.add_edge(
+                    child.get("source"), child.get("target"), values(child), child.place
+                )
+            elif child.tag == "hyperedge":
+                ends = [end.get("node") for end in child.all("endpoint")]
+                limits.check(len(network.edges) + len(ends) ** 2, limits.MAX_CELLS // 5, "edges")
+                network.notes += counted("Hyperedges, each now edges between all its ends", 1)
+                shared = values(child)
+                for source, target in itertools.combinations(ends, 2):
+                    network.add_edge(source, target, shared, child.place)
+            for inner in child.all("graph"):
+                groups.update(
+                    [child.get("id")] if child.tag == "node" and inner.all("node") else []
+                )
+                fill(network, inner, groups)
+
+    graphs = root.all("graph")
+    networks = [Network(values(graph)) for graph in graphs]
+    for network, graph in zip(networks, graphs, strict=True):
+        groups: set[str] = set()
+        fill(network, graph, groups)
+        groups -= {end for edge in network.edges for end in edge[:2]}
+        for group in groups:
+            del network.nodes[group]
+        network.notes += counted("Nodes that only group others, dropped", len(groups))
+        if len(graphs) > 1 and graph.get("id"):
+            network.values.setdefault("name", graph.get("id"))
+    result = assemble(networks, name, options)
+    titles = [desc.text for desc in root.all("desc") if 0 < len(desc.text) <= 80]
+    return result.replace(title=titles[0] if titles else name)
+
+
+def write(graphs: GraphSet, stream: IO[bytes]) -> None:
+    """One file with a `graph` element for each graph."""
+    attributes = [] if graphs.node_attributes is None else graphs.node_attributes.T
+    reserved = ("name", "label", "class", "y")
+    fields: dict[str, dict[str, Any]] = {
+        "graph": {
+            "name": graphs.names,
+            "label": graphs.labels,
+            **{
+                COLUMN + key if key.lower() in reserved or "" in values.tolist() else key: values
+                for key, values in graphs.columns.items()
+            },
+        },
+        "node": {
+            "name": graphs.node_names,
+            "node_label": graphs.node_labels,
+            **{f"attribute_{i}": values for i, values in enumerate(attributes, 1)},
+        },
+        "edge": {
+            "weight": graphs.weights if graphs.weighted else None,
+            "label": graphs.edge_labels,
+        },
+    }
+
+    def put(content: str) -> None:
+        if illegal := _ILLEGAL.search(content):
+            raise InputError(f'XML cannot hold the character {illegal[0]!r}. Write "tu" instead.')
+        stream.write(content.encode() + b"\n")
+
+    put('<?xml version="1.0" encoding="UTF-8"?>')
+    put('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">')
+    put(f"<desc>{escape(graphs.title)}</desc>")
+    keys: dict[str, dict[str, np.ndarray]] = {tag: {} for tag in fields}
+    for tag, columns in fields.items():
+        for i, (title, values) in enumerate(columns.items()):
+            if values is not None:
+                keys[tag][f"{tag[0]}{i}"] = values
+                kinds = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
+                put(
+                    f'<key id="{tag[0]}{i}" for="{tag}" attr.name={quoteattr(title)} '
+                    f'attr.type="{kinds.get(values.dtype.kind, "string")}"/>'
+                )
+
+    def data(tag: str, i: int) -> str:
+        return "".join(f'<data key="{k}">{_text(v.item(i))}</data>' for k, v in keys[tag].items())
+
+    for i in range(len(graphs)):
+        nodes = range(graphs.offsets[i], graphs.offsets[i + 1])
+        lines = [f'<graph id="g{i}" edgedefault="undirected">{data("graph", i)}']
+        lines += (f'<node id="n{u}">{data("node", u)}</node>' for u in nodes)
+        for u in nodes:
+            for entry in range(graphs.indptr[u], graphs.indptr[u + 1]):
+                if (v := graphs.indices[entry]) > u:
+                    lines.append(f'<edge source="n{u}" target="n{v}">{data("edge", entry)}</edge>')
+        put("\n".join([*lines, "</graph>"]))
+    put("</graphml>")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "NaN" if value != value else escape(str(value), {"\r": "&#13;"})

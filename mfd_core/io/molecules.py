@@ -1,0 +1,111 @@
+"""Molecules, from a table of SMILES or an SD or MOL file, through RDKit.
+
+Atoms are nodes labelled with their element, and bonds are edges of weight 1 labelled with their
+order (1.5 if aromatic). Hydrogens are nodes where the file lists them as atoms. Other columns and
+SD fields become columns, beside "smiles". Charges, stereochemistry and coordinates are lost.
+"""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.convert import from_molecules, rdkit
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import limits, tables, text
+from mfd_core.io.layout import Layout, is_label_name, position
+from mfd_core.io.options import Options
+
+_COUNTS = re.compile(r"^[ \d]{6}.*V[23]000[ \t]*$", re.M)
+
+
+def parse_smiles(layout: Layout, name: str, options: Options) -> GraphSet:
+    body, roles = layout.body, layout.roles
+    limits.check_size(graphs=len(body))
+    smiles = body.cells[:, roles["smiles"]]
+    places = [f"{body.place(row)} ({cell!r:.60})" for row, cell in enumerate(smiles)]
+    graphs, kept = _convert("MolFromSmiles", list(smiles), places, options)
+    cells = body.cells[kept]
+    columns = {
+        column: tables.typed(cells[:, i], body.delimiter, options.decimal)
+        for i, column in enumerate(layout.names)
+        if i >= layout.index and i not in (roles["smiles"], roles.get("graph"))
+    }
+    titles = cells[:, roles["graph"]] if "graph" in roles else [""] * len(kept)
+    return graphs.replace(
+        names=[title or smiles[row] for title, row in zip(titles, kept, strict=True)],
+        labels=columns.pop(layout.names[roles["label"]], None) if "label" in roles else None,
+        columns={**columns, "smiles": smiles[kept]},
+        notes=(*body.notes, *graphs.notes),
+    )
+
+
+def parse_sdf(content: str, name: str, options: Options) -> GraphSet:
+    blocks, places, fields = [], [], []
+    line = 1
+    for record in re.split(r"(?m)^\$\$\$\$.*\n?", content):
+        if record.strip():
+            # The three header lines may be blank, so editors add and lose them.
+            counts = _COUNTS.search(record)
+            header = record[: counts.start()].split("\n")[-4:-1] if counts else None
+            block = record
+            if counts and header is not None:
+                block = "\n".join([*[""] * (3 - len(header)), *header, record[counts.start() :]])
+            blocks.append(block)
+            places.append(f"line {line:,} (molecule {len(blocks):,})")
+            items = re.findall(r"(?m)^>[^<\n]*<([^>\n]+)>.*\n((?:.*\S.*\n?)*)", record)
+            fields.append({field: value.strip() for field, value in items})
+        line += record.count("\n") + 1
+    limits.check_size(graphs=len(blocks))
+    graphs, kept = _convert("MolFromMolBlock", blocks, places, options)
+    names = list(dict.fromkeys(field for i in kept for field in fields[i]))
+    limits.check(len(names) * len(kept), limits.MAX_CELLS, "cells")
+    columns = {field: text.typed([fields[i].get(field, "") for i in kept]) for field in names}
+    label = next(filter(is_label_name, names), None) if options.label is None else None
+    if options.label is not None and options.label is not False:
+        label = names[position(options.label, names, "label")]
+    untitled = [name] if len(blocks) == 1 else [f"{name} {i + 1}" for i in range(len(blocks))]
+    return graphs.replace(
+        names=[blocks[i].partition("\n")[0].strip() or untitled[i] for i in kept],
+        labels=columns.pop(label) if label else None,
+        columns={**columns, **graphs.columns},
+    )
+
+
+def _convert(
+    reader: str, records: list[str], places: list[str], options: Options
+) -> tuple[GraphSet, np.ndarray]:
+    """The molecules, and which records they came from."""
+    chem, base = rdkit()
+    blocks = reader == "MolFromMolBlock"
+    settings = {"removeHs": False} if blocks else {}
+    kept: list[int] = []
+    invalid: list[str] = []
+    odd: list[str] = []
+    smiles: list[str] = []
+
+    def molecules() -> Any:
+        for i, record in enumerate(records):
+            molecule = getattr(chem, reader)(record, **settings)
+            if molecule is None:
+                molecule = getattr(chem, reader)(record, sanitize=False, **settings)
+                odd.extend([] if molecule is None else [places[i]])
+            if molecule is not None and molecule.GetNumAtoms():
+                kept.append(i)
+                if blocks:
+                    smiles.append(chem.MolToSmiles(chem.RemoveHs(molecule, sanitize=False)))
+                yield molecule
+            elif options.skip_invalid:
+                invalid.append(places[i])
+            else:
+                raise InputError(
+                    f"{places[i]}: this is not a valid molecule. "
+                    "Set skip_invalid=True to leave such entries out."
+                )
+
+    with base.BlockLogs():
+        graphs = from_molecules(molecules())
+    notes = [f"Invalid molecules left out: {text.some(invalid)}."] if invalid else []
+    notes += [f"Chemically unsound, but read as written: {text.some(odd)}."] if odd else []
+    return graphs.replace(notes=notes, columns={"smiles": smiles} if blocks else {}), np.array(kept)

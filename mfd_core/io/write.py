@@ -1,0 +1,47 @@
+"""Writing graphs, so that they read back equal."""
+
+import io
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.convert import as_graphs
+from mfd_core.io import graphml, tu
+
+#: Each format's extension.
+FORMATS = {"tu": ".zip", "graphml": ".graphml"}
+
+
+def write_graphs(graphs: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
+    """Write a TU zip ("tu") or one GraphML file ("graphml"). The extension gives the default."""
+    path = Path(path).expanduser()
+    format = format or {suffix: name for name, suffix in FORMATS.items()}.get(path.suffix.lower())
+    if format is None:
+        raise InputError(f"{path.name}: end the name in .zip or .graphml, or give format=.")
+    data = to_bytes(graphs, format, name=path.stem)
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written ({error.strerror}).") from None
+
+
+def to_bytes(graphs: Any, format: str, *, name: str | None = None) -> bytes:
+    """The file's content. A TU dataset's files are called `name`, by default after the title."""
+    if format not in FORMATS:
+        raise InputError(f"format must be one of {', '.join(map(repr, FORMATS))}, not {format!r}.")
+    graphs = as_graphs(graphs)
+    if not len(graphs):
+        raise InputError("There are no graphs to write.")
+    stream = io.BytesIO()
+    if format == "tu":
+        tu.write(graphs, stream, safe_name(name or graphs.title))
+    else:
+        graphml.write(graphs, stream)
+    return stream.getvalue()
+
+
+def safe_name(title: str) -> str:
+    """A title as a file name that every system accepts."""
+    return re.sub(r"[^A-Za-z0-9-]+", "_", title).strip("_-")[:60] or "graphs"
