@@ -17,6 +17,10 @@ _EXPORTS = {
     "io.read": ("read_graphs",),
     "io.write": ("write_graphs",),
     "io.download": ("fetch_tu",),
+    "kernels.vector_sets": ("documents", "vector_sets"),
+    "node_matching": ("match_nodes", "node_cloud"),
+    "prediction": ("cross_validate", "fit_predictor"),
+    "estimators": ("GraphClustering", "GraphEmbedding", "GraphKernel"),
     "api": (
         "align",
         "cluster",

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from mfd_core.distances import edgewise, edit, gromov, mfd, mmd, mmfd, size, transport
+from mfd_core.distances import edgewise, edit, gromov, mfd, mmd, mmfd, probe, size, transport
 from mfd_core.errors import InputError
 from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.attribute_graph import AttributeGraph
 from mfd_core.graphs.graphset import GraphSet, digest_of
+from mfd_core.kernels import assignment, graphlet, pyramid, shortest_path, weisfeiler_lehman
 from mfd_core.learn.affinity import gaussian, typical_gamma
 from mfd_core.method import BETA, RANDOM_STATE, RANK, Method, Model, Parameter
 from mfd_core.runtime import cache
@@ -19,9 +20,15 @@ from mfd_core.runtime.work import Work
 
 _MODULES = (
     mmfd,
+    probe,
     mfd,
     transport,
     mmd,
+    assignment,
+    pyramid,
+    weisfeiler_lehman,
+    shortest_path,
+    graphlet,
     gromov,
     edit,
     edgewise,

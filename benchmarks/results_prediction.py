@@ -1,0 +1,227 @@
+"""The sections of docs/results.md on probe MMFD, prediction and the assignment kernels.
+
+Run some alone with `python -m benchmarks.results_prediction DATA_DIR [SECTION ...]`.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import mfd_core as mfd
+from mfd_core import registry
+from mfd_core.learn.predict import ENOUGH_HELD_OUT, INNER_FOLDS, PENALTIES
+from mfd_core.prediction import SEARCHES
+
+SEEDS = range(5)
+CLUSTERED = (
+    "AIDS",
+    "PROTEINS",
+    "ENZYMES",
+    "MUTAG",
+    "PTC_MR",
+    "IMDB-BINARY",
+    "IMDB-MULTI",
+    "MSRC_9",
+)
+CLASSIFIED = ("MUTAG", "PTC_MR", "ENZYMES", "NCI1", "IMDB-BINARY", "IMDB-MULTI")
+#: Accuracy on `CLASSIFIED`, quoted from the slides of Nikolentzos, Wu and Vazirgiannis (2018).
+SLIDES = {
+    "e-oa": (87.64, 56.85, 33.23, 71.41, 64.71, 44.58),
+    "e-oa-sp": (86.64, 59.37, 34.98, 75.25, 69.16, 30.47),
+    "pyramid-match": (82.90, 55.44, 28.65, 66.17, 67.91, 45.03),
+    "wl": (80.84, 55.99, 39.98, 78.03, 73.36, 51.06),
+    "wl-oa": (81.13, 55.47, 40.36, 81.22, 73.61, 50.48),
+    "shortest-path": (83.79, 56.63, 28.86, 61.85, 60.21, 39.62),
+    "graphlet": (80.29, 55.71, 22.18, 62.52, 60.33, 36.53),
+}
+SLIDES_TREC = {"e-oa": 97.8, "e-oa-sp": 97.0, "tf-idf": 97.0, "centroid": 96.6, "random-oa": 97.0}
+TREES = ("e-oa", "e-oa-sp")
+WORD_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+TEXT_TREE = {"branching": 16, "depth": 4}
+
+PROTOCOL = (
+    f"Each outer fold fits the method on its training graphs alone. Up to {INNER_FOLDS} inner "
+    f"folds, as many as hold out {ENOUGH_HELD_OUT} graphs, choose C from {PENALTIES} and, for a "
+    "distance, a Gaussian or Laplacian kernel and its γ."
+)
+
+
+def probe_clustering(data_dir: Path) -> str:
+    def accuracies(collections: Sequence[Any]) -> list[np.ndarray]:
+        return [
+            np.array([_clustering_accuracy(g, method, s) for s, g in enumerate(collections)])
+            for method in ("probe-mmfd-km", "mmfd-km", "size-km")
+        ]
+
+    found = {name: accuracies([_read(data_dir, name)] * len(SEEDS)) for name in CLUSTERED}
+    found["**Mean of the eight**"] = list(np.mean(list(found.values()), axis=0))
+    kinds = "watts-strogatz", "erdos-renyi", "barabasi-albert"
+    families = [mfd.Family(kind, 100, (40, 60)) for kind in kinds]
+    found["Equal-density families"] = accuracies(
+        [mfd.synthesize(families, match=True, random_state=seed) for seed in SEEDS]
+    )
+    return _section(
+        "Clustering with probe MMFD",
+        f"ACC in percent, mean ± standard deviation over {len(SEEDS)} seeds, every method at its "
+        "defaults. The size baseline is k-means on 1 / √n.",
+        _table(
+            ["Set", "`probe-mmfd-km`", "`mmfd-km`", "Size baseline"],
+            ([name, *map(_spread, row)] for name, row in found.items()),
+        ),
+        "The families are 100 graphs each of Erdős–Rényi, Barabási–Albert and Watts–Strogatz "
+        "(rewiring 0.1), with 40 to 60 nodes and mean degree 4, drawn anew for each seed.",
+        f"Probe MMFD: {_defaults('probe-mmfd')}. This one set of defaults was **chosen with the "
+        f"labels** of the sets in this table. MMFD: {_defaults('mmfd')}.",
+    )
+
+
+def _clustering_accuracy(graphs: Any, method: str, seed: int) -> float:
+    classes = len(np.unique(graphs.labels))
+    found = mfd.cluster(graphs, classes, method=method, random_state=seed).labels
+    return 100 * mfd.clustering_scores(graphs.labels, found).acc
+
+
+def probe_svm(data_dir: Path) -> str:
+    rows = []
+    for name, quoted in {"ENZYMES": "73.25", "PROTEINS": "77.91", "IMDB-BINARY": "–"}.items():
+        graphs = _read(data_dir, name)
+        results = [mfd.cross_validate(graphs, method=m) for m in ("probe-mmfd", "mmfd", "size")]
+        rows.append([name, *(_spread(100 * result.scores) for result in results), quoted])
+    return _section(
+        "SVM on probe MMFD",
+        f"Nested 10-fold accuracy in percent, mean ± standard deviation over the folds. {PROTOCOL}",
+        _table(["Set", "`probe-mmfd`", "`mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
+        f"Probe MMFD is at its defaults ({_defaults('probe-mmfd')}), which were **chosen with the "
+        "labels** of these sets among others, as was the list of kernels for the inner folds. The "
+        "Wasserstein WL kernel's figures are as reported for it, on other folds.",
+    )
+
+
+def esol(data_dir: Path) -> str:
+    graphs = mfd.read_graphs(data_dir / "molecules" / "esol.csv")
+    targets = graphs.columns["measured log solubility in mols per litre"].astype(float)
+    rows = []
+    for method in ("probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size"):
+        result = mfd.cross_validate(graphs, targets, method)
+        error = np.abs(result.predictions - result.targets).mean()
+        rows.append([f"`{method}`", _spread(result.scores, 2), f"{error:.2f}"])
+    centred = targets - targets.mean()
+    rows.append(["Always the mean", f"{centred.std():.2f}", f"{np.abs(centred).mean():.2f}"])
+    return _section(
+        "Solubility of molecules (ESOL)",
+        f"SVR (ε = 0.1 standard deviations) on the measured log solubility of {len(graphs):,} "
+        "molecules, in log mol/L. Nested 10-fold, RMSE as mean ± standard deviation over the "
+        f"folds. {PROTOCOL} Every method is at its defaults; none was chosen on this set.",
+        _table(["Method", "RMSE", "MAE"], rows),
+    )
+
+
+def kernels(data_dir: Path) -> str:
+    ours: dict[str, list[np.ndarray]] = {method: [] for method in (*SLIDES, "size")}
+    labelled: dict[str, list[str]] = {method: [] for method in TREES}
+    for name in CLASSIFIED:
+        graphs = _read(data_dir, name)
+        bare = graphs.replace(node_labels=None, node_attributes=None)
+        for method, row in ours.items():
+            row.append(_accuracies(bare, method, search=method in TREES and name != "NCI1"))
+        for method, cells in labelled.items():
+            wanted = name in ("ENZYMES", "NCI1")
+            cells.append(_spread(_accuracies(graphs, method, search=False)) if wanted else "–")
+    rows = []
+    for method, row in ours.items():
+        rows.append([f"`{method}`", *map(_spread, row)])
+        if method in SLIDES:
+            rows.append(["*slides, quoted*", *(f"*{value:.2f}*" for value in SLIDES[method])])
+    best = np.max([[scores.mean() for scores in ours[method]] for method in TREES], axis=0)
+    gaps = best - np.max([SLIDES[method] for method in TREES], axis=0)
+    rows.append(["Better of E-OA and E-OA-SP, less the slides'", *(f"{g:+.1f}" for g in gaps)])
+    rows += [[f"`{method}` with labels and attributes", *row] for method, row in labelled.items()]
+    return _section(
+        "Assignment kernels",
+        "Nested 10-fold accuracy in percent, mean ± standard deviation over the folds; MUTAG and "
+        f"PTC_MR pool the folds of {len(SEEDS)} seeds. Node labels and attributes are removed, "
+        f"except in the last two rows. {PROTOCOL}",
+        _table(["Kernel", *CLASSIFIED], rows),
+        f"For E-OA and E-OA-SP without labels, the inner folds also choose from {SEARCHES['e-oa']}"
+        ", except on NCI1, for time. All else is at the defaults. Those of E-OA and E-OA-SP were "
+        "**chosen with the labels** of these sets; the slides state none of theirs.",
+        "\n".join(f"- `{method}`: {_defaults(method)}" for method in SLIDES),
+    )
+
+
+def _accuracies(graphs: Any, method: str, search: bool) -> np.ndarray:
+    seeds = SEEDS if len(graphs) < 500 else [0]
+    results = [
+        mfd.cross_validate(graphs, method=method, search=search, random_state=s) for s in seeds
+    ]
+    return 100 * np.concatenate([result.scores for result in results])
+
+
+def trec(data_dir: Path) -> str:
+    train, test = (
+        (data_dir / "text" / f"trec_{part}.label").read_text("utf-8", "replace").splitlines()
+        for part in ("train", "test")
+    )
+    labels, texts = zip(*(line.split("\t", 1) for line in train + test), strict=True)
+    documents = mfd.documents(texts, labels, model=WORD_MODEL)
+    folds = [range(len(train), len(texts))]
+    rows = []
+    for method, quoted in SLIDES_TREC.items():
+        settings = TEXT_TREE if method in (*TREES, "random-oa") else {}
+        result = mfd.cross_validate(documents, method=method, folds=folds, **settings)
+        error = np.sqrt(result.mean * (1 - result.mean) / len(test))
+        rows.append([f"`{method}`", f"{100 * result.mean:.1f} ± {100 * error:.1f}", f"*{quoted}*"])
+    return _section(
+        "Questions as sets of word vectors (TREC)",
+        f"Accuracy in percent ± its standard error on the standard split: {len(train):,} questions "
+        f"to train, {len(test)} to test, six classes. Word vectors are the token vectors of "
+        f"`{WORD_MODEL}`. The trees have {_listed(TEXT_TREE)}, fixed beforehand. {PROTOCOL}",
+        _table(["Method", "Ours", "Slides (quoted)"], rows),
+        "The slides do not say how they split TREC. Their TF-IDF scores far above ours, so compare "
+        "within a column, not across.",
+    )
+
+
+def _read(data_dir: Path, name: str) -> Any:
+    return mfd.read_graphs(data_dir / "tu" / f"{name}.zip")
+
+
+def _spread(values: np.ndarray, digits: int = 1) -> str:
+    return f"{values.mean():.{digits}f} ± {values.std():.{digits}f}"
+
+
+def _defaults(method: str) -> str:
+    return _listed({p.name: p.default for p in registry.lookup(method).parameters})
+
+
+def _listed(settings: dict[str, Any]) -> str:
+    return ", ".join(f"`{name}={value!r}`" for name, value in settings.items())
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _section(title: str, *paragraphs: str) -> str:
+    return "\n\n".join([f"## {title}", *paragraphs]) + "\n"
+
+
+SECTIONS: dict[str, Callable[[Path], str]] = {
+    "probe-clustering": probe_clustering,
+    "probe-svm": probe_svm,
+    "esol": esol,
+    "kernels": kernels,
+    "trec": trec,
+}
+
+
+def sections(data_dir: Path) -> list[str]:
+    return [section(Path(data_dir)) for section in SECTIONS.values()]
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[2:] or SECTIONS:
+        print(SECTIONS[chosen](Path(sys.argv[1])))

@@ -1,0 +1,73 @@
+"""What surrounds each node: triangles and cores. Edge weights play no part."""
+
+import numpy as np
+
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime.compiled import compiled
+
+
+def shared_neighbours(graphs: GraphSet) -> np.ndarray:
+    """For each stored entry, the number of triangles that its edge lies in."""
+    return _shared_neighbours(graphs.indptr, graphs.indices)
+
+
+def triangles(graphs: GraphSet) -> np.ndarray:
+    """The number of triangles at each node."""
+    totals = np.concatenate([[0], np.cumsum(shared_neighbours(graphs))])
+    return np.diff(totals[graphs.indptr]) // 2
+
+
+def core_numbers(graphs: GraphSet) -> np.ndarray:
+    """For each node, the largest k such that it lies in a subgraph whose degrees are all ≥ k."""
+    return _core_numbers(graphs.offsets, graphs.indptr, graphs.indices)
+
+
+@compiled
+def _shared_neighbours(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Each edge is counted from its end of higher degree, so that a hub's row is read once."""
+    nodes = len(indptr) - 1
+    shared = np.zeros(len(indices), np.int64)
+    beside = np.full(nodes, -1, np.int32)
+    for u in range(nodes):
+        degree = indptr[u + 1] - indptr[u]
+        for entry in range(indptr[u], indptr[u + 1]):
+            beside[indices[entry]] = u
+        for entry in range(indptr[u], indptr[u + 1]):
+            v = indices[entry]
+            other = indptr[v + 1] - indptr[v]
+            if other < degree or (other == degree and v < u):
+                count, back = 0, 0
+                for onward in range(indptr[v], indptr[v + 1]):
+                    count += beside[indices[onward]] == u
+                    back += indices[onward] < u
+                shared[entry] = count
+                shared[indptr[v] + back] = count
+    return shared
+
+
+@compiled
+def _core_numbers(offsets: np.ndarray, indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Peel off the nodes of degree k = 0, 1, ... A peeled node keeps the degree it then had."""
+    degree = np.empty(len(indptr) - 1, np.int64)
+    queue = np.empty(len(degree), np.int64)
+    for u in range(len(degree)):
+        degree[u] = indptr[u + 1] - indptr[u]
+    for graph in range(len(offsets) - 1):
+        head = tail = offsets[graph]
+        k = 0
+        while tail < offsets[graph + 1]:
+            for u in range(offsets[graph], offsets[graph + 1]):
+                if degree[u] == k:
+                    queue[tail] = u
+                    tail += 1
+            while head < tail:
+                for entry in range(indptr[queue[head]], indptr[queue[head] + 1]):
+                    v = indices[entry]
+                    if degree[v] > k:
+                        degree[v] -= 1
+                        if degree[v] == k:
+                            queue[tail] = v
+                            tail += 1
+                head += 1
+            k += 1
+    return degree
