@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mfd_core.distances.probe_moments import moments
-from mfd_core.graphs.graphset import GraphSet, digest_of
+from mfd_core.graphs.graphset import GraphSet, digest_of, entry_rows
 from mfd_core.graphs.local_structure import core_numbers, triangles
 from mfd_core.graphs.node_data import USE_ATTRIBUTES, USE_LABELS, NodeCode, Scaling, diffuse
 from mfd_core.method import Method, Model, Parameter, euclidean
@@ -26,14 +26,15 @@ DATA_WIDTH = 20
 
 
 def structure(graphs: GraphSet) -> np.ndarray:
-    """(nodes, 4): log degree, the same around the node, clustering coefficient, log core number."""
+    """(nodes, 4): log degree, log of the neighbours' mean degree, clustering, log core number."""
 
     def compute() -> np.ndarray:
         degree = np.diff(graphs.indptr)
-        own = np.log1p(degree)
+        around = np.bincount(entry_rows(graphs), degree[graphs.indices], len(degree))
+        around = np.log1p(around / np.maximum(degree, 1))
         clustering = 2 * triangles(graphs) / np.maximum(degree * (degree - 1), 1)
         cores = np.log1p(core_numbers(graphs))
-        return np.column_stack([own, diffuse(graphs, own, 1), clustering, cores])
+        return np.column_stack([np.log1p(degree), around, clustering, cores])
 
     return remember(("structural probes", graphs.structure_digest), compute)
 
@@ -178,7 +179,7 @@ PARAMETERS = (
         "structure_weight",
         "Weight of local structure",
         "How much degrees, triangles and cores count beside size and density.",
-        0.15,
+        0.25,
     ),
     Parameter(
         "ignore_size",

@@ -74,7 +74,7 @@ def _cycles_and_cliques(
             onward = indices[indptr[v] : indptr[v + 1]]
             for w in onward:
                 if rank[w] < rank[u]:
-                    cycles += routes[w]
+                    cycles += int(routes[w])
                     routes[w] += 1
                 if mark[w] and rank[w] < rank[v]:
                     mark[w] = 2
@@ -82,7 +82,7 @@ def _cycles_and_cliques(
                 if mark[w] == 2:
                     mark[w] = 1
                     for entry in range(indptr[w], indptr[w + 1]):
-                        cliques += mark[indices[entry]] == 2
+                        cliques += 1 if mark[indices[entry]] == 2 else 0
         for v in around:
             if mark[v]:
                 mark[v] = 0

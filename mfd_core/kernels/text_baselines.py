@@ -75,7 +75,8 @@ def _randomised(graphs: GraphSet) -> GraphSet:
 
 
 def _fit_random(graphs: GraphSet, work: Work, **settings: Any) -> RandomAssignment:
-    inner = assignment.fit(True, _randomised(graphs), work, **settings | {"embedding": "vectors"})
+    settings["embedding"] = "vectors"
+    inner = assignment.fit(True, _randomised(graphs), work, **settings)
     return RandomAssignment(inner.normalize, inner)
 
 

@@ -109,7 +109,9 @@ def from_model(model: str | os.PathLike[str], words: np.ndarray) -> np.ndarray:
         raise InputError("Models need the text extra: pip install 'mfd-explorer[text]'.") from None
     paths = [_model_file(model, name) for name in ("tokenizer.json", "model.safetensors")]
     try:
-        tokenizer = Tokenizer.from_file(paths[0])
+        tokenizer: Any = Tokenizer.from_file(paths[0])
+        # From version 1.0 of the library, only a compiled tokenizer encodes.
+        tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         with safe_open(paths[1], "numpy") as tensors:
             names = [name for name in list(tensors.keys()) if name.endswith(TABLE_NAMES)]
             table = tensors.get_tensor(names[0]) if names else None
@@ -117,10 +119,10 @@ def from_model(model: str | os.PathLike[str], words: np.ndarray) -> np.ndarray:
         raise InputError(f"Cannot read the model {str(model)!r}: {error}") from None
     if table is None or table.ndim != 2 or len(table) < tokenizer.get_vocab_size():
         raise InputError(f"The model {str(model)!r} has no table of vectors for its tokens.")
-    tokenizer.no_padding()
     vectors = np.zeros((len(words), table.shape[1]))
     for vector, word in zip(vectors, words, strict=True):
-        if tokens := tokenizer.encode(word, add_special_tokens=False).ids:
+        encoding = tokenizer.encode(word, add_special_tokens=False)
+        if tokens := list(itertools.compress(encoding.ids, encoding.attention_mask)):
             vector[:] = table[tokens].mean(axis=0, dtype=float)
     return vectors
 

@@ -171,7 +171,7 @@ def tune(
     if not splits:
         return best
     held_out = np.cumsum([len(test) for _, test in splits])
-    splits = splits[: np.searchsorted(held_out, ENOUGH_HELD_OUT) + 1]
+    splits = splits[: int(np.searchsorted(held_out, ENOUGH_HELD_OUT)) + 1]
     truth = targets[np.concatenate([test for _, test in splits])]
     losses = dict.fromkeys(shapes, np.inf)
     for penalty in penalties:

@@ -45,13 +45,11 @@ def test_values_equal_grakel(graphs, method, settings, reference):
 
 
 def test_pyramid_levels_equal_grakel(graphs):
-    """GraKeL counts the root as a level and weighs the levels its own way: I0, then I0 + I1 / 2."""
-    root, halves = (
-        mfd.kernel_matrix(graphs[3:], method="pyramid-match", depth=depth, normalize=False)
-        for depth in (0, 1)
-    )
-    for levels, ours in [(1, root), (2, halves + root / 2)]:
-        assert np.array_equal(ours, grakel.PyramidMatch(L=levels).fit_transform(theirs(graphs[3:])))
+    """GraKeL's value is a weighted sum of ours over the depths. It orders the axes by signed
+    eigenvalue and we by magnitude, which is the same for the first two."""
+    settings = {"method": "pyramid-match", "dimensions": 2, "normalize": False}
+    ours = sum(mfd.kernel_matrix(graphs[3:], depth=k, **settings) / 2 ** (3 - k) for k in range(4))
+    assert np.array_equal(ours, grakel.PyramidMatch(L=4, d=2).fit_transform(theirs(graphs[3:])))
 
 
 def test_wl_gives_the_papers_table_10():
