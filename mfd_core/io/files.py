@@ -36,7 +36,8 @@ _DAMAGE = (
 )
 _HIDDEN = re.compile(r"(^|/)(\.|__MACOSX(/|$)|~\$)|(^|/)(thumbs\.db|desktop\.ini)$", re.I)
 _STRAY = re.compile(
-    r"(^|_)read_?me|^(licen[cs]e|copying|citation|changelog|notes)([._ -][^/]*)?$|^meta\.(?!csv|tsv|xlsx)"
+    r"(^|_)read_?me|^(licen[cs]e|copying|citation|changelog)([._ -].*)?$"
+    r"|^notes\.txt$|^meta\.(?!csv|tsv|xlsx)"
     r"|~$|\.(bak|orig|swp|md|rst|pdf|docx?|html?|png|jpe?g|gif|svg|py|ipynb|r|m|sh|bib|log)$",
     re.I,
 )

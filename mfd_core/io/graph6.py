@@ -72,7 +72,7 @@ def _split(line: str, place: str) -> tuple[str, int, bytes] | None:
     needed = -(-(size * size if mark else size * (size - 1) // 2) // 6)
     if mark != ":" and len(data) - stop != needed:
         raise InputError(
-            f"{place}: {size:,} nodes need {needed:,} characters of edges, not {len(data) - stop:,}."
+            f"{place}: {size:,} nodes need {needed:,} characters, not {len(data) - stop:,}."
         )
     return mark, size, data[stop:]
 

@@ -69,16 +69,16 @@ def settle(layout: Layout, options: Options, filename: str) -> None:
     wanted = {key(v) for role in ROLES if isinstance(v := getattr(options, role), str)}
 
     def is_header(row: np.ndarray) -> bool:
-        return _names_roles(row) or bool(wanted and wanted <= set(map(key, row)))
+        return names_roles(row) or bool(wanted and wanted <= set(map(key, row)))
 
     grid = _commented_header(layout.grid) if options.header is not False else layout.grid
     grid = layout.grid = _unpacked(tables.untitled(grid, is_header))
     named = options.header is not False and is_header(grid.cells[0])
     layout.header = named or _looks_like_header(grid) if options.header is None else options.header
     konect = any(re.match(r"%\s*(a?sym|bip)\b", comment) for comment in grid.comments)
-    if kind == "matrix" or (kind is None and not named and not konect):
-        if _settle_matrix(layout, options, forced=kind == "matrix"):
-            return
+    may_be_matrix = kind == "matrix" or (kind is None and not named and not konect)
+    if may_be_matrix and _settle_matrix(layout, options, forced=kind == "matrix"):
+        return
     if layout.header:
         grid = layout.grid = tables.aligned(grid)
         layout.index = bool(re.fullmatch(r"(unnamed0)?", key(grid.cells[0, 0])))
@@ -122,7 +122,7 @@ def _find(pattern: str, names: list[str]) -> int | None:
     return next((i for i, name in enumerate(names) if re.fullmatch(pattern, key(name))), None)
 
 
-def _names_roles(row: np.ndarray) -> bool:
+def names_roles(row: np.ndarray) -> bool:
     """Whether a row names the ends of edges, or SMILES, beyond doubt."""
     names = [cell for cell in row[:200] if len(cell) < 40]
     keys = set(map(key, names))
@@ -138,9 +138,9 @@ def _twins(names: list[str]) -> tuple[int, int] | None:
     for i, name in enumerate(keys):
         for one, two in "12", "ab", "uv", "ij", "01":
             for twin in name[:-1] + two, name.replace(one, two, 1):
-                if one in name and twin != name and twin in keys and not is_number(name):
-                    if name.endswith(one) or one == "1":
-                        return i, keys.index(twin)
+                marked = name.endswith(one) or (one == "1" and one in name)
+                if marked and twin != name and twin in keys and not is_number(name):
+                    return i, keys.index(twin)
     return None
 
 
@@ -151,7 +151,7 @@ def _commented_header(grid: Grid) -> Grid:
     line = grid.comments[-1].lstrip("#%/ \t")
     names = line.split(grid.delimiter) if grid.delimiter in line.strip(" ") else line.split()
     row = np.array([name.strip() for name in names], object)
-    if len(row) != grid.width or not _names_roles(row) or _names_roles(grid.cells[0]):
+    if len(row) != grid.width or not names_roles(row) or names_roles(grid.cells[0]):
         return grid
     return dataclasses.replace(
         grid,
@@ -167,13 +167,13 @@ def _unpacked(grid: Grid) -> Grid:
     if grid.width > 2 and cells[0, 1] in _ARROWS and set(cells[:, 1]) - {""} <= _ARROWS:
         lengths = np.maximum(grid.lengths - 1, 1)
         return dataclasses.replace(grid, cells=np.delete(cells, 1, axis=1), lengths=lengths)
-    if grid.width == 1 and _smiles_column(Layout(grid)) is None and not _names_roles(cells[0]):
+    if grid.width == 1 and _smiles_column(Layout(grid)) is None and not names_roles(cells[0]):
         rows = [re.split(r"->|--?|–", cell) for cell in cells[:, 0]]
         if max(map(len, rows)) == 2 and all(map(all, rows)):
             split = tables.from_rows(zip(grid.lines, rows, strict=True))
             return dataclasses.replace(grid, cells=split.cells, lengths=split.lengths)
     column = _find("sharedname", list(cells[0, :200]))
-    if column is not None and len(grid) > 1 and not _names_roles(cells[0]):
+    if column is not None and len(grid) > 1 and not names_roles(cells[0]):
         found = [re.fullmatch(r"(.+?) \([^()]*\) (.+)", cell) for cell in cells[1:, column]]
         if all(found):
             ends = np.array([("source", "target"), *(m.groups() for m in found if m)], object)
@@ -248,9 +248,9 @@ def _settle_matrix(layout: Layout, options: Options, forced: bool) -> bool:
         if not square or not (mostly_numbers(body) or same_names) or (words_above and not header):
             return False
         worded = (header and words_above) or (index and words_beside) or (header and index)
-        if (header or index) and not worded and not options.header:
-            if size < 3 or not _counts_up(cells[0] if header else cells[:, 0]):
-                return False
+        numbered = size > 2 and _counts_up(cells[0] if header else cells[:, 0])
+        if (header or index) and not (worded or numbered or options.header):
+            return False
         if header and size < 6 and not same_names and _find(_NAMES["weight"], list(cells[0])):
             return False
         if size < 4 and not (same_names and words_above):
@@ -331,12 +331,11 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
         twins = _twins([name if i in free() else "" for i, name in enumerate(names)])
         if twins:
             roles["source"], roles["target"] = twins
-        elif ("label" in roles and "graph" not in roles) or _find(_TITLES, names) == layout.index:
-            if len(set(body[:, int(layout.index)])) == len(body):
-                raise NotGraphs(
-                    f"the columns ({text.some(names)}) look like a table of names and labels. "
-                    "Give it as labels= beside the graphs, or set source_column= and target_column=."
-                )
+        elif _lists_names(layout):
+            raise NotGraphs(
+                f"the columns ({text.some(names)}) look like a table of names and labels. "
+                "Give it as labels=, or set source_column= and target_column=."
+            )
     if not _has_ends(layout):
         if not layout.header and not chosen and not konect and len(free()) > 2:
             _place_unnamed(layout, options, free())
@@ -350,7 +349,8 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
             raise (InputError if layout.header or mostly_numbers(body) else NotGraphs)(
                 f"with {rows:,} rows and {columns:,} columns, this is not a square matrix, and it "
                 f"is not clear which columns hold the ends of edges{_uneven(layout.grid)}. "
-                'Set source_column= and target_column= (and weight= or graph=), or kind="adjacency-list".'
+                "Set source_column= and target_column= (and weight= or graph=), "
+                'or kind="adjacency-list".'
             )
         roles.update(zip(missing, spare, strict=False))
         ids = body[:200, [roles["source"], roles["target"]]].ravel()
@@ -381,6 +381,13 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
                 f"The first row ({text.some(list(first))}) was read as an edge. "
                 "Set header=True if it names the columns."
             )
+
+
+def _lists_names(layout: Layout) -> bool:
+    labelled = "label" in layout.roles and "graph" not in layout.roles
+    first = layout.body.cells[:, int(layout.index)]
+    titled = _find(_TITLES, layout.names) == layout.index
+    return (labelled or titled) and len(set(first)) == len(first)
 
 
 def _uneven(grid: Grid) -> str:

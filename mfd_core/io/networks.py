@@ -94,6 +94,7 @@ def assemble(networks: list[Network], name: str, options: Options) -> GraphSet:
     caption = _choose(None, ("name",), node_keys, "") or caption
     ids = [node for network in networks for node in network.nodes]
     node_names = [values.get(caption or "", node) for node, values in zip(ids, nodes, strict=True)]
+    unnamed = all(node == f"n{i}" for i, node in enumerate(node_names))
     numbered = [key for key in node_keys if re.fullmatch(r"attribute_\d+", key)]
 
     for what, keys, used, option in (
@@ -127,7 +128,7 @@ def assemble(networks: list[Network], name: str, options: Options) -> GraphSet:
             for key in graph_keys
             if key not in (label, title)
         },
-        node_names=as_column(node_names),
+        node_names=None if unnamed else as_column(node_names),
         node_labels=_column(nodes, node_label),
         node_attributes=_attributes(nodes, numbered, ids)
         if numbered or "attributes" in node_keys

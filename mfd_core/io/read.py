@@ -15,7 +15,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import edgelist, labels, limits, matrix, molecules, tables, text, tu
 from mfd_core.io.detect import detect
 from mfd_core.io.files import File, Gathering, stem
-from mfd_core.io.layout import Layout, is_label_name, settle
+from mfd_core.io.layout import Layout, names_roles, settle
 from mfd_core.io.options import Column, Options
 from mfd_core.io.tables import Grid, NotGraphs
 
@@ -124,7 +124,7 @@ def read_report(
     """Read what can be read. `per_file` replaces `options` for the files that it names."""
     options = options or Options()
     shared = options if options.labels is None else dataclasses.replace(options, label=None)
-    several = isinstance(sources, list | tuple | Iterator)
+    several = isinstance(sources, list | tuple | Iterator) and not hasattr(sources, "read")
     results: list[_Result] = []
     with Gathering() as found:
         titles = [found.add(source) for source in (sources if several else [sources])]
@@ -138,7 +138,7 @@ def read_report(
                 return Report(None, (f"{result.file.name}: {error}",), ())
             results.append(result)
 
-    label_tables = [r for r in results if _holds_labels(r, results)]
+    label_tables = _label_tables(results)
     for result in label_tables:
         result.graphs = result.error = None
         result.report = dataclasses.replace(result.report, format="labels", kind=None, roles={})
@@ -146,10 +146,10 @@ def read_report(
     skipped = found.skipped
     for result in results:
         part = result.file.found or result.report.name != result.file.name
-        if good and part and isinstance(result.error, NotGraphs):
-            if not _MEANT.search(result.file.name):
-                skipped.append(result.report.name.rsplit("/", 1)[-1])
-                result.error, result.report = None, FileReport(result.report.name, "skipped")
+        stray = isinstance(result.error, NotGraphs) and not _MEANT.search(result.file.name)
+        if good and part and stray:
+            skipped.append(result.report.name.rsplit("/", 1)[-1])
+            result.error, result.report = None, FileReport(result.report.name, "skipped")
 
     graphs = _collect(good, titles, skipped) if good else None
     problems = found.problems
@@ -249,31 +249,35 @@ def _read_table(file: File, name: str, title: str, grid: Grid, options: Options)
         roles={role: names[i] for role, i in layout.roles.items() if i < len(names)},
         rows=tuple(map(tuple, layout.grid.cells[top : top + 8, :30])),
     )
-    hinted = _LABELS.search(name.rsplit("/", 1)[-1]) or any(map(is_label_name, names[:30]))
-    if (hinted or result.error) and layout.kind in (None, "edges"):
-        if result.error or not (layout.header and "graph" in layout.roles):
+    if layout.kind in (None, "edges") and grid.width > 1 and not names_roles(layout.grid.cells[0]):
+        sample = grid.cells[:1000, :50]
+        if any(len(set(cells)) >= 0.9 * len(sample) for cells in sample.T):
             result.grid = grid
     return result
 
 
+def _label_tables(results: list[_Result]) -> list[_Result]:
+    """The tables that have one row for each of most of the other files' graphs."""
+    candidates = [result for result in results if result.grid is not None]
+    candidates.sort(key=lambda result: not _LABELS.search(result.file.basename))
+    return [result for result in candidates[:20] if _holds_labels(result, results)]
+
+
 def _holds_labels(result: _Result, results: list[_Result]) -> bool:
-    """Whether a table has one row for each of most of the other files' graphs."""
-    if result.grid is None:
-        return False
-    grid = result.grid
-    distinct = [len(set(cells)) for cells in grid.cells.T[:50]]
-    if max(distinct) < 0.9 * len(grid) or grid.width < 2:
-        return False
     parts = [r.graphs.names for r in results if r.graphs and r is not result]
-    if not parts:
+    if result.grid is None or not parts:
         return False
-    names = np.concatenate(parts)
-    column, rows = labels.match(grid, names)
-    hits = len(set(rows[rows >= 0].tolist()))
-    if tables.mostly_numbers(grid.cells[:, column]) and tables.mostly_numbers(grid.cells[0]):
-        if not re.search("label", result.file.basename, re.I):
-            return False
-    return distinct[column] >= 0.9 * len(grid) and hits >= max(1, min(len(names), len(grid)) / 2)
+    cells, names = result.grid.cells, np.concatenate(parts)
+    column, rows = labels.match(result.grid, names)
+    hinted = bool(_LABELS.search(result.file.basename))
+    numeric = tables.mostly_numbers(cells[:, column]) and tables.mostly_numbers(cells[0])
+    if numeric and "label" not in result.file.basename.lower():
+        return False
+    enough = max(1 if hinted else 2, min(len(names), len(cells)) / 2)
+    once = len(set(cells[:, column])) >= 0.9 * len(cells)
+    # Numbered files and numbered nodes meet by chance.
+    chance = tables.mostly_numbers(cells[1:]) and not hinted and result.error is None
+    return once and not chance and len(set(rows[rows >= 0].tolist())) >= enough
 
 
 def _collect(results: list[_Result], titles: list[str], skipped: list[str]) -> GraphSet:

@@ -261,7 +261,7 @@ def _blocks(file: File) -> Iterator[bytes]:
 
 
 def _quickly(block: bytes, dtype: Any) -> np.ndarray | None:
-    """The usual case, commas and nothing odd, through Arrow's exact parser; None for anything else."""
+    """The usual case, commas and nothing odd, through Arrow's exact parser; else None."""
     width = block.lstrip().partition(b"\n")[0].count(b",") + 1
     names = [str(i) for i in range(width)]
     types = dict.fromkeys(names, pyarrow.from_numpy_dtype(dtype))
