@@ -88,12 +88,12 @@ def probe_svm(data_dir: Path) -> str:
     rows = []
     for name, quoted in {"ENZYMES": "73.25", "PROTEINS": "77.91", "IMDB-BINARY": "–"}.items():
         graphs = _read(data_dir, name)
-        results = [mfd.cross_validate(graphs, method=m) for m in ("probe-mmfd", "mmfd", "size")]
+        results = [mfd.cross_validate(graphs, method=m) for m in ("probe-mmfd", "size")]
         rows.append([name, *(_spread(100 * result.scores) for result in results), quoted])
     return _section(
         "SVM on probe MMFD",
         f"Nested 10-fold accuracy in percent, mean ± standard deviation over the folds. {PROTOCOL}",
-        _table(["Set", "`probe-mmfd`", "`mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
+        _table(["Set", "`probe-mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
         f"Probe MMFD is at its defaults ({_defaults('probe-mmfd')}), which were **chosen with the "
         "labels** of these sets among others, as was the list of kernels for the inner folds. The "
         "Wasserstein WL kernel's figures are as reported for it, on other folds.",

@@ -30,8 +30,8 @@ SEARCHES: dict[str, dict[str, tuple[Any, ...]]] = {
     "wl-oa": {"rounds": (1, 3, 5)},
     "probe-mmfd": {"ignore_size": (False, True), "diffusion": (0, 2)},
 }
-#: Every pair of graphs is held at once: 3 GiB a matrix at this number.
-MAX_GRAPHS = 20_000
+#: Every pair of graphs is held at once, in several matrices of 1 GiB each at this number.
+MAX_GRAPHS = 12_000
 
 FOLDS = Parameter("folds", "Folds", "Into how many parts the graphs are cut.", 10, "int", low=2)
 PENALTY = Parameter("C", "C", "The cost of a training error.", 1.0, "float", low=1e-6, high=1e6)

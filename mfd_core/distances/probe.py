@@ -152,7 +152,9 @@ def _fit(
     use_attributes: bool,
     exact: bool,
 ) -> Probes:
-    code = NodeCode.fit(graphs, use_labels, use_attributes, DATA_WIDTH) if data_weight else None
+    code = None
+    if data_weight:
+        code = NodeCode.fit(graphs, use_labels, use_attributes, DATA_WIDTH, whiten=True)
     scaling = Scaling.fit(structure(graphs), DATA_WIDTH) if structure_weight else None
     settings = data_weight, structure_weight, ignore_size, diffusion, use_labels, use_attributes
     origin = digest_of(graphs.digest, settings)

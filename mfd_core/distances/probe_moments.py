@@ -4,7 +4,6 @@ import numpy as np
 from scipy import sparse
 
 from mfd_core.graphs.graphset import GraphSet, entry_rows, runs
-from mfd_core.runtime.compiled import compiled
 
 #: Graphs up to this size are decomposed. So are larger ones that are dense anyway.
 DENSE_NODES = 200
@@ -48,36 +47,10 @@ def by_chebyshev(matrix: sparse.csr_array, probes: np.ndarray) -> np.ndarray:
         radius = min(radius, (image / vector).max())
         vector = image / image.max() + vector * 0.25
     terms = 1 << int(np.clip(np.log2(radius) + 4.25, 7, 10))
-    k = np.arange(terms + 1)
-    coefficients = 4 / np.pi * (-1.0) ** k / (1 - 4 * k**2)
-    coefficients[0] /= 2
-    parts = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data / radius
-    product = probes.T @ _even_series(*parts, coefficients, np.ascontiguousarray(probes))
-    return (product + product.T) * (radius / 2)
-
-
-@compiled
-def _even_series(
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    weights: np.ndarray,
-    coefficients: np.ndarray,
-    probes: np.ndarray,
-) -> np.ndarray:
-    """Σ_k coefficients[k] T_2k(A) P."""
-    total = coefficients[0] * probes
-    current, other = probes.copy(), np.zeros(probes.shape)
-    for degree in range(1, 2 * len(coefficients) - 1):
-        twice = 2.0 if degree > 1 else 1.0
-        share = 0.0 if degree % 2 else coefficients[degree // 2]
-        for u in range(len(probes)):
-            for column in range(probes.shape[1]):
-                other[u, column] = -other[u, column]
-            for entry in range(indptr[u], indptr[u + 1]):
-                v, weight = indices[entry], twice * weights[entry]
-                for column in range(probes.shape[1]):
-                    other[u, column] += weight * current[v, column]
-            for column in range(probes.shape[1]):
-                total[u, column] += share * other[u, column]
-        current, other = other, current
-    return total
+    # |x| = 2/π + Σ c_k T_2k(x), and T_2k = 2 T_k² − 1 needs only half as many products.
+    doubled, gram = matrix * (2 / radius), probes.T @ probes
+    previous, current, total = probes, doubled @ probes / 2, gram * (2 / np.pi)
+    for k in range(1, terms + 1):
+        total += 4 / np.pi * (-1) ** k / (1 - 4 * k**2) * (2 * (current.T @ current) - gram)
+        previous, current = current, doubled @ current - previous
+    return total * radius

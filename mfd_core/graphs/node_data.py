@@ -124,6 +124,8 @@ class Scaling:
     """Standardised columns with a total variance of 1. A missing value counts as the mean.
 
     Constant columns count for nothing. Past `width` columns, the principal axes are kept.
+    Whitening gives those axes equal variance, so that correlated columns count once; axes with
+    under 1% of the mean variance are not blown up that far.
     """
 
     mean: np.ndarray
@@ -131,17 +133,20 @@ class Scaling:
     axes: np.ndarray | None
 
     @classmethod
-    def fit(cls, table: np.ndarray, width: int) -> "Scaling":
+    def fit(cls, table: np.ndarray, width: int, whiten: bool = False) -> "Scaling":
         known = np.maximum((~np.isnan(table)).sum(axis=0), 1)
         mean = np.nansum(table, axis=0) / known
         centred = np.nan_to_num(table - mean)
         spread = np.sqrt((centred**2).mean(axis=0))
         varies = spread > 1e-9 * np.abs(mean)
         scale = varies / np.where(varies, spread * np.sqrt(varies.sum()), 1)
-        if table.shape[1] <= width:
+        if table.shape[1] <= width and not whiten:
             return cls(mean, scale, None)
         centred *= scale
         axes = principal_axes(centred, width)
+        if whiten and varies.any():
+            variances = ((centred @ axes) ** 2).mean(axis=0)
+            axes = axes / np.sqrt(np.maximum(variances, 0.01 * variances.mean()))
         kept = np.sqrt(((centred @ axes) ** 2).sum() / len(table))
         return cls(mean, scale, axes / (kept or 1))
 
@@ -165,7 +170,12 @@ class NodeCode:
 
     @classmethod
     def fit(
-        cls, graphs: GraphSet, use_labels: bool, use_attributes: bool, width: int
+        cls,
+        graphs: GraphSet,
+        use_labels: bool,
+        use_attributes: bool,
+        width: int,
+        whiten: bool = False,
     ) -> "NodeCode | None":
         """None if the nodes carry nothing that is to be used."""
         labels = attributes = None
@@ -173,7 +183,7 @@ class NodeCode:
             labels = LabelCode.fit(graphs, width)
         if use_attributes and graphs.node_attributes is not None and graphs.node_attributes.size:
             table = attributes_of(graphs, graphs.node_attributes.shape[1])
-            attributes = Scaling.fit(table, width)
+            attributes = Scaling.fit(table, width, whiten)
         return cls(labels, attributes) if labels or attributes else None
 
     def encode(self, graphs: GraphSet) -> np.ndarray:

@@ -98,6 +98,12 @@ def test_labels_are_told_apart_by_what_they_are():
     assert not distances(graphs, use_labels=False).any()
 
 
+def test_the_units_and_the_mixing_of_attributes_play_no_part():
+    graphs = mfd.as_graphs(sample())
+    mixed = graphs.replace(node_attributes=graphs.node_attributes @ [[900, 1], [400, 2]] + 7)
+    assert distances(mixed) == pytest.approx(distances(graphs), abs=1e-9)
+
+
 def test_many_labels_and_attributes_keep_the_embedding_narrow():
     random = np.random.default_rng(0)
     table = random.normal(size=(1000, 60))
