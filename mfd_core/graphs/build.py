@@ -116,7 +116,7 @@ def from_matrices(
     indices, weights = _joined(columns), _joined(values).astype(np.float64, copy=False)
     if len(parts) > 1:
         indices += np.repeat(offsets[:-1].astype(np.int32), np.diff(indptr[offsets]))
-    seen = Counter(loops=sum(np.count_nonzero(matrix.diagonal()) for matrix in matrices))
+    seen = Counter(loops=sum(int(np.count_nonzero(matrix.diagonal())) for matrix in matrices))
     if not all(symmetric) or not np.isfinite(weights).all():
         rows = np.repeat(np.arange(offsets[-1], dtype=np.int32), np.diff(indptr))
         settings = {"names": names, "notes": [*notes, *_words(seen)], **fields}

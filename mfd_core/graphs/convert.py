@@ -305,7 +305,7 @@ def _attributes(rows: list[Any], sizes: list[int], names: Sequence[str]) -> np.n
         except (TypeError, ValueError):
             vector = np.array([np.nan])
         if not np.isfinite(vector).all() or (table and len(vector) != len(table[0])):
-            name = names[np.searchsorted(np.cumsum(sizes), len(table), side="right")]
+            name = names[int(np.searchsorted(np.cumsum(sizes), len(table), side="right"))]
             raise InputError(
                 f'Graph {name!r}: a node has the "attributes" {row!r:.80}. Every node needs the '
                 "same number of finite values."

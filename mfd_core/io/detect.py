@@ -10,7 +10,20 @@ from typing import Any
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import arrays, gexf, gml, graph6, graphml, molecules, nodelink, pajek, text, xgmml
+from mfd_core.io import (
+    arrays,
+    gexf,
+    gml,
+    graph6,
+    graphml,
+    market,
+    matlab,
+    molecules,
+    nodelink,
+    pajek,
+    text,
+    xgmml,
+)
 from mfd_core.io.options import Options
 from mfd_core.io.tables import NotGraphs
 
@@ -42,6 +55,8 @@ _REFUSED = {
 def detect(data: bytes, filename: str) -> Format | None:
     """The file's format, or None for a table."""
     extension = filename.lower().rpartition(".")[2]
+    if not data:
+        raise NotGraphs("there is nothing in it.")
     if data.startswith(b"\x93NUMPY"):
         return Format("NumPy array", arrays.parse_npy, binary=True)
     if data.startswith(b"PK\x03\x04"):
@@ -51,16 +66,16 @@ def detect(data: bytes, filename: str) -> Format | None:
     if re.match(rb"MATLAB \d\.\d MAT|\x89HDF", data) or (
         extension == "mat" and b"\0" in data[:4] and not text.wide_encoding(data)
     ):
-        return Format("MATLAB", arrays.parse_mat, binary=True)
+        return Format("MATLAB", matlab.parse, binary=True)
     for magic, message in _REFUSED.items():
         if re.match(magic, data):
-            raise InputError(message)
+            raise NotGraphs(message)
 
     head = text.decode(data[:65_536])
     lines = [line for line in map(str.strip, head.split("\n")) if line]
     start = "\n".join(line for line in lines if not line.startswith(("#", "%")))
     if re.match(r"\s*%+\s*matrixmarket", head, re.I):
-        return Format("Matrix Market", arrays.parse_market)
+        return Format("Matrix Market", market.parse)
     if start.startswith("<"):
         root = re.search(r"<(?:\w+:)?(graphml|gexf|graph)(?=[\s/>])", head, re.I)
         if root:

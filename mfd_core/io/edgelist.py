@@ -31,7 +31,7 @@ def parse(layout: Layout, name: str, options: Options) -> GraphSet:
     if layout.header and body.delimiter and (body.lengths > layout.grid.lengths[0]).any():
         row = int(np.argmax(body.lengths > layout.grid.lengths[0]))
         raise InputError(f"{body.place(row)} has more values than the header has names.")
-    for row in np.flatnonzero(~whole):
+    for row in np.flatnonzero(~whole).tolist():
         _check_lone(body, row, ends, roles)
     notes += counted("Rows with one node only, read as a node without an edge", (~whole).sum())
 
@@ -76,6 +76,7 @@ def parse(layout: Layout, name: str, options: Options) -> GraphSet:
     if "weight" in roles and any(cells[whole, roles["weight"]]):
         weights = _weights(body, roles["weight"], whole, options.decimal, notes)
     sizes, nodes, node_names = _number(ends, graph)
+    notes += _near_twins(node_names)
     return from_edges(
         sizes,
         nodes[whole, 0],
@@ -107,6 +108,15 @@ def parse_adjacency(layout: Layout, name: str) -> GraphSet:
         node_names=node_names,
         notes=body.notes,
     )
+
+
+def _near_twins(names: np.ndarray) -> list[str]:
+    """A note on ids that may be one node, typed in two ways."""
+    spellings: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names) if names.dtype == object else ():
+        spellings.setdefault(name.casefold().rstrip("."), []).append(name)
+    twins = [" and ".join(group) for group in spellings.values() if len(group) > 1]
+    return [f"Kept as different nodes, though nearly alike: {text.some(twins)}."] if twins else []
 
 
 def _check_lone(body: Grid, row: int, ends: np.ndarray, roles: dict[str, int]) -> None:

@@ -28,6 +28,7 @@ _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, rb"BZh[1-9]1AY": bz2, b"\xfd7zX
 _DAMAGE = (
     OSError,
     EOFError,
+    ValueError,
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
@@ -38,7 +39,7 @@ _HIDDEN = re.compile(r"(^|/)(\.|__MACOSX(/|$)|~\$)|(^|/)(thumbs\.db|desktop\.ini
 _STRAY = re.compile(
     r"(^|_)read_?me|^(licen[cs]e|copying|citation|changelog)([._ -].*)?$"
     r"|^notes\.txt$|^meta\.(?!csv|tsv|xlsx)"
-    r"|~$|\.(bak|orig|swp|md|rst|pdf|docx?|html?|png|jpe?g|gif|svg|py|ipynb|r|m|sh|bib|log)$",
+    r"|~$|\.(bak|orig|swp|md|rst|pdf|docx?|html?|png|jpe?g|gif|svg|py|ipynb|r|m|sh|bib|log|pt)$",
     re.I,
 )
 
@@ -116,7 +117,7 @@ class Gathering(contextlib.ExitStack):
             whole = getattr(source, "getvalue", None)
             data = whole() if whole else source.read()
         data = data.encode() if isinstance(data, str) else data
-        folders = tuple(name.split("/")[:-1])
+        folders = tuple(part for part in name.split("/")[:-1] if part not in ("", ".", ".."))
         file = File(name, len(data), lambda: io.BytesIO(data), folders, found=bool(folders))
         self._take(iter([file]), name)
         return name
@@ -242,7 +243,9 @@ def natural(name: str) -> list[Any]:
 def _undamaged() -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, UnicodeDecodeError) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"the file is damaged or cannot be opened ({cause}).") from None
 

@@ -92,7 +92,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
 
 def write(graphs: GraphSet, stream: IO[bytes]) -> None:
     """One file with a `graph` element for each graph."""
-    attributes = [] if graphs.node_attributes is None else graphs.node_attributes.T
+    attributes: Any = [] if graphs.node_attributes is None else graphs.node_attributes.T
     reserved = ("name", "label", "class", "y")
     fields: dict[str, dict[str, Any]] = {
         "graph": {

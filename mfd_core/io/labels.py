@@ -1,5 +1,6 @@
 """A table of labels, joined to graphs by name. Its other columns become the graphs' columns."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -94,4 +95,4 @@ def _fractional(values: np.ndarray) -> bool:
 
 def _plain(name: str) -> str:
     """Spreadsheets drop leading zeros, and people vary the case."""
-    return name.lstrip("0") if name.isdecimal() else name.casefold()
+    return name.lstrip("0") if name.isdecimal() else unicodedata.normalize("NFC", name).casefold()

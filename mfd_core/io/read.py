@@ -26,7 +26,10 @@ _KINDS = {
     "molecules": "SMILES table",
 }
 #: A file with one of these names is meant to hold graphs, so it is never skipped as a stray.
-_MEANT = re.compile(r"\.(csv|tsv|edges|edgelist|el|mtx|net|mat|smi)$", re.I)
+_MEANT = re.compile(
+    r"\.(csv|tsv|xls|parquet|edges|edgelist|el|mtx|net|mat|smi|sdf|np[yz]|graphml|gexf|gml|[gs]6)$",
+    re.I,
+)
 _LABELS = re.compile(r"label|class|meta|participant|subjects|phenotype|group", re.I)
 
 
@@ -219,9 +222,10 @@ def _read_file(file: File, shared: Options, per_file: Mapping[str, Options]) -> 
         result.error, grids = error, []
     if not grids:
         yield result
+    several = sum(grid.width > 1 for grid in grids) > 1
     for grid in grids:
         name = file.name if len(grids) == 1 else f"{file.name} [{grid.sheet}]"
-        title = file.stem if len(grids) == 1 else str(grid.sheet)
+        title = str(grid.sheet) if several else file.stem
         yield _read_table(file, name, title, grid, per_file.get(name, options))
 
 

@@ -8,6 +8,7 @@ import csv
 import dataclasses
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -116,9 +117,9 @@ def load(data: bytes, *, prose: bool = False) -> list[Grid]:
 def from_text(content: str, *, prose: bool = False) -> Grid:
     if re.search(r"[\x00-\x08]", content[:100_000]):
         raise NotGraphs("this is not text, nor any binary format that can be read.")
-    limits.check(content.count("\n"), limits.MAX_CELLS, "lines")
-    limits.check(max(map(content.count, ",;\t| ")), limits.MAX_CELLS, "cells")
-    lines = content.split("\n")
+    cells = content.count("\n") + max(map(content.count, ",;\t| "))
+    limits.check(cells, limits.MAX_CELLS, "cells")
+    lines = _composed(content).split("\n")
     declared = re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0], re.I)
     if declared:
         lines[0] = ""
@@ -266,12 +267,17 @@ def typed(cells: np.ndarray, delimiter: str, decimal: str | None = None) -> np.n
     if values.dtype != object:
         return values
     present = [cell for cell in set(cells) if cell.lower() not in text.MISSING]
-    if any(re.search(r"[,−.\s]", cell) for cell in present) and all(map(is_number, present)):
+    if any(re.search(r"[,−.．\s]", cell) for cell in present) and all(map(is_number, present)):
         try:
             return numbers(cells, delimiter, decimal)
         except InputError:
             pass
     return values
+
+
+def _composed(content: str) -> str:
+    """An accent as a separate character, as macOS stores it, names the same node."""
+    return unicodedata.normalize("NFC", content)
 
 
 def _has_names(grid: Grid) -> bool:
@@ -313,7 +319,9 @@ def _uncomment(lines: list[str], content: str, prose: bool) -> tuple[tuple[str, 
         return (), ()
     # Where hashtags stand in later columns, they are names in the first column too.
     tags = re.search(r"(?m)^[^\s,;%]+[,;\t ]#[^\W\d]\w*([,;\t ][\d.]+)?$", content[:100_000])
-    comment = re.compile(r"\s*(%|//|#(?![,;\w]))" if tags else r"\s*(%|//|#(?![,;]|N/A))")
+    comment = re.compile(
+        r"\s*(%|//|#(?![,;\w]))" if tags else r"\s*(%|//|#(?![,;]|N/A|[A-Z/0]+[!?]))"
+    )
     top: list[str] = []
     later, started = 0, False
     for i, line in enumerate(lines):
@@ -402,7 +410,7 @@ def _workbook(data: bytes) -> list[Grid]:
             count += len(row) + 1
             limits.check(count, limits.MAX_CELLS, "cells")
             limits.check(line, 2**20, "rows")
-            yield line, ["" if cell is None else str(cell).strip() for cell in row]
+            yield line, ["" if cell is None else _composed(str(cell)).strip() for cell in row]
 
     try:
         size = sum(info.file_size for info in zipfile.ZipFile(io.BytesIO(data)).infolist())

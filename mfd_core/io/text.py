@@ -18,6 +18,7 @@ _MARKS = (
 )
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,16})(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_WIDE_SIGNS = str.maketrans("−－＋．", "--+.")
 MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", "none", "-"})
 
 
@@ -48,14 +49,18 @@ def decode(data: bytes) -> str:
             except UnicodeDecodeError:
                 text = data.decode("latin-1")
     text = text.lstrip("\ufeff").rstrip("\x1a")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    text = re.sub(r"\r{1,2}\n|\r", "\n", text) if "\r" in text else text
+    # Text pasted from a chat or a README may still be in its code fence.
+    return re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text.lstrip().startswith("```") else text
 
 
 def number(value: Any) -> float | None:
     """The number in `value`, which may be NaN or infinite, or None."""
     try:
         if isinstance(value, str):
-            return None if "_" in value else float(value.replace("−", "-"))
+            if not value.isascii():
+                value = value.translate(_WIDE_SIGNS)
+            return None if "_" in value else float(value)
         return float(value)
     except (TypeError, ValueError, OverflowError):
         return None

@@ -32,6 +32,7 @@ BODY = CSV.partition("\n")[2]
         BODY.replace(",", " ").replace(".", ","),
         CSV.replace(",", "\t"),
         CSV.replace(",", " , "),
+        f"```csv\n{CSV}```\n",
         "sep=|\n" + CSV.replace(",", "|"),
         "My network, 2024\n\n" + CSV,
         "My network\n" + BODY,
@@ -96,6 +97,7 @@ def test_weighted_tables_as_people_save_them(read, edges, content):
         ("#py,#js\n#js,#go\n", {"#js-#py": 1, "#go-#js": 1}),
         ('"Doe, J",New York\nNew York,x', {"Doe, J-New York": 1, "New York-x": 1}),
         ("% bip unweighted\n1 1\n1 2", {"left 1-right 1": 1, "left 1-right 2": 1}),
+        ("e\u0301,b\n\u00e9,c", {"b-é": 1, "c-é": 1}),
         ("é;b\nb;c".encode("cp1252"), {"b-é": 1, "b-c": 1}),
     ],
 )

@@ -46,6 +46,7 @@ WRITERS = {
     "mtx": lambda g: saved(lambda f: scipy.io.mmwrite(f, sparse_of(g))),
     "dense-mtx": lambda g: saved(lambda f: scipy.io.mmwrite(f, dense(g))),
     "mat": lambda g: saved(lambda f: scipy.io.savemat(f, {"A": sparse_of(g)}, do_compression=True)),
+    "plain-mat": lambda g: saved(lambda f: scipy.io.savemat(f, {"s": {"A": dense(g), "n": 3}})),
     "graphml": lambda g: saved(lambda f: nx.write_graphml(g, f)),
     "gexf": lambda g: saved(lambda f: nx.write_gexf(g, f)),
     "gml": lambda g: saved(lambda f: nx.write_gml(g, f)),
@@ -188,7 +189,12 @@ def test_stacks_along_either_axis_with_labels(read):
             assert graphs.labels.tolist() == [0, 1, 0, 1, 0]
     cells = np.empty(3, object)
     cells[:] = [dense(graph) for graph in GRAPHS]
-    assert read(saved(lambda f: scipy.io.savemat(f, {"c": cells}))).n_nodes.tolist() == [6, 8, 11]
+    variables = {"c": cells, "names": np.array(["é", "bb", "c"], object), "group": ["x", "yy", "x"]}
+    graphs = read(saved(lambda f: scipy.io.savemat(f, variables)))
+    assert (graphs.n_nodes.tolist(), graphs.names.tolist()) == ([6, 8, 11], ["é", "bb", "c"])
+    assert graphs.labels.tolist() == ["x", "yy", "x"]
+    old = saved(lambda f: scipy.io.savemat(f, {"A": cells[0]}, format="4"))
+    assert read(old, "old.mat").structure_digest == graphs[0].structure_digest
 
 
 @pytest.mark.parametrize(
