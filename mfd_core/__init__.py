@@ -26,11 +26,14 @@ _EXPORTS = {
         "cluster",
         "clustering_scores",
         "embed",
+        "graph_map",
         "kernel_matrix",
         "methods",
         "mmfd_embedding",
+        "outlier_scores",
         "pairwise_distances",
         "suggest_beta",
+        "two_sample_test",
     ),
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -13,15 +13,17 @@ from typing import Any
 import numpy as np
 
 from mfd_core import grouping, registry
+from mfd_core.analysis import inspection, mapping
 from mfd_core.distances import alignment
 from mfd_core.distances.mfd import PublishedMfd, beta_for, typical_spread
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import as_graphs, concatenate
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.learn import two_sample
 from mfd_core.learn.scores import Scores, scores
-from mfd_core.method import RANK, Method, euclidean
+from mfd_core.method import RANDOM_STATE, RANK, Method, euclidean
 from mfd_core.runtime.work import Callback, Work
-from mfd_core.space import space_of
+from mfd_core.space import Space, sample, space_of
 
 
 def methods() -> dict[str, Method]:
@@ -57,9 +59,8 @@ def embed(
 
     A method without an embedding of its own goes through classical or landmark MDS.
     """
-    graphs, work = checked(graphs), Work(progress, n_jobs)
-    fitted = registry.fit(method, graphs, work, **settings)
-    return space_of(fitted, landmarks, work).coordinates().copy()
+    work = Work(progress, n_jobs)
+    return space_for(graphs, method, landmarks, work, settings).coordinates().copy()
 
 
 def pairwise_distances(
@@ -159,6 +160,62 @@ def clustering_scores(true: Any, found: Any) -> Scores:
     return scores(true, found)
 
 
+def graph_map(
+    graphs: Any,
+    method: str = "mmfd",
+    *,
+    kind: str = mapping.KIND.default,
+    perplexity: int = mapping.PERPLEXITY.default,
+    landmarks: int | str | None = None,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N, 2) places on a "t-SNE" or "MDS" map. Graphs at distance 0 share a place."""
+    work = Work(progress, n_jobs)
+    space = space_for(graphs, method, landmarks, work, settings)
+    return mapping.map_of(space, kind, perplexity, work).places.copy()
+
+
+def outlier_scores(
+    graphs: Any,
+    method: str = "mmfd",
+    *,
+    landmarks: int | str | None = None,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> np.ndarray:
+    """(N,) minus the log of each graph's kernel density among the others: high is odd."""
+    work = Work(progress, n_jobs)
+    space = space_for(graphs, method, landmarks, work, settings)
+    return inspection.outlier_scores(space, work).copy()
+
+
+def two_sample_test(
+    first: Any,
+    second: Any,
+    method: str = "mmfd",
+    *,
+    test: str = "permutation",
+    n_permutations: int = 999,
+    random_state: int | None = 0,
+    progress: Callback | None = None,
+    n_jobs: int | None = None,
+    **settings: Any,
+) -> two_sample.Verdict:
+    """Whether two groups of graphs come from one distribution: `.p_value` and `.statistic`.
+
+    "permutation" shuffles the groups under the energy statistic, and "paired-t" is the test of Fan
+    2025, appendix C.1. At most 1,000 graphs of each group are used.
+    """
+    groups, work = [checked(first), checked(second)], Work(progress, n_jobs)
+    groups = [group[sample(len(group), two_sample.MAX_GROUP)] for group in groups]
+    pooled, seed = concatenate(groups), RANDOM_STATE.check(random_state) or 0
+    distances = registry.fit(method, pooled, work, **settings).distances(pooled, None, work)
+    return two_sample.verdict(distances, len(groups[0]), test, n_permutations, seed)
+
+
 def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
     """A β that suits the scale of the edge weights, so that MFD's kernel is not saturated."""
     return beta_for(typical_spread(checked(graphs), RANK.check(rank), Work()))
@@ -169,6 +226,12 @@ def checked(graphs: Any) -> GraphSet:
     if not len(graphs):
         raise InputError("There are no graphs.")
     return graphs
+
+
+def space_for(
+    graphs: Any, method: str, landmarks: int | str | None, work: Work, settings: dict[str, Any]
+) -> Space:
+    return space_of(registry.fit(method, checked(graphs), work, **settings), landmarks, work)
 
 
 def pair_of(g1: Any, g2: Any) -> GraphSet:

@@ -24,7 +24,7 @@ N_CLUSTERS = Parameter("n_clusters", "Clusters K", "How many groups to form.", 2
 class Clustering:
     """The result of `cluster`.
 
-    `labels` count from 0, in the order of the clusters' mean node counts. There are fewer clusters
+    `labels` count from 0, from large and sparse graphs to small and dense ones. There are fewer clusters
     than asked for when too few graphs differ.
     """
 
@@ -103,5 +103,5 @@ def _k_distributions(fitted: registry.Fitted, n_clusters: int, seed: int, work: 
 def _by_size(labels: np.ndarray, graphs: GraphSet) -> np.ndarray:
     """Number the clusters in a way that changes little between nearby settings."""
     _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
-    sizes = np.bincount(codes, graphs.n_nodes) / np.bincount(codes)
-    return np.argsort(np.lexsort((first, sizes)))[codes]
+    sizes = np.bincount(codes, np.sqrt(2 * graphs.n_edges + graphs.n_nodes) / graphs.n_nodes)
+    return np.argsort(np.lexsort((first, sizes / np.bincount(codes))))[codes]

@@ -15,6 +15,7 @@ from mfd_core.errors import Cancelled
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn import landmarks as landmark_mds
 from mfd_core.learn.landmarks import Landmarks, Projection
+from mfd_core.learn.maps import nearest
 from mfd_core.method import Parameter, euclidean
 from mfd_core.registry import Fitted
 from mfd_core.runtime import cache
@@ -58,6 +59,20 @@ class Space:
         if others.shape[1] < 16 or len(rows) * len(others) < 100_000:
             return euclidean(self.points[rows], others)
         return _by_products(self.points[rows], others)
+
+    def nearest(
+        self, rows: np.ndarray, among: np.ndarray, count: int, work: Work, others_only: bool = True
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each of `rows`, its `count` nearest of `among`: their places in it, and distances."""
+        step, parts = max(1, 2_000_000 // len(among)), []
+        for first in range(0, len(rows), step):
+            work.report("Finding neighbours", first, len(rows))
+            some = rows[first : first + step]
+            distances = self.between(some, among)
+            if others_only:
+                distances[some[:, None] == among] = np.inf
+            parts.append(nearest(distances, min(count, len(among) - others_only)))
+        return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
     def coordinates(self) -> np.ndarray:
         """`points`, or classical MDS of the matrix through up to 500 of its graphs."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.distances.clouds import frames
 from mfd_core.errors import InputError
@@ -57,6 +58,11 @@ class Run:
         """‖ΔR‖_F of each step."""
         return np.linalg.norm(np.diff(self.rotations, axis=0), axis=(1, 2))
 
+    def table(self) -> pd.DataFrame:
+        columns = {"objective": self.objectives, "distance": self.history}
+        steps = np.arange(len(self.history))
+        return pd.DataFrame({"step": steps, **columns, "change": np.r_[np.nan, self.changes]})
+
 
 @dataclass(frozen=True)
 class Alignment:
@@ -98,13 +104,17 @@ def same_width(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def starting_rotations(x: np.ndarray, y: np.ndarray, count: int, seed: int | None) -> np.ndarray:
-    """The identity, as in the paper; the turn that matches the clouds' own frames; random ones."""
+    """The identity, as in the paper; the turn that matches the clouds' own frames; and random turns
+    that keep the means in line, which reach the best optimum more often than wholly random ones."""
     rank = x.shape[1]
-    noise = np.random.default_rng(seed or 0).standard_normal((max(0, count - 2), rank, rank))
+    inner = np.tile(np.eye(rank), (max(1, count - 1), 1, 1))
+    noise = np.random.default_rng(seed or 0).standard_normal(inner[1:, 1:, 1:].shape)
     turns, triangles = np.linalg.qr(noise)
-    turns *= np.sign(np.diagonal(triangles, axis1=1, axis2=2))[:, None, :]
-    matched = frames(x[None])[0] @ frames(y[None])[0].T
-    return np.concatenate([[np.eye(rank), matched], turns])[:count]
+    inner[1:, 1:, 1:] = turns * np.sign(np.diagonal(triangles, axis1=1, axis2=2))[:, None, :]
+    if rank == 1:
+        inner[1:] = -1
+    framed = frames(x[None])[0] @ inner @ frames(y[None])[0].T
+    return np.concatenate([[np.eye(rank)], framed])[:count]
 
 
 def align_clouds(

@@ -67,12 +67,24 @@ class GromovWasserstein(PairModel):
         # POT's own start, the product coupling, is a saddle point for regular graphs.
         plans = [np.outer(p, q), _in_order(a.sum(axis=1), b.sum(axis=1))]
         if a.any() and b.any() and self.epsilon:
-            options = {"epsilon": self.epsilon * scale / 2, "max_iter": 100, "tol": 1e-5}
-            options |= {"method": "sinkhorn_log", "stopThr": 1e-7, "warn": False}
-            plans = [gromov.entropic_gromov_wasserstein(a, b, p, q, G0=plans[1], **options)]
+            plans = [_entropic(a, b, plans[1], self.epsilon * scale / 2)]
         elif a.any() and b.any():
             plans = [gromov.gromov_wasserstein(a, b, p, q, G0=plan) for plan in plans]
         return max(0.0, min(scale - 2 * float((a @ plan @ b * plan).sum()) for plan in plans))
+
+
+def _entropic(a: np.ndarray, b: np.ndarray, plan: np.ndarray, epsilon: float) -> np.ndarray:
+    """Projected gradient as in POT's solver, but on its log-domain Sinkhorn: POT's own choice
+    underflows at small ε and returns an empty plan."""
+    from ot import sinkhorn
+
+    p, q = plan.sum(axis=1), plan.sum(axis=0)
+    options = {"method": "sinkhorn_log", "stopThr": 1e-5, "numItermax": 300, "warn": False}
+    for _ in range(50):
+        before, plan = plan, sinkhorn(p, q, -4 * a @ plan @ b, epsilon, **options)
+        if abs(plan - before).sum() < 1e-3:
+            break
+    return plan
 
 
 def _in_order(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -49,14 +49,47 @@ def contingency(true: Any, found: Any) -> tuple[np.ndarray, np.ndarray, np.ndarr
 
 
 def scores(true: Any, found: Any) -> Scores:
+    """From the contingency table. scikit-learn's versions, which the tests compare with, spend
+    longer checking their input than a slider can wait."""
     from scipy.optimize import linear_sum_assignment
-    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
     counts = contingency(true, found)[2]
-    codes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), counts.shape[1])
     matched = counts[linear_sum_assignment(counts, maximize=True)].sum()
-    return Scores(
-        float(matched / counts.sum()),
-        float(normalized_mutual_info_score(*codes)),
-        float(adjusted_rand_score(*codes)),
+    apart = _entropy(counts.sum(axis=0)) + _entropy(counts.sum(axis=1))
+    shared = max(0.0, 2 * (1 - _entropy(counts) / apart)) if apart > 0 else 1.0
+    return Scores(float(matched / counts.sum()), shared, adjusted_rand(true, found))
+
+
+def adjusted_rand(true: Any, found: Any) -> float:
+    counts = contingency(true, found)[2].astype(float)
+    both, rows, columns, every = (
+        float((x * (x - 1)).sum()) for x in (counts, counts.sum(1), counts.sum(0), counts.sum())
     )
+    if both == rows == columns:
+        return 1.0
+    chance = rows * columns / every
+    return (both - chance) / ((rows + columns) / 2 - chance)
+
+
+def _entropy(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log(shares)).sum())
+
+
+def silhouette(distances: np.ndarray, labels: np.ndarray) -> float:
+    member = labels[:, None] == np.unique(labels)
+    sums, sizes = distances @ member, member.sum(axis=0)
+    others = member @ sizes - 1
+    own = sums[member] / np.maximum(others, 1)
+    nearest = np.where(member, np.inf, sums / sizes).min(axis=1)
+    widths = (nearest - own) / np.maximum(np.maximum(nearest, own), 1e-300)
+    return float(np.where(others > 0, widths, 0).mean())
+
+
+def has_classes(labels: np.ndarray | None) -> bool:
+    """Whether labels are at least two classes, and not measurements or one name a graph."""
+    if labels is None:
+        return False
+    count = len(categories(labels)[0])
+    measured = labels.dtype.kind == "f" and bool((np.nan_to_num(labels) % 1).any())
+    return 1 < count <= max(20, min(200, len(labels) // 5)) and not (measured and count > 10)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core import event
 
 
 def compiled(function: Callable[..., Any]) -> Any:
@@ -15,3 +16,25 @@ def compiled(function: Callable[..., Any]) -> Any:
     return numba.njit(
         function, cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"}
     )
+
+
+class _Watch(event.Listener):
+    """Counts compilations under way. Loading from the disk cache is not one."""
+
+    running = 0
+
+    def on_start(self, _: event.Event) -> None:
+        self.running += 1
+
+    def on_end(self, _: event.Event) -> None:
+        self.running -= 1
+
+
+_watch = _Watch()
+event.register("numba:compile", _watch)
+
+COMPILING = "Compiling the fast code for this machine. This happens once; later starts reuse it."
+
+
+def compiling() -> bool:
+    return _watch.running > 0

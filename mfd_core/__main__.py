@@ -1,0 +1,3 @@
+from mfd_core.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Answers about a collection under a method: maps, explanations, findings, tests and sweeps."""

@@ -1,0 +1,54 @@
+"""A distance matrix in an order that shows its structure, averaged down to a drawable size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mfd_core.space import Space, sample
+
+#: The most rows drawn, and the most graphs that go into them.
+MAX_ROWS, MAX_ORDERED = 120, 2000
+
+
+@dataclass(frozen=True)
+class OrderedMatrix:
+    values: np.ndarray
+    #: For each row: the graph in its middle, and that graph's group.
+    graphs: np.ndarray
+    groups: np.ndarray
+    #: How many graphs the rows stand for.
+    total: int
+    #: SciPy's linkage matrix over the rows, if they are in the order of its dendrogram.
+    tree: np.ndarray | None
+
+
+def ordered_matrix(
+    space: Space, chosen: np.ndarray, groups: np.ndarray, by_groups: bool
+) -> OrderedMatrix:
+    """The graphs `chosen`, in average-linkage order: within each of `groups`, or over all."""
+    some = chosen[sample(len(chosen), MAX_ORDERED)]
+    distances = space.between(some, some)
+    order = _leaves(distances)[0]
+    if by_groups:
+        order = order[np.argsort(groups[some][order], kind="stable")]
+    rows = np.array_split(order, min(MAX_ROWS, len(order)))
+    shares = np.zeros((len(rows), len(some)))
+    for i, row in enumerate(rows):
+        shares[i, row] = 1 / len(row)
+    values = shares @ distances @ shares.T
+    middle, tree = some[[row[len(row) // 2] for row in rows]], None
+    if not by_groups:
+        order, tree = _leaves(values)
+        values, middle = values[np.ix_(order, order)], middle[order]
+    return OrderedMatrix(values, middle, groups[middle], len(chosen), tree)
+
+
+def _leaves(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    if len(distances) < 2:
+        return np.arange(len(distances)), None
+    tidy = len(distances) <= MAX_ROWS
+    tree = hierarchy.linkage(squareform(distances, checks=False), "average", optimal_ordering=tidy)
+    return hierarchy.leaves_list(tree), tree

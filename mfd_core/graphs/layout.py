@@ -1,0 +1,84 @@
+"""Where to draw a graph's nodes: stress majorisation on hop distances, the same every time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from mfd_core.graphs.canonical import canonical
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime import cache
+from mfd_core.runtime.work import Work
+
+#: A larger graph is drawn as its best-connected part, with its strongest edges.
+MAX_NODES, MAX_EDGES = 250, 900
+
+
+@dataclass(frozen=True)
+class Layout:
+    #: The nodes that are drawn, and their places in the square from −1 to 1.
+    nodes: np.ndarray
+    places: np.ndarray
+    #: (edges, 2) positions in `nodes`, and the edges' weights.
+    edges: np.ndarray
+    weights: np.ndarray
+    simplified: bool
+
+
+def layout(graph: GraphSet) -> Layout:
+    """The layout of a collection of one graph. Isomorphic graphs are drawn alike."""
+    return cache.remember(("layout", graph.structure_digest), lambda: _layout(graph))
+
+
+def _layout(graph: GraphSet) -> Layout:
+    matrix, n = graph.adjacency(), int(graph.n_nodes[0])
+    nodes = np.arange(n) if n <= MAX_NODES else _core(matrix)
+    order = np.argsort(canonical(graph, Work()).places) if n <= MAX_NODES else nodes
+    upper = sparse.triu(matrix[order][:, order], format="coo")
+    kept = np.argsort(-abs(upper.data), kind="stable")[:MAX_EDGES]
+    edges = np.column_stack([upper.row, upper.col])[kept]
+    back = np.argsort(order)
+    places = _stress(_hops(len(nodes), edges))[back]
+    simplified = len(nodes) < n or len(kept) < upper.nnz
+    return Layout(nodes, places, np.argsort(back)[edges], upper.data[kept], simplified)
+
+
+def _core(matrix: sparse.csr_array) -> np.ndarray:
+    """Nodes reached from the largest hub by always going on to the best-connected neighbours."""
+    degrees = np.diff(matrix.indptr)
+    taken, near = np.zeros(len(degrees), bool), np.zeros(len(degrees), bool)
+    while taken.sum() < MAX_NODES:
+        open_ = np.flatnonzero(near & ~taken)
+        count = min(5, MAX_NODES - taken.sum()) if len(open_) else 1
+        open_ = open_ if len(open_) else np.flatnonzero(~taken)
+        chosen = open_[np.argsort(-degrees[open_], kind="stable")[:count]]
+        taken[chosen], near[matrix[chosen].indices] = True, True
+    return np.flatnonzero(taken)
+
+
+def _hops(n: int, edges: np.ndarray) -> np.ndarray:
+    from scipy.sparse.csgraph import shortest_path
+
+    links = sparse.csr_array((np.ones(len(edges)), tuple(edges.T)), (n, n))
+    hops = shortest_path(links, directed=False, unweighted=True)
+    return np.where(np.isfinite(hops), hops, 0.6 * hops[np.isfinite(hops)].max() + 1.5)
+
+
+def _stress(hops: np.ndarray) -> np.ndarray:
+    n = len(hops)
+    if n < 3:
+        return np.array([[-0.6, 0], [0.6, 0]])[:n] * (n - 1)
+    squares = hops**2
+    means = squares.mean(axis=0)
+    values, vectors = np.linalg.eigh((means + means[:, None] - means.mean() - squares) / 2)
+    places = vectors[:, :-3:-1] * np.sqrt(abs(values[:-3:-1]))
+    places += 0.1 * np.random.default_rng(0).standard_normal((n, 2))
+    pull = np.divide(1, squares, out=np.zeros((n, n)), where=squares > 0)
+    solve = np.linalg.inv(np.diag(pull.sum(axis=1)) - pull + 1 / n)
+    wanted = pull * hops
+    for _ in range(60 if n < 100 else 30):
+        gaps = np.sqrt(sum((axis - axis[:, None]) ** 2 for axis in places.T))
+        push = wanted / (gaps + 1e-9)
+        places = solve @ (push.sum(axis=1)[:, None] * places - push @ places)
+    places -= (places.max(axis=0) + places.min(axis=0)) / 2
+    return places / abs(places).max()

@@ -1,0 +1,92 @@
+"""Ordinary charts: curves, bars and histograms."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.plots.style import Colouring, axis, colour, figure, text
+
+
+def curves(
+    series: Mapping[str, tuple[Any, Any]],
+    x_title: str,
+    y_title: str,
+    *,
+    log_x: bool = False,
+    log_y: bool = False,
+    mode: str = "lines+markers",
+    height: int = 300,
+) -> go.Figure:
+    """One curve for each name's `(x, y)`. Text for x makes evenly spaced stops."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": mode,
+            "name": text(name),
+            "x": [text(value) if isinstance(value, str) else value for value in x],
+            "y": np.asarray(y, float),
+            "line": {"color": colour(i), "width": 2},
+            "marker": {"color": colour(i), "size": 5},
+            "showlegend": len(series) > 1,
+        }
+        for i, (name, (x, y)) in enumerate(series.items())
+    ]
+    worded = any(isinstance(x, str) for trace in traces for x in trace["x"][:1])
+    across = "category" if worded else "log" if log_x else "linear"
+    return figure(
+        traces,
+        height,
+        xaxis=axis(x_title, type=across),
+        yaxis=axis(y_title, type="log" if log_y else "linear", exponentformat="power"),
+    )
+
+
+def class_counts(colours: Colouring, height: int = 260) -> go.Figure:
+    counts = np.bincount(colours.codes, minlength=len(colours.names))
+    at = np.flatnonzero(counts)
+    trace = {"type": "bar", "x": list(range(len(at))), "y": counts[at], "hoverinfo": "y"}
+    trace["marker"] = {"color": [colour(code) for code in at]}
+    ticks = {"tickvals": trace["x"], "ticktext": [text(colours.names[code], 18) for code in at]}
+    return figure([trace], height, xaxis=axis(text(colours.title), **ticks), yaxis=axis("graphs"))
+
+
+def histogram(
+    values: np.ndarray,
+    title: str,
+    colours: Colouring | None = None,
+    *,
+    counted: str = "graphs",
+    mark: float | None = None,
+    height: int = 260,
+) -> go.Figure:
+    """A distribution, stacked by group, with a line at `mark`. It is binned here, not in the page."""
+    known = np.isfinite(values)
+    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 1)
+    edges = np.histogram_bin_edges(values[known], 40)
+    if values.dtype.kind in "iu":
+        step = max(1, -(-(high - low + 1) // 40))
+        edges = np.arange(low - 0.5, high + step, step)
+    colours = colours or Colouring("", np.zeros(len(values), int), ("",))
+    traces = [
+        {
+            "type": "bar",
+            "name": text(colours.names[code], 24),
+            "x": (edges[1:] + edges[:-1]) / 2,
+            "y": np.histogram(values[known & (colours.codes == code)], edges)[0],
+            "marker": {"color": colour(code)},
+            "showlegend": bool(colours.names[code]),
+        }
+        for code in np.unique(colours.codes)
+    ]
+    rule = {"type": "line", "x0": mark, "x1": mark, "y0": 0, "y1": 1, "yref": "paper"}
+    return figure(
+        traces,
+        height,
+        barmode="stack",
+        bargap=0.08,
+        shapes=[] if mark is None else [rule | {"line": {"color": colour(5), "width": 3}}],
+        xaxis=axis(text(title)),
+        yaxis=axis(counted),
+    )

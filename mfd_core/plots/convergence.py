@@ -1,0 +1,81 @@
+"""Algorithm 2 at work: its curves, and the two clouds moving into line."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.distances.alignment import Alignment, Run
+from mfd_core.plots.charts import curves
+from mfd_core.plots.style import GREY, axis, colour, figure, text
+
+
+def convergence(runs: Mapping[str, Run], what: str = "distance", height: int = 260) -> go.Figure:
+    """One curve a run, of "objective", "distance" or "change"."""
+    if what == "change":
+        changes = {name: np.maximum(run.changes, 1e-16) for name, run in runs.items()}
+        series = {name: (range(1, len(y) + 1), y) for name, y in changes.items()}
+        return curves(series, "step", "change ‖ΔR‖", log_y=True, height=height)
+    values = {k: run.history if what == "distance" else run.objectives for k, run in runs.items()}
+    title = "distance" if what == "distance" else "objective L"
+    return curves({k: (range(len(y)), y) for k, y in values.items()}, "step", title, height=height)
+
+
+def moving_clouds(
+    fit: Alignment, names: Any = ("first", "second"), run: int | None = None, height: int = 430
+) -> go.Figure:
+    """Both clouds in the plane where they spread most, with a play button and a step slider."""
+    path = fit.runs[fit.best if run is None else run]
+    fixed, moving = (cloud[:: -(-len(cloud) // 600)] for cloud in fit.factors)
+    both = np.vstack([fixed, moving @ path.rotations[-1].T])
+    both -= both.mean(axis=0)
+    plane = np.linalg.eigh(both.T @ both)[1][:, :-3:-1]
+    plane = np.pad(plane, ((0, 0), (0, 2 - plane.shape[1])))
+    steps = np.unique(np.geomspace(1, len(path.history), 60).round().astype(int) - 1)
+    still, turned = fixed @ plane, moving @ path.rotations[steps].swapaxes(1, 2) @ plane
+    reach = 1.15 * max(abs(still).max(), abs(turned).max(), 1e-9)
+
+    def cloud(places: np.ndarray, which: int) -> dict[str, Any]:
+        marker = {"color": colour(which), "size": (17, 10)[which] if len(both) < 90 else 7}
+        marker |= {"symbol": ("circle-open", "circle")[which], "line": {"width": 2 - 2 * which}}
+        x, y = places.T.tolist()
+        name = f"{text(names[which], 24)} ({('fixed', 'turning')[which]})"
+        return {
+            "type": "scatter",
+            "mode": "markers",
+            "x": x,
+            "y": y,
+            "marker": marker,
+            "name": name,
+        }
+
+    def play(frames: Any, duration: int) -> list[Any]:
+        timing = {"frame": {"duration": duration, "redraw": False}, "mode": "immediate"}
+        return [frames, timing | {"transition": {"duration": 0.8 * duration}}]
+
+    labels = [f"{step} · distance {path.history[step]:.4f}" for step in steps]
+    stops = [{"label": name, "method": "animate", "args": play([name], 200)} for name in labels]
+    slider = {
+        "steps": stops,
+        "x": 0.14,
+        "len": 0.86,
+        "y": -0.08,
+        "font": {"color": "rgba(0,0,0,0)"},
+    }
+    slider |= {"currentvalue": {"prefix": "step ", "font": {"color": GREY, "size": 14}}}
+    button = {"label": "▶ Play", "method": "animate", "args": play(None, 450)}
+    menu = {"type": "buttons", "buttons": [button], "x": 0, "xanchor": "left", "y": -0.17}
+    result = figure(
+        [cloud(still, 0), cloud(turned[0], 1)],
+        height,
+        xaxis=axis("", range=[-reach, reach]),
+        yaxis=axis("", range=[-reach, reach], scaleanchor="x"),
+        sliders=[slider],
+        updatemenus=[menu | {"bgcolor": "#FFFFFF", "font": {"color": "#222222"}}],
+    )
+    result.frames = [
+        {"name": name, "data": [cloud(places, 1)], "traces": [1]}
+        for name, places in zip(labels, turned, strict=True)
+    ]
+    return result

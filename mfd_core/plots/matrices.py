@@ -1,0 +1,170 @@
+"""Matrices as figures. A click on a distance reports the pair of graphs."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.analysis.ordering import OrderedMatrix
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.learn.scores import contingency
+from mfd_core.plots import style
+from mfd_core.plots.drawings import thumbnail
+from mfd_core.plots.style import FAR, GREY, HIDDEN_AXIS, NEAR, axis, colour, figure, text
+
+_CLEAR_TO_BLUE = [[0, "rgba(86,180,233,0.04)"], [1, "rgba(86,180,233,0.6)"]]
+
+
+def extremes(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of each row's nearest and farthest other graphs; neither if all are equally far."""
+    others = np.ma.masked_array(distances, np.eye(len(distances), dtype=bool))
+    slack = 1e-9 * distances.max() + 1e-12
+    near = (others <= others.min(axis=1, keepdims=True) + slack).filled(False)
+    far = (others >= others.max(axis=1, keepdims=True) - slack).filled(False)
+    return near & ~far, far & ~near
+
+
+def number(value: float, largest: float) -> str:
+    """Four decimals, as in the paper, unless the table's values are large."""
+    return f"{value:.4f}" if largest < 2 else f"{value:.2f}" if largest < 100 else f"{value:.4g}"
+
+
+def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Figure:
+    """The paper's table: drawings on both axes, each row's nearest (▼) and farthest (▲) marked."""
+    n = len(graphs)
+    near, far = extremes(distances)
+    rows, columns = np.divmod(np.arange(n * n), n)
+    cells = np.array([number(value, distances.max()) for value in distances.ravel()], object)
+    cells[rows == columns] = "–"
+    size = 14 if n < 6 else 12 if n < 8 else 10
+    traces = [
+        {
+            "type": "heatmap",
+            "z": 1.0 * near + 2.0 * far,
+            "zmin": 0,
+            "zmax": 2,
+            "colorscale": [[0, "rgba(138,143,152,0.1)"], [0.5, NEAR], [1, FAR]],
+            "xgap": 2,
+            "ygap": 2,
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+    ]
+    for mask, mark in ((~near & ~far, ""), (near, "<br>▼"), (far, "<br>▲")):
+        at = mask.ravel()
+        font = {"size": size} | ({"color": "#FFFFFF"} if mark else {})
+        words = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
+        quiet = {"hoverinfo": "skip", "showlegend": False}
+        traces.append({"type": "scatter", "x": columns[at], "y": rows[at], **words, **quiet})
+    names = [text(name) for name in graphs.names]
+    hover = [f"{names[i]} and {names[j]}" for i, j in zip(rows, columns, strict=True)]
+    pairs = np.column_stack([rows, columns]).tolist()
+    traces.append(style.click_targets(columns, rows, pairs, hover, 280 / n))
+    pictures = [thumbnail(graphs, i, colour(0)) for i in range(n)]
+    ticks = {"tickvals": list(range(n)), "ticktext": [text(name, 10) for name in graphs.names]}
+    ticks |= {"showgrid": False, "fixedrange": True}
+    return figure(
+        traces,
+        min(620, 110 + 50 * (n + 1)),
+        title=title,
+        images=[
+            style.image(picture, x, y, 0.85)
+            for i, picture in enumerate(pictures)
+            for x, y in ((i, -1), (-1, i))
+        ],
+        xaxis=axis("", range=[-1.5, n - 0.5], side="top", **ticks),
+        yaxis=axis("", range=[n - 0.5, -1.5], **ticks),
+        margin={"l": 0, "r": 0, "t": 60, "b": 0},
+    )
+
+
+def plain_heatmap(values: np.ndarray, title: str = "", height: int = 420) -> go.Figure:
+    """A square matrix as it stands, thinned to at most 200 rows. NaN is left blank."""
+    step = -(-len(values) // 200)
+    trace = {"type": "heatmap", "z": values[::step, ::step].astype(np.float32)}
+    trace |= {"colorscale": style.SCALE, "colorbar": {"thickness": 10}, "x0": 1, "y0": 1}
+    trace |= {"dx": step, "dy": step, "hovertemplate": "%{y}, %{x}: %{z:.4g}<extra></extra>"}
+    frame = axis("", showgrid=False, constrain="domain")
+    down = frame | {"autorange": "reversed", "scaleanchor": "x"}
+    return figure([trace], height, title=title, xaxis=frame, yaxis=down)
+
+
+def heatmap(
+    matrix: OrderedMatrix, names: np.ndarray, groups: tuple[str, ...], title: str = ""
+) -> go.Figure:
+    """An ordered matrix, with its groups along the side and its dendrogram if it has one."""
+    n = len(matrix.values)
+    rows, columns = np.divmod(np.arange(n * n), n)
+    pairs = np.column_stack([matrix.graphs[rows], matrix.graphs[columns]]).astype(np.int32)
+    targets = style.click_targets(columns.astype(np.int16), rows.astype(np.int16), pairs, None, 6)
+    # Hovering is left to the heatmap's cells only where names would be too many to send.
+    if n <= 60:
+        shown = [text(names[i]) for i in matrix.graphs]
+        values = matrix.values.ravel()
+        targets["hovertext"] = [
+            f"{shown[i]} and {shown[j]}: {value:.4g}"
+            for i, j, value in zip(rows, columns, values, strict=True)
+        ]
+    else:
+        targets |= {"hoverinfo": None, "meta": "", "hovertemplate": "open this pair<extra></extra>"}
+    targets["marker"]["size"] = max(4, 380 / n)
+    cells = {"type": "heatmap", "z": matrix.values.astype(np.float32), "hoverinfo": "skip"}
+    cells |= {"colorscale": style.SCALE, "colorbar": {"thickness": 10, "len": 0.8}}
+    traces = [cells, targets]
+    for code in np.unique(matrix.groups):
+        at = np.flatnonzero(matrix.groups == code)
+        bar = {"type": "bar", "orientation": "h", "y": at, "x": [0.03 * n] * len(at), "width": 1}
+        bar |= {"base": -0.5 - 0.04 * n, "marker": {"color": colour(code), "line": {"width": 0}}}
+        bar |= {"name": text(groups[code], 20), "showlegend": bool(groups[code])}
+        traces.append(bar | {"hoverinfo": "name"})
+    top = -0.5
+    if matrix.tree is not None:
+        traces.append(_dendrogram(matrix.tree, 0.18 * n))
+        top -= 0.2 * n
+    if matrix.total > n:
+        title += f" · each row averages about {matrix.total / n:,.0f} graphs".replace(
+            "about 1 ", "1–2 "
+        )
+    return figure(
+        traces,
+        540,
+        title=title,
+        barmode="overlay",
+        xaxis=HIDDEN_AXIS | {"range": [-0.5 - 0.04 * n, n - 0.5]},
+        yaxis=HIDDEN_AXIS | {"range": [n - 0.5, top]},
+        legend={"orientation": "h", "y": 0, "yanchor": "top"},
+    )
+
+
+def _dendrogram(tree: np.ndarray, reach: float) -> dict[str, Any]:
+    from scipy.cluster.hierarchy import dendrogram
+
+    shape = dendrogram(tree, no_plot=True)
+    x, y = (
+        np.pad(shape[key], ((0, 0), (0, 1)), constant_values=np.nan) for key in ("icoord", "dcoord")
+    )
+    y = -0.5 - reach * y / (np.nanmax(y) or 1)
+    line = {"mode": "lines", "line": {"color": GREY, "width": 1}, "name": "dendrogram"}
+    quiet = {"hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "x": (x.ravel() - 5) / 10, "y": y.ravel(), **line, **quiet}
+
+
+def confusion(true: Any, found: Any, found_title: str = "cluster") -> go.Figure:
+    """How many graphs of each class went to each cluster or predicted class."""
+    classes, groups, counts = contingency(true, found)
+    trace = {"type": "heatmap", "z": counts, "colorscale": _CLEAR_TO_BLUE, "showscale": False}
+    trace |= {"xgap": 2, "ygap": 2, "hovertemplate": "%{z} graphs<extra></extra>"}
+    rows, columns = np.divmod(np.arange(counts.size), len(groups))
+    words = {"type": "scatter", "mode": "text", "x": columns, "y": rows, "hoverinfo": "skip"}
+    words |= {"text": [f"{count:,}" for count in counts.ravel()], "showlegend": False}
+
+    def named(title: str, names: np.ndarray, **more: Any) -> dict[str, Any]:
+        ticks = {"tickvals": list(range(len(names))), "ticktext": [text(x, 24) for x in names]}
+        return axis(title, showgrid=False, **ticks, **more)
+
+    return figure(
+        [trace, words] if counts.size <= 900 else [trace],
+        min(560, 110 + 44 * len(classes)),
+        xaxis=named(found_title, groups, range=[-0.5, len(groups) - 0.5]),
+        yaxis=named("class", classes, range=[len(classes) - 0.5, -0.5]),
+    )

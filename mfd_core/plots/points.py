@@ -1,0 +1,140 @@
+"""Graphs as points: on the MMFD line and on a map. A point reports its graph's number."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.plots import style
+from mfd_core.plots.style import FADED, HIDDEN_AXIS, Colouring, colour, figure, text
+from mfd_core.space import sample
+
+MAX_POINTS = 100_000
+#: Above this many points, hovering shows a graph's number rather than its name.
+MAX_NAMED = 20_000
+SYMBOLS = ("circle", "diamond", "square")
+
+
+def line(
+    values: np.ndarray,
+    colours: Any = None,
+    names: Any = None,
+    selected: np.ndarray | None = None,
+    title: str = "MMFD line: g(G)",
+    height: int = 140,
+) -> go.Figure:
+    """One value a graph along a line. Height means nothing: it only spreads the points out."""
+    spread = np.random.default_rng(0).random(len(values))
+    traces, notes = _traces(np.column_stack([values, spread]), colours, names, selected, 6)
+    across = style.axis(title, showgrid=True)
+    down = HIDDEN_AXIS | {"range": [-0.15, 1.15], "fixedrange": True}
+    return figure(traces, height, xaxis=across, yaxis=down, annotations=notes, **_SELECTING)
+
+
+def scatter_map(
+    places: np.ndarray,
+    colours: Any = None,
+    names: Any = None,
+    selected: np.ndarray | None = None,
+    signposts: Sequence[tuple[int, str, str]] = (),
+    newcomers: tuple[np.ndarray, Any] | None = None,
+    height: int = 440,
+) -> go.Figure:
+    """Graphs on a map. Coincident graphs are one larger point, which shows their count.
+
+    A signpost is a graph's number, some words and a picture. `newcomers` are places and names.
+    """
+    traces, notes = _traces(places, colours, names, selected, 8)
+    span = float(np.ptp(places, axis=0).max()) or 1.0
+    images = []
+    for i, words, picture in signposts:
+        x, y = places[i]
+        images.append(style.image(picture, x, y + 0.025 * span, 0.11 * span, yanchor="bottom"))
+        label = {"x": x, "y": y, "yanchor": "top", "yshift": -10, "showarrow": False}
+        look = {"font": {"size": 11, "color": "#FFFFFF"}, "bgcolor": "rgba(40,44,52,0.75)"}
+        notes.append(
+            {"text": text(words, 48).replace(", ", ",<br>"), "borderpad": 2, **label, **look}
+        )
+    if newcomers is not None:
+        x, y = newcomers[0].T
+        star = {"symbol": "star", "size": 18, "color": style.NEAR, "line": {"width": 1}}
+        words = {"text": [text(name, 24) for name in newcomers[1]], "textposition": "top center"}
+        new = {"type": "scatter", "mode": "markers+text", "name": "new", "hoverinfo": "text"}
+        traces.append({"x": x, "y": y, "marker": star, **new, **words})
+    margin = span * (0.11 if signposts else 0.05)
+    low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
+    return figure(
+        traces,
+        height,
+        xaxis=HIDDEN_AXIS | {"range": [low[0], high[0]]},
+        yaxis=HIDDEN_AXIS | {"range": [low[1], high[1] + 0.3 * margin], "scaleanchor": "x"},
+        annotations=notes,
+        images=images,
+        **_SELECTING,
+    )
+
+
+_SELECTING = {"dragmode": "lasso", "clickmode": "event+select"}
+
+
+def coincident(places: np.ndarray) -> np.ndarray:
+    """For each point, a number that it shares with the points at the same place."""
+    grid = np.rint((places - places.min(axis=0)) / (1e-7 * np.ptp(places) + 1e-12))
+    return np.unique(grid[:, 0] * 2**25 + grid[:, 1], return_inverse=True)[1]
+
+
+def _traces(
+    places: np.ndarray, colours: Any, names: Any, selected: np.ndarray | None, size: float
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    n = len(places)
+    if not isinstance(colours, Colouring):
+        colours = Colouring.of(np.full(n, "") if colours is None else colours)
+    shown = sample(n, MAX_POINTS)
+    notes = [style.note(f"a sample of {len(shown):,} of {n:,} graphs")] if len(shown) < n else []
+    codes = colours.codes
+    if selected is not None and len(selected):
+        codes = np.full(n, -1)
+        codes[selected] = colours.codes[selected]
+        shown = np.union1d(shown, selected[:1000])
+    spot = coincident(places[shown])
+    size *= 1 if n < 500 else 0.75 if n < 5000 else 0.45
+    size *= 1.6 if n < 30 else 1
+    traces = []
+    for code in np.unique(codes[shown]):
+        inside = codes[shown] == code
+        _, first, counts = np.unique(spot[inside], return_index=True, return_counts=True)
+        chosen = shown[inside][first]
+        marker: dict[str, Any] = {"size": size, "color": FADED if code < 0 else colour(code)}
+        marker |= {"opacity": 0.85, "symbol": SYMBOLS[max(code, 0) // len(style.PALETTE) % 3]}
+        if counts.max() > 1:
+            marker |= {"size": (size * counts**0.25).astype(np.float32), "line": {"width": 0}}
+        if code >= 0 and colours.numbers is not None:
+            bar = {"title": {"text": text(colours.title, 24), "side": "right"}, "thickness": 10}
+            marker |= {"color": colours.numbers[chosen], "colorscale": style.SCALE, "colorbar": bar}
+        name = "" if code < 0 else colours.names[code]
+        trace = {
+            "type": "scattergl" if len(shown) > style.WEBGL_POINTS else "scatter",
+            "mode": "markers",
+            "name": text(name, 28),
+            "x": places[chosen, 0].astype(np.float32),
+            "y": places[chosen, 1].astype(np.float32),
+            "customdata": chosen.astype(np.int32),
+            "marker": marker,
+            "showlegend": bool(name),
+            "hovertemplate": "graph %{customdata}<extra></extra>",
+        }
+        if names is not None and len(shown) <= MAX_NAMED:
+            more = [f" and {count - 1:,} more here" if count > 1 else "" for count in counts]
+            trace["hovertext"] = [text(a) + b for a, b in zip(names[chosen], more, strict=True)]
+            trace["hovertemplate"] = "%{hovertext}<extra>%{fullData.name}</extra>"
+            # Counts are written beside the most crowded points; hovering gives the others.
+            least = max(2, np.sort(counts)[-min(len(counts), 6)])
+            if (counts >= least).any() and code >= 0 and (counts >= least).sum() < 15:
+                for i, count in zip(chosen[counts >= least], counts[counts >= least], strict=True):
+                    at = {"x": places[i, 0], "y": places[i, 1], "xanchor": "left", "xshift": size}
+                    notes.append(
+                        {"text": f"×{count}", "showarrow": False, "font": {"size": 10}, **at}
+                    )
+        traces.append(trace)
+    return traces, notes

@@ -1,0 +1,108 @@
+"""What all figures share: one palette, text that stays text, and a light way to build them."""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.learn.scores import categories
+
+#: Okabe and Ito's colours, then Paul Tol's; all readable on light and dark backgrounds.
+PALETTE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *("#999933", "#8866CC", "#44AA99", "#AA4455", "#DDCC77", "#997755"),
+)
+GREY, FADED = "#8A8F98", "rgba(138,143,152,0.25)"
+NEAR, FAR = "#D55E00", "#0072B2"
+SCALE = "Viridis"
+HIDDEN_AXIS = {"visible": False}
+#: Above this many points a scatter plot is drawn with WebGL.
+WEBGL_POINTS = 1500
+
+
+def text(value: Any, longest: int = 80) -> str:
+    """A user's text, shortened, in a form that Plotly will not read as markup."""
+    shown = str(value)
+    return html.escape(shown if len(shown) <= longest else shown[: longest - 1] + "…", quote=False)
+
+
+def colour(i: int) -> str:
+    return PALETTE[i % len(PALETTE)]
+
+
+def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
+    """A figure from plain dictionaries. Plotly's validation would cost more than most analyses."""
+    base = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 40 if "title" in layout else 10, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    if "title" in layout:
+        layout["title"] = {"text": layout["title"], "font": {"size": 15}, "x": 0, "xref": "paper"}
+        layout["title"] |= {"y": 1, "yanchor": "top", "pad": {"t": 8}}
+    return go.Figure({"data": traces, "layout": base | layout}, _validate=False)
+
+
+def axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 6}, "automargin": True, "zeroline": False, **more}
+
+
+def note(words: str) -> dict[str, Any]:
+    """An annotation in the corner, for what the reader must know about the plot."""
+    place = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right"}
+    return {"text": words, "showarrow": False, "font": {"size": 11, "color": GREY}, **place}
+
+
+def image(source: str, x: float, y: float, size: float, **more: Any) -> dict[str, Any]:
+    place = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}
+    return {"source": source, "x": x, "y": y, "sizex": size, "sizey": size, **place, **more}
+
+
+def click_targets(x: Any, y: Any, data: Any, hover: Any, size: float) -> dict[str, Any]:
+    """Invisible points that make heatmaps and pictures clickable; they report `data`."""
+    return {
+        "type": "scattergl" if len(x) > WEBGL_POINTS else "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "customdata": data,
+        "hovertext": hover,
+        "hoverinfo": "text",
+        "marker": {"size": size, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        "showlegend": False,
+    }
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """Colours for items: by group, with `codes` into `names`, or by `numbers` on a scale."""
+
+    title: str
+    codes: np.ndarray
+    names: tuple[str, ...]
+    numbers: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, values: Any, title: str = "", universe: Any = None) -> "Colouring":
+        """Many distinct numbers get a scale. Groups are numbered within `universe`, if given, so
+        that a class keeps its colour in any subset."""
+        values = np.asarray(values)
+        names, codes = categories(
+            values if universe is None else np.concatenate([universe, values])
+        )
+        codes = codes[len(codes) - len(values) :]
+        fractional = values.dtype.kind == "f" and bool((np.nan_to_num(values) % 1).any())
+        if values.dtype.kind in "iuf" and (len(names) > len(PALETTE) or fractional):
+            return cls(title, np.zeros(len(values), int), ("",), values.astype(float))
+        if len(names) > 3 * len(PALETTE):
+            common = np.sort(np.argsort(-np.bincount(codes), kind="stable")[: len(PALETTE) - 1])
+            codes = np.where(np.isin(codes, common), np.searchsorted(common, codes), len(common))
+            names = np.array([*names[common], "others"], object)
+        return cls(title, codes, tuple("none" if name is None else str(name) for name in names))
+
+    @classmethod
+    def of_clusters(cls, labels: np.ndarray) -> "Colouring":
+        return cls("cluster", labels, tuple(f"Cluster {k + 1}" for k in range(labels.max() + 1)))

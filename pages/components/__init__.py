@@ -1,0 +1,1 @@
+"""Widgets, session state and background work that the pages share."""

@@ -1,0 +1,122 @@
+"""The views under the map: explanations, gallery, table, heatmap, classes and the choice of K."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mfd_core.analysis.explain import Profile, suggest_count
+from mfd_core.analysis.summary import assignments, with_baseline
+from mfd_core.learn.scores import has_classes
+from mfd_core.plots import charts, matrices
+from mfd_core.plots.style import Colouring
+from pages.components import controls, dataset, jobs, map_view, matrix_view, selecting, show, view
+from pages.components.method import Clustered
+from pages.components.text import count, plain
+
+SCORES = {
+    "acc": "The share of graphs in the right cluster, matching clusters to classes one to one.",
+    "nmi": "Normalised mutual information between clusters and classes: 0 is none, 100 is all.",
+    "ari": "Adjusted Rand index: agreement on pairs of graphs, where 0 is chance.",
+}
+
+
+def scores(state: Clustered) -> None:
+    graphs, labels = state.setup.graphs, state.result.labels
+    if labels.max() + 1 < state.n_clusters:
+        st.caption(
+            f"Too few graphs differ under {state.setup.title} for {state.n_clusters} clusters."
+        )
+    if not has_classes(graphs.labels):
+        return
+    found = jobs.run(
+        "scores",
+        (state.setup.key, state.algorithm, state.n_clusters),
+        lambda work: with_baseline(graphs, labels, state.n_clusters),
+    )
+    rows = [
+        f"| {name} | " + " | ".join(f"{100 * getattr(row, score):.1f}" for score in SCORES) + " |"
+        for name, row in zip(("**Clusters**", "Size only"), found, strict=True)
+    ]
+    help = "\n\n".join(f"**{name.upper()}**: {words}" for name, words in SCORES.items())
+    head = ["| Against classes | ACC | NMI | ARI |", "|-|-:|-:|-:|"]
+    st.markdown("\n".join(head + rows), help=help)
+
+
+def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -> None:
+    graphs, labels = state.setup.graphs, state.result.labels
+    names = ["Why these clusters", "Gallery", "Table", "Heatmap", "Choosing K"]
+    names += ["Confusion"] * has_classes(graphs.labels)
+    names += ["Centres"] * (state.result.objective is not None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        look = {"style": "buttons", "label_visibility": "collapsed"}
+        name = controls.choose("tab", "Details", names, names[0], help="What to show.", **look)
+        show.download_table(lambda: assignments(graphs, labels), "clusters", "Assignments")
+    scope = chosen if len(chosen) else np.arange(len(graphs))
+    colours = Colouring.of_clusters(labels)
+    if name == "Gallery":
+        selecting.gallery(graphs, selecting.page_of(scope), "gallery", colours)
+    elif name == "Table":
+        show.table(map_view.table_of(state).iloc[scope], "graphs")
+    elif name == "Heatmap":
+        matrix_view.heatmap(state.setup, state.space, scope, matrix_view.pick_order(state))
+    elif name == "Choosing K":
+        _choosing_k(state)
+    elif name == "Confusion":
+        show.chart(matrices.confusion(graphs.labels, labels + 1), "confusion")
+    elif name == "Centres":
+        _centres(state, colours)
+    else:
+        for k, profile in enumerate(profiles):
+            _explained(state, k, profile, colours)
+
+
+def _explained(state: Clustered, k: int, profile: Profile, colours: Colouring) -> None:
+    words, pictures = st.container(border=True).columns([2, 3], vertical_alignment="center")
+    apart = [f"{gap:.3g} to cluster {j + 1}" for j, gap in enumerate(profile.distances) if j != k]
+    traits = profile.traits or ("No single statistic sets it apart.",)
+    with words:
+        st.markdown(
+            f"**Cluster {k + 1} · {plain(profile.name)}**\n"
+            + "".join(f"\n- {plain(trait)}" for trait in traits)
+        )
+        st.caption("; ".join([f"Mean distance: {profile.distances[k]:.3g} within", *apart]) + ".")
+        label = f"Select its {count(len(profile.members))}"
+        st.button(label, key=f"cluster {k}", on_click=dataset.select, args=(profile.members,))
+    odd = [i for i in profile.oddest if i not in profile.typical][:2]
+    captions = ["typical"] * len(profile.typical) + ["odd"] * len(odd)
+    with pictures:
+        shown = np.r_[profile.typical, odd].astype(int)
+        selecting.gallery(state.setup.graphs, shown, f"cluster-{k + 1}", colours, captions, 5)
+
+
+def _choosing_k(state: Clustered) -> None:
+    found = jobs.run("suggest", state.setup.key, lambda work: suggest_count(state.space))
+    if not len(found.counts):
+        st.info("Too few graphs differ for one K to be better than another.")
+        return
+    st.caption(
+        "Silhouette says how much nearer graphs are to their own cluster than to the next; "
+        "stability, how well the clusters survive dropping 30% of the graphs. The suggestion has "
+        "the best product of the two under Ward's clustering. Classes play no part."
+    )
+    st.button(f"Use the suggested K = {found.best}", on_click=view.put, args=("k", found.best))
+    series = {"silhouette": found.silhouette, "stability": found.stability}
+    lines = {name: (found.counts.tolist(), values) for name, values in series.items()}
+    show.chart(charts.curves(lines, "K", "score"), "choosing-k")
+    show.download_table(lambda: pd.DataFrame({"K": found.counts, **series}), "choosing-k")
+
+
+def _centres(state: Clustered, colours: Colouring) -> None:
+    objective, distances = state.result.objective, state.result.centre_distances
+    assert objective is not None and distances is not None
+    curve = {"objective": (range(len(objective)), objective)}
+    show.chart(charts.curves(curve, "round", "Σ MFD² to the nearest centre"), "objective")
+    st.caption("The graphs nearest to each centre, one centre a row.")
+    nearest = np.argsort(distances, axis=0, kind="stable")[:6].T
+    captions = [
+        f"{distances[i, k]:.3g} from centre {k + 1}" for k, row in enumerate(nearest) for i in row
+    ]
+    graphs = state.setup.graphs
+    selecting.gallery(graphs, nearest.ravel(), "centres", colours, captions, nearest.shape[1])

@@ -1,0 +1,165 @@
+"""Widgets whose values live in the view. A value that the user has not set follows its default."""
+
+import json
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.method import Parameter
+from pages.components import view
+
+T = TypeVar("T")
+#: With more graphs than this, one is picked by number rather than from a list.
+MAX_LISTED = 5000
+_WORDS = {"None": None, "True": True, "False": False}
+
+
+def _bound(name: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
+    """Widget arguments that show `value` and store any change under `name`."""
+    key = f"control {name}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: view.put(name, write(st.session_state[key]))}
+
+
+def choose(
+    name: str,
+    label: str,
+    options: Iterable[T],
+    default: T,
+    *,
+    help: str,
+    show: Callable[[T], str] = str,
+    style: str = "list",
+    **more: Any,
+) -> T:
+    """One of `options`, in a "list", on a "slider" or as "buttons" (whose text is Markdown)."""
+    known = {str(option): option for option in options}
+    current = view.get(name, str(default))
+    current = current if current in known else str(default)
+    current = current if current in known else next(iter(known))
+    widget: Any = st.segmented_control if style == "buttons" else st.selectbox
+    if style == "slider" and len(known) > 1:
+        widget = st.select_slider
+    if style == "buttons":
+        more["required"] = True
+    shown = {text: show(option) for text, option in known.items()}
+    widget(label, list(known), format_func=shown.get, help=help, **_bound(name, current), **more)
+    return known[current]
+
+
+def several(
+    name: str,
+    label: str,
+    options: Iterable[T],
+    default: Iterable[T],
+    *,
+    help: str,
+    show: Callable[[T], str] = str,
+    **more: Any,
+) -> list[T]:
+    known = {str(option): option for option in options}
+    try:
+        current = [str(item) for item in json.loads(view.get(name))]
+    except (ValueError, TypeError):
+        current = [str(item) for item in default]
+    current = [item for item in dict.fromkeys(current) if item in known]
+    current = current[: more.get("max_selections")]
+    shown = {text: show(option) for text, option in known.items()}
+    bound = _bound(name, current, json.dumps)
+    st.multiselect(label, list(known), format_func=shown.get, help=help, **bound, **more)
+    return [known[item] for item in current]
+
+
+def number(
+    name: str,
+    label: str,
+    low: Any,
+    high: Any,
+    default: Any,
+    *,
+    help: str,
+    style: str = "slider",
+    **more: Any,
+) -> Any:
+    """A number of `low`'s type, on a "slider" or in a "box"."""
+    try:
+        current = type(low)(view.get(name))
+    except ValueError:
+        current = default
+    current = min(max(current if math.isfinite(current) else default, low), high)
+    widget: Any = st.slider if style == "slider" and low < high else st.number_input
+    widget(label, low, high, help=help, **_bound(name, current), **more)
+    return current
+
+
+def switch(name: str, label: str, default: bool = False, *, help: str) -> bool:
+    current = view.get(name, str(default)) == "True"
+    st.toggle(label, help=help, **_bound(name, current))
+    return current
+
+
+def parameter(spec: Parameter, name: str | None = None, **changes: Any) -> Any:
+    """The control that a declared parameter calls for. It may be given other `default`, `values`."""
+    name, default = name or spec.name, changes.get("default", spec.default)
+    if spec.kind == "bool":
+        return switch(name, spec.label, default, help=spec.help)
+    current = stored(spec, name, default)
+    values = list(changes.get("values", spec.values))
+    if spec.kind != "choice":
+        if not values:
+            kind = int if spec.kind == "int" else float
+            low, high = kind(max(spec.low, -1e9)), kind(min(spec.high, 1e9))
+            return number(name, spec.label, low, high, default, help=spec.help, style="box")
+        # A value from a URL or from another method's slider need not be one of these stops.
+        values = sorted({*values, default, current} - {None})
+    values += [None] if spec.none else []
+
+    def show(value: Any) -> str:
+        return (
+            str(spec.none) if value is None else value if isinstance(value, str) else f"{value:g}"
+        )
+
+    style = "list" if spec.kind == "choice" else "slider"
+    return choose(name, spec.label, values, current, help=spec.help, show=show, style=style)
+
+
+def stored(spec: Parameter, name: str, default: Any) -> Any:
+    """The view's value for a declared parameter if it is a valid one, or else `default`."""
+    text = view.get(name)
+    try:
+        if text in _WORDS or spec.kind == "choice":
+            return spec.check(_WORDS.get(text, text))
+        return spec.check(float(text))
+    except ValueError:
+        return default
+
+
+def graph(name: str, label: str, graphs: GraphSet, default: int = 0) -> int:
+    """The number of one graph of the collection."""
+    last, help = len(graphs) - 1, "Type to search by name."
+    if len(graphs) > MAX_LISTED:
+        help = "The graph's position in the collection, from 0."
+        return number(name, label, 0, last, default, help=help, style="box")
+    names = _distinct(graphs.names.tolist())
+    return choose(
+        name, label, range(last + 1), min(default, last), help=help, show=names.__getitem__
+    )
+
+
+def _distinct(names: list[Any]) -> list[str]:
+    if len(set(names)) == len(names):
+        return [str(name) for name in names]
+    return [f"{name} (#{i + 1})" for i, name in enumerate(names)]
+
+
+def pair(graphs: GraphSet) -> tuple[int, int]:
+    """The two graphs that the two-graph pages share, picked side by side."""
+    left, right = st.columns(2)
+    with left:
+        first = graph("a", "First graph", graphs, 0)
+    with right:
+        return first, graph("b", "Second graph", graphs, len(graphs) - 1)

@@ -1,0 +1,120 @@
+"""The map, with each cluster's name and typical graph on it, and the panel beside it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mfd_core.analysis import mapping
+from mfd_core.analysis.explain import Profile
+from mfd_core.graphs.statistics import column_names, graph_table
+from mfd_core.learn.scores import has_classes
+from mfd_core.plots import drawings, points
+from mfd_core.plots.style import Colouring, colour
+from mfd_core.registry import QUIET
+from mfd_core.space import Space
+from pages.components import controls, dataset, jobs, selecting, show
+from pages.components.method import Clustered
+from pages.components.text import count
+
+TRUST = "map reliability"
+#: Signposts on more clusters than this would hide the points.
+MAX_SIGNPOSTS = 8
+
+
+def table_of(state: Clustered) -> pd.DataFrame:
+    graphs = state.setup.graphs
+    table = jobs.run("table", graphs.digest, lambda work: graph_table(graphs)).copy(deep=False)
+    table.insert(1, "cluster", state.result.labels + 1)
+    return table
+
+
+def pick_colours(state: Clustered) -> Colouring | None:
+    """None stands for the map's reliability, which is known only once the map is."""
+    graphs = state.setup.graphs
+    options = ["cluster", *["class"] * (graphs.labels is not None), *column_names(graphs), TRUST]
+    help = "What the colour of a point shows."
+    name = controls.choose("colour", "Colour by", options, "cluster", help=help, width=170)
+    if name == "cluster":
+        return Colouring.of_clusters(state.result.labels)
+    if name == "class":
+        return show.class_colours(graphs)
+    return None if name == TRUST else Colouring.of(table_of(state)[name].to_numpy(), name)
+
+
+def pick_map() -> tuple[str, int]:
+    spec = mapping.KIND
+    kind = controls.choose(
+        "map", spec.label, spec.values, spec.default, help=spec.help, style="buttons"
+    )
+    with st.sidebar.expander("Map settings"):
+        return kind, controls.parameter(mapping.PERPLEXITY)
+
+
+def compute_map(space: Space, kind: str, perplexity: int, colours: Colouring | None) -> mapping.Map:
+    """The map, drawn as it takes shape."""
+    return jobs.run(
+        "map",
+        (space.key, kind, perplexity),
+        lambda work: mapping.map_of(space, kind, perplexity, work),
+        lambda partial: show.passing_chart(points.scatter_map(partial.places, colours, height=380)),
+    )
+
+
+def draw_map(
+    state: Clustered,
+    layout: tuple[str, int],
+    colours: Colouring | None,
+    chosen: np.ndarray,
+    profiles: Sequence[Profile],
+) -> None:
+    space, graphs = state.space, state.setup.graphs
+    found = compute_map(space, *layout, colours)
+    trust = jobs.run("trust", (space.key, layout), lambda w: mapping.trust(space, found.places, w))
+    by_cluster = colours is not None and colours.title == "cluster"
+    signposts = [
+        (i := profile.typical[0], f"{k + 1} · {profile.name}", drawings.thumbnail(graphs, i, tint))
+        for k, profile in enumerate(profiles if 1 < len(profiles) <= MAX_SIGNPOSTS else ())
+        for tint in [colour(k) if by_cluster else drawings.GREY]
+    ]
+
+    def pick(picked: np.ndarray) -> None:
+        spots = points.coincident(found.places)
+        dataset.select(np.flatnonzero(np.isin(spots, spots[picked[:, 0]])))
+
+    colours = colours or Colouring(TRUST, np.zeros(len(graphs), int), ("",), trust)
+    figure = points.scatter_map(found.places, colours, graphs.names, chosen, signposts)
+    show.chart(figure.update_layout(showlegend=False), "map", pick)
+    placed = "" if found.mapped is None else f" It was laid out on {count(len(found.mapped))}."
+    st.caption(
+        f"{found.kind} map of {state.setup.title}. **{np.nanmean(trust):.0%}** of each graph's "
+        f"neighbours on the map are its true neighbours; colour by “{TRUST}” to see where.{placed}"
+    )
+
+
+def side_panel(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -> None:
+    """One graph with its neighbours, some of a selection, or each cluster's typical graph."""
+    graphs, space, labels = state.setup.graphs, state.space, state.result.labels
+    colours = Colouring.of_clusters(labels)
+    grid: dict[str, Any] = {"columns": 3, "cell": 112}
+    if not len(chosen):
+        st.caption("Typical graphs. Click a point to see it, or drag around several.")
+        typical = np.array([profile.typical[0] for profile in profiles[:12]])
+        captions = [f"cluster {k + 1} ({len(p.members):,})" for k, p in enumerate(profiles[:12])]
+        roomy = {"columns": 2, "cell": 190} if len(typical) <= 4 else grid
+        return selecting.gallery(graphs, typical, "typical", colours, captions, **roomy)
+    if len(chosen) > 1 and space.between(chosen[:1], chosen[:2000]).max() > 1e-12:
+        st.caption(f"{count(len(chosen))} selected. The gallery, table and heatmap below follow.")
+        return selecting.gallery(graphs, chosen[:12], "selection", colours, **grid)
+    i = int(chosen[0])
+    known = f" · class {graphs.labels[i]}" if has_classes(graphs.labels) else ""
+    alike = f" · and {len(chosen) - 1:,} more at distance 0" if len(chosen) > 1 else ""
+    st.text(f"{graphs.names[i]}{known} · cluster {labels[i] + 1}{alike}")
+    show.chart(drawings.drawing(graphs, i, 180), "graph")
+    if len(graphs) > 1:
+        near, gaps = space.nearest(np.array([i]), np.arange(len(graphs)), 6, QUIET)
+        st.caption("Its nearest neighbours")
+        captions = [f"at {gap:.3g}" for gap in gaps[0]]
+        selecting.gallery(graphs, near[0], "neighbours", colours, captions, columns=3, cell=105)

@@ -1,0 +1,107 @@
+"""What stands around every page: navigation, the URL, the sidebar's head and error messages."""
+
+import logging
+from pathlib import Path
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from mfd_core.errors import InputError
+from pages.components import view
+from pages.components.text import plain
+
+FOLDER = Path(__file__).resolve().parents[1]
+#: Section, then file name (which is also the URL), title and icon. The first page is the home page.
+PAGES = {
+    "": [
+        ("clusters", "Clusters", "bubble_chart"),
+        ("distances", "Distances", "grid_on"),
+        ("inspection", "Inspect", "troubleshoot"),
+    ],
+    "Data": [
+        ("data", "Open and browse", "folder_open"),
+        ("prepare", "Prepare", "tune"),
+        ("synthesize", "Synthesize", "casino"),
+        ("draw", "Draw", "draw"),
+        ("export", "Save and export", "download"),
+    ],
+    "Two graphs": [
+        ("pair", "Side by side", "compare"),
+        ("convergence", "Convergence", "rotate_right"),
+        ("matching", "Matching", "conversion_path"),
+    ],
+    "Ask": [
+        ("query", "Where does a new graph belong?", "search"),
+        ("predict", "Can classes be predicted?", "model_training"),
+        ("groups", "Do two groups differ?", "balance"),
+        ("compare", "Do methods agree?", "difference"),
+        ("sensitivity", "Do settings or noise matter?", "ssid_chart"),
+    ],
+    "Learn": [("lessons", "Lessons", "school")],
+}
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4rem 2rem 3rem; }
+[data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
+[data-testid="stMetricValue"] { font-size: 1.5rem; }
+h1 { font-size: 1.7rem !important; padding: 0 0 0.3rem !important; }
+h3 { font-size: 1.2rem !important; }
+</style>"""
+
+
+def path(name: str) -> str:
+    """A page's script, for `st.page_link` and `st.switch_page`."""
+    return str(FOLDER / f"{name}.py")
+
+
+def navigation() -> Any:
+    sections = {
+        section: [
+            st.Page(path(name), title=title, icon=f":material/{icon}:", url_path=name)
+            for name, title, icon in pages
+        ]
+        for section, pages in PAGES.items()
+    }
+    sections[""].append(st.Page(_home, title="MFD Explorer", default=True, visibility="hidden"))
+    return st.navigation(sections, position="top")
+
+
+def _home() -> None:
+    view.load()
+    st.switch_page(path(PAGES[""][0][0]))
+
+
+def run(page: Any) -> None:
+    st.session_state["inside app"] = True
+    st.html(_STYLE)
+    view.load()
+    try:
+        page.run()
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+    except MemoryError:
+        st.error("There is not enough memory for this. Try fewer graphs or a lower rank.")
+    except Exception:
+        logging.getLogger("mfd_explorer").exception("A page failed.")
+        st.error("Something went wrong on this page. Your data is safe; the terminal has details.")
+    view.publish()
+
+
+def stop() -> NoReturn:
+    """End the page here, with the URL up to date."""
+    view.publish()
+    st.stop()
+
+
+def begin(title: str, intro: str = "") -> None:
+    """Every page's first call: its heading, and one line on what it is for.
+
+    When a server's first request is a deep link, Streamlit runs that file without `app.py`. Running
+    the navigation once switches that off.
+    """
+    if "inside app" not in st.session_state:
+        view.load()
+        navigation()
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title(title, anchor=False, width="content")
+        st.caption(intro)

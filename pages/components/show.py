@@ -1,0 +1,92 @@
+"""Putting figures and tables on a page, each with its download."""
+
+import itertools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io.export import table_csv
+from mfd_core.plots.style import Colouring
+from pages.components import shell, view
+from pages.components.text import plain
+
+#: Rows of a table that go to the browser; the download has them all.
+MAX_ROWS = 5000
+_passing = itertools.count()
+
+
+def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | None = None) -> None:
+    """`key` also names the downloaded picture. `on_pick` gets the picked points' data, a row each."""
+    picture = {"format": "svg" if view.get("figures") == "SVG" else "png", "filename": key}
+    config = {"displaylogo": False, "toImageButtonOptions": picture | {"scale": 2}}
+    config |= {"showSendToCloud": False, "modeBarButtonsToRemove": ["sendChartToCloud"]}
+
+    def picked() -> None:
+        points = st.session_state[key]["selection"]["points"]
+        rows = [_numbers(point["customdata"]) for point in points if "customdata" in point]
+        if on_pick and rows:
+            on_pick(np.array(rows, int))
+
+    st.plotly_chart(figure, key=key, config=config, on_select=picked if on_pick else "ignore")
+
+
+def passing_chart(figure: go.Figure) -> None:
+    """A figure that will soon be replaced: a job's result so far."""
+    st.plotly_chart(figure, key=f"passing-{next(_passing)}", config={"staticPlot": True})
+
+
+def _numbers(data: Any) -> list[Any]:
+    """A point's data comes back as a number, a list, or a typed array's entries by position."""
+    if isinstance(data, dict):
+        return [value for name, value in data.items() if str(name).isdigit()]
+    return data if isinstance(data, list) else [data]
+
+
+def pair_chart(figure: go.Figure, key: str) -> None:
+    """A matrix of distances, in which a click opens that pair of graphs."""
+
+    def remember(pairs: np.ndarray) -> None:
+        view.put("a", pairs[0, 0])
+        view.put("b", pairs[0, 1])
+        st.session_state["open pair"] = True
+
+    if st.session_state.pop("open pair", False):
+        st.switch_page(shell.path("pair"))
+    chart(figure, key, remember)
+
+
+def table(frame: pd.DataFrame, name: str, **options: Any) -> None:
+    """A table, and a button that downloads it as `name`.csv."""
+    shown = frame.head(MAX_ROWS).rename(columns=str)
+    mixed = [column for column, kind in shown.dtypes.items() if pd.api.types.is_object_dtype(kind)]
+    st.dataframe(shown.astype(dict.fromkeys(mixed, "string")), hide_index=True, **options)
+    if len(frame) > MAX_ROWS:
+        st.caption(f"The first {MAX_ROWS:,} of {len(frame):,} rows; the download has them all.")
+    download_table(lambda: frame, name)
+
+
+def download_table(make: Callable[[], pd.DataFrame], name: str, label: str = "CSV") -> None:
+    download(label, lambda: table_csv(make()), f"{name}.csv", "text/csv")
+
+
+def download(label: str, make: Callable[[], Any], file_name: str, mime: str, **more: Any) -> None:
+    """`make` runs on the click, on another thread: it must not call Streamlit."""
+    options = {"key": f"download {file_name}", "icon": ":material/download:", "on_click": "ignore"}
+    st.download_button(label, make, file_name, mime, **options, **more)
+
+
+def caveats(messages: tuple[str, ...]) -> None:
+    for message in messages:
+        st.warning(plain(message), icon=":material/warning:")
+
+
+def class_colours(graphs: GraphSet) -> Colouring:
+    """Classes in the colours that they have in the dataset as it was opened."""
+    if graphs.labels is None:
+        return Colouring("class", np.zeros(len(graphs), int), ("",))
+    return Colouring.of(graphs.labels, "class", st.session_state.get("class universe"))

@@ -1,0 +1,53 @@
+import pandas as pd
+import streamlit as st
+
+from mfd_core.distances.alignment import RHO
+from mfd_core.plots.convergence import convergence, moving_clouds
+from pages.components import aligning, code, controls, dataset, shell, show
+
+shell.begin("Convergence", "MFD turns one graph's cloud of points until it best fits the other's.")
+graphs = dataset.current()
+settings = aligning.settings_panel(graphs)
+pair = controls.pair(graphs)
+two = aligning.seen_pair(graphs, pair, settings)
+
+animation, side = st.columns([2, 1])
+with side:
+    result = st.container()
+    rhos = controls.several(
+        "rho", RHO.label, RHO.values, (1e-4, 1.0, 10.0), help=RHO.help, show="{:g}".format
+    )
+with animation:
+    fit, *others = aligning.align(two, settings, (RHO.default, *rhos))
+
+with side:
+    kinds = ["the identity, as in the paper", "matched axes", *["random"] * len(fit.runs)]
+    start = controls.choose(
+        "start",
+        "Start shown",
+        range(len(fit.runs)),
+        0,
+        help="Each start climbs to its own optimum. MFD is the best that any reaches.",
+        show=lambda i: f"{i + 1}: {kinds[i]} → {fit.runs[i].history[-1]:.4f}",
+    )
+    result.metric(f"MFD, the best of {len(fit.runs)} starts", f"{fit.distance:.4f}")
+    st.caption(
+        "Each point is a node, placed so that linked nodes lie close. The picture is the plane in "
+        "which the points spread most; the distance uses every dimension."
+    )
+with animation:
+    show.chart(moving_clouds(fit, two.names, start), "clouds")
+
+runs = {f"ρ = {rho:g}": other.runs[start] for rho, other in zip(rhos, others, strict=True)}
+runs = runs or {f"ρ = {RHO.default:g}": fit.runs[start]}
+for column, what in zip(st.columns(3), ("objective", "distance", "change"), strict=True):
+    with column:
+        show.chart(convergence(runs, what), what)
+show.download_table(
+    lambda: pd.concat(run.table().assign(run=name) for name, run in runs.items()), "convergence"
+)
+taken = "".join(f", {k}={v!r}" for k, v in aligning.arguments(two, settings).items())
+code.offer(
+    f"fit = mfd.align(graphs[{pair[0]}], graphs[{pair[1]}]{taken})",
+    f"figure = mfd.plots.moving_clouds(fit, run={start})",
+)

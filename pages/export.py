@@ -1,0 +1,3 @@
+from pages.components import shell
+
+shell.begin("export")

@@ -1,0 +1,199 @@
+"""A real server and a real Chromium. `app` drives one browser session of the shared server."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import urlencode, urlparse
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+#: The first start on a machine compiles, so waits are long; they end as soon as the page is ready.
+TIMEOUT = 180_000
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@contextlib.contextmanager
+def serving(*arguments, command=(sys.executable, "-m", "mfd_core", "--no-browser"), cwd=ROOT):
+    """Start a server and yield its URL. It must log no traceback."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flag = "--server.port" if "streamlit" in command else "--port"
+    with tempfile.TemporaryFile("w+") as log:
+        line = [*command, *map(str, arguments), flag, str(port)]
+        process = subprocess.Popen(line, cwd=cwd, stdout=log, stderr=log)
+        try:
+            deadline = time.monotonic() + 60
+            while process.poll() is None and time.monotonic() < deadline:
+                with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
+                    break
+                time.sleep(0.05)
+            yield f"http://localhost:{port}"
+        finally:
+            process.kill()
+            process.wait()
+            log.seek(0)
+            output = log.read()
+            print(output)
+        assert "Traceback" not in output, output
+
+
+class App:
+    def __init__(self, page, url):
+        self.page, self.url, self.hosts = page, url, set()
+        page.set_default_timeout(TIMEOUT)
+        page.on("request", lambda request: self.hosts.add(urlparse(request.url).hostname))
+
+    def open(self, path="", **view):
+        self.page.goto(f"{self.url}/{path}?{urlencode(view)}")
+        self.page.locator("h1").first.wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has ended and its figures are drawn; no page may have failed."""
+        self.page.wait_for_function(
+            """() => {
+                const state = document.querySelector('[data-testid=stApp]').dataset.testScriptState;
+                const drawn = [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
+                    .every(chart => chart.querySelector('.main-svg'));
+                const busy = state !== 'notRunning' || !drawn
+                    || document.querySelector('[data-testid=stSkeleton]');
+                window.calm = busy ? 0 : (window.calm || 0) + 1;
+                return window.calm > 5 && !(window.calm = 0);
+            }""",
+            polling=80,
+        )
+        assert not self.page.get_by_test_id("stException").count()
+        assert "Something went wrong" not in self.text
+        return self
+
+    @property
+    def text(self):
+        """The page's text, without the invisible joiners that keep users' text from being markup."""
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def go(self, title, section=None):
+        """Follow the navigation bar."""
+        if section:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
+        links = self.page.locator("[data-testid^=stTopNav] a, a[data-testid^=stTopNav]")
+        links.filter(has_text=title, visible=True).last.click()
+        return self.settle()
+
+    def click(self, name):
+        self.page.locator("button").filter(has_text=name, visible=True).first.click()
+        return self.settle()
+
+    def pick(self, label, option):
+        box = self.page.get_by_test_id("stSelectbox").filter(
+            has=self.page.get_by_text(label, exact=True)
+        )
+        box.locator("input").first.click()
+        box.locator("input").first.fill(option)
+        self.page.get_by_role("option").filter(has_text=option).first.click()
+        return self.settle()
+
+    def slide(self, label, key="ArrowRight", times=1):
+        for _ in range(times):
+            self.page.get_by_role("slider", name=label).first.press(key)
+        return self.settle()
+
+    def upload(self, *files, box=0):
+        self.page.locator("input[type=file]").nth(box).set_input_files(list(files))
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
+    def download(self, name, nth=0):
+        with self.page.expect_download() as started:
+            self.page.get_by_test_id("stDownloadButton").filter(has_text=name).nth(nth).click()
+        return Path(started.value.path()).read_bytes()
+
+    def chart(self, key):
+        return self.page.locator(f".st-key-{key} .js-plotly-plot")
+
+    def traces(self, key):
+        """A figure's traces as Plotly holds them, with plain lists for arrays."""
+        return self.chart(key).evaluate(
+            """plot => plot._fullData.map(trace => Object.fromEntries(
+                ['type', 'name', 'x', 'y', 'text', 'customdata'].map(field => [field,
+                    typeof trace[field] === 'object' ? Array.from(trace[field]) : trace[field]])))"""
+        )
+
+    def spot(self, key, x, y):
+        """Where a figure's data point is on the screen."""
+        self.chart(key).scroll_into_view_if_needed()
+        return self.chart(key).evaluate(
+            """(plot, [x, y]) => {
+                const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+                return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+            }""",
+            [x, y],
+        )
+
+    def click_at(self, key, x, y):
+        self.page.mouse.move(*self.spot(key, x, y), steps=3)
+        self.page.wait_for_timeout(200)
+        self.page.mouse.click(*self.spot(key, x, y))
+        self.page.wait_for_timeout(400)
+        return self.settle()
+
+    def code(self):
+        """Run the page's “Show the code”, and return its variables."""
+        self.page.get_by_text("Show the code").click()
+        self.settle()
+        variables = {}
+        exec(self.page.get_by_test_id("stCode").last.inner_text(), variables)
+        return variables
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    path = os.environ.get("MFD_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip(
+            "needs Chromium: `apt install chromium`, or set MFD_CHROMIUM to a Chrome binary"
+        )
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def server(chromium):
+    with serving() as url:
+        yield url
+
+
+@pytest.fixture
+def serve():
+    return serving
+
+
+@pytest.fixture
+def visit(chromium):
+    """`visit(url)` is a new session at 1280 × 720. It may contact no host but the server's."""
+    sessions = []
+
+    def start(url, **options):
+        context = chromium.new_context(viewport={"width": 1280, "height": 720}, **options)
+        sessions.append(App(context.new_page(), url))
+        return sessions[-1]
+
+    yield start
+    for session in sessions:
+        session.page.context.close()
+        assert session.hosts <= {"localhost", None}
+
+
+@pytest.fixture
+def app(visit, server):
+    return visit(server)
