@@ -122,6 +122,8 @@ def _matrices(array: Any, stack_axis: int) -> Any:
     if len(shape) == 2 and shape[0] == shape[1]:
         if hasattr(array, "check_format"):
             with reading("a sparse matrix"):
+                if (np.diff(array.indptr) < 0).any():
+                    raise ValueError("its rows are out of order")
                 array.check_format(full_check=True)
         return [array]
     if len(shape) != 3 or sparse.issparse(array):

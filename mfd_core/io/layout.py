@@ -22,6 +22,12 @@ _NAMES = {
     "smiles": r"\w*smiles\w*|smi",
 }
 _TITLES = r"(mol(ecule)?|compound|cmpd|drug)?(name|id)|molecule|compound|title|iupac"
+_GROUPS = r"g|id|name|(patient|participant|scan|session|file|trial|instance)(id|name)?"
+_NOUNS = (
+    r"(person|friend|user|follow(er|ee|ed|ing)|character|actor|movie|author|paper|gene|protein|"
+    r"regulator|tf|drug|city|country|airport|region|roi|node|vertex|neighbou?r|employee|manager|"
+    r"predator|prey|ego|alter|winner|loser|item|cit(ing|ed)|pre|post)(id|name)?"
+)
 _NOT_WEIGHTS = r"\w*(id|time|timestamp|date|year|type|key|index|layer|frame)|ts?"
 _SMILES = re.compile(r"(Cl|Br|[BCNOPSFIbcnops*]|\[[^\]]+\]|[-=#:/\\().%0-9])+")
 _ARROWS = {"-", "--", "->", "<->", "–", "—", "→"}
@@ -136,7 +142,7 @@ def _twins(names: list[str]) -> tuple[int, int] | None:
     """Two columns named as a pair: "gene1" and "gene2", "roi_a" and "roi_b", "u" and "v"."""
     keys = [key(name) for name in names[:200]]
     for i, name in enumerate(keys):
-        for one, two in "12", "ab", "uv", "ij", "01":
+        for one, two in "12", "ab", "uv", "ij", "xy", "01":
             for twin in name[:-1] + two, name.replace(one, two, 1):
                 marked = name.endswith(one) or (one == "1" and one in name)
                 if marked and twin != name and twin in keys and not is_number(name):
@@ -162,15 +168,21 @@ def _commented_header(grid: Grid) -> Grid:
 
 
 def _unpacked(grid: Grid) -> Grid:
-    """Edges typed as "a -> b" or "a-b", or named "a (interacts with) b" as Cytoscape does."""
+    """Edges typed as "a -> b", "a-b" or "(a, b)", or named "a (pp) b" as Cytoscape does."""
     cells = grid.cells
+    rows = zip(cells[:, 0], cells[:, -1], strict=True)
+    if grid.width > 1 and all(
+        a[:1] + b[-1:] in ("()", "[]") and a[-1] not in ")]" for a, b in rows
+    ):
+        cells = np.array([[cell.strip("()[]' ") for cell in row] for row in cells], object)
+        return dataclasses.replace(grid, cells=cells)
     if grid.width > 2 and cells[0, 1] in _ARROWS and set(cells[:, 1]) - {""} <= _ARROWS:
         lengths = np.maximum(grid.lengths - 1, 1)
         return dataclasses.replace(grid, cells=np.delete(cells, 1, axis=1), lengths=lengths)
     if grid.width == 1 and _smiles_column(Layout(grid)) is None and not names_roles(cells[0]):
-        rows = [re.split(r"->|--?|–", cell) for cell in cells[:, 0]]
-        if max(map(len, rows)) == 2 and all(map(all, rows)):
-            split = tables.from_rows(zip(grid.lines, rows, strict=True))
+        ends_of = [re.split(r"->|--?|–", cell) for cell in cells[:, 0]]
+        if max(map(len, ends_of)) == 2 and all(map(all, ends_of)):
+            split = tables.from_rows(zip(grid.lines, ends_of, strict=True))
             return dataclasses.replace(grid, cells=split.cells, lengths=split.lengths)
     column = _find("sharedname", list(cells[0, :200]))
     if column is not None and len(grid) > 1 and not names_roles(cells[0]):
@@ -189,12 +201,16 @@ def _looks_like_header(grid: Grid) -> bool:
         return False
     if first[0] == "" or (tables.aligned(grid) is not grid and _counts_up(rest[:, 0])):
         return True
+    if _counts_up(grid.cells[0]) and not any(map(is_number, rest[:50, :2].ravel())):
+        return True  # The names that pandas gives to unnamed columns.
     if any(map(is_number, first)) or (rest[:, :2, None] == np.array(first[:2], object)).any():
         return False
     if any(cell and mostly_numbers(rest[:, i]) for i, cell in enumerate(first)):
         # "a b" above "c d 2" is an edge without a weight.
         return grid.lengths[0] == grid.width or mostly_numbers(rest[:, 0])
     if any(re.fullmatch(f"{_NAMES['label']}|name|id", key(c)) for c in first if len(c) > 1):
+        return True
+    if all(re.fullmatch(_NOUNS, key(cell)) for cell in first[:2]):
         return True
     twins = _twins(first)
     prefix = key(first[twins[0]])[:-1] if twins else ""
@@ -211,6 +227,8 @@ def _counts_up(cells: np.ndarray) -> bool:
 def _is_adjacency_list(grid: Grid) -> bool:
     """Each node once, followed by its neighbours, in rows of uneven length."""
     if any(comment.startswith("# GMT ") for comment in grid.comments):
+        return True
+    if grid.width > 1 and all(cell.endswith(":") for cell in grid.cells[:, 0]):
         return True
     filled = (grid.cells != "").sum(axis=1)
     if filled.min() == filled.max() or filled.max() < 3 or (filled.min(), filled.max()) == (2, 3):
@@ -246,6 +264,10 @@ def _settle_matrix(layout: Layout, options: Options, forced: bool) -> bool:
         )
     if not forced:
         if not square or not (mostly_numbers(body) or same_names) or (words_above and not header):
+            return False
+        full = grid.lengths >= columns
+        triangle = (np.abs(np.diff(grid.lengths[int(header) :])) == 1).all()
+        if grid.delimiter and ((header and not full[0]) or not (triangle or full.mean() > 0.5)):
             return False
         worded = (header and words_above) or (index and words_beside) or (header and index)
         numbered = size > 2 and _counts_up(cells[0] if header else cells[:, 0])
@@ -327,6 +349,9 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
     def free() -> list[int]:
         return [i for i in range(layout.index, len(names)) if i not in roles.values()]
 
+    coordinates = not _has_ends(layout) and {"x", "y"} <= set(map(key, names))
+    if options.label is None and coordinates and roles.get("label") == _find("y", names):
+        del roles["label"]  # Beside "x", "y" is an end and not a class.
     if not _has_ends(layout) and layout.header and not chosen:
         twins = _twins([name if i in free() else "" for i, name in enumerate(names)])
         if twins:
@@ -363,6 +388,16 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
     if roles["source"] == roles["target"]:
         raise InputError("source and target must be different columns.")
 
+    if options.graph is None and "graph" not in roles and layout.header:
+        for i in free():
+            grouping = i < roles["source"] and re.fullmatch(_GROUPS, key(names[i]))
+            if grouping and all(body[:, i]) and len(set(body[:, i])) < len(body):
+                roles["graph"] = i
+                layout.notes.append(f"The column {names[i]!r} was taken to name the graphs.")
+                break
+    if not (layout.header or chosen or options.kind) and _is_prose(body[:50]):
+        raise NotGraphs('this looks like prose. If it is a list of edges, set kind="edges".')
+
     spare = [i for i in free() if i > roles["target"] and any(body[:, i])]
     if options.weight is None and "weight" not in roles and spare:
         cells = body[:, spare[0]]
@@ -385,9 +420,19 @@ def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
 
 def _lists_names(layout: Layout) -> bool:
     labelled = "label" in layout.roles and "graph" not in layout.roles
-    first = layout.body.cells[:, int(layout.index)]
-    titled = _find(_TITLES, layout.names) == layout.index
+    cells = layout.body.cells[:, int(layout.index) :]
+    first = cells[:, 0]
+    linked = set(first) & set(cells[:, 1:2].ravel())
+    titled = _find(_TITLES, layout.names) == layout.index and not linked
     return (labelled or titled) and len(set(first)) == len(first)
+
+
+def _is_prose(cells: np.ndarray) -> bool:
+    """Words, with no number among them and no name that recurs."""
+    words = [cell for cell in cells.ravel() if cell]
+    if any(map(is_number, words)) or len(set(words)) < len(words):
+        return False
+    return cells.shape[1] > 2 or any(len(cell.split()) > 3 for cell in words)
 
 
 def _uneven(grid: Grid) -> str:

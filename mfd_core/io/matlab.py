@@ -88,6 +88,8 @@ def _arrays(data: memoryview, order: str, name: str, depth: int) -> list[tuple[s
         return []
     shape = tuple(numbers().tolist())
     name += bytes(next(parts)[1]).decode("latin-1")
+    if min(shape) < 0:
+        raise InputError(f"the file is damaged: {name!r:.40} has the shape {shape}.")
     count = math.prod(shape)
     if not name or not count:
         return []
@@ -107,7 +109,11 @@ def _arrays(data: memoryview, order: str, name: str, depth: int) -> list[tuple[s
         return found
     if form == _CHAR:
         part = next(parts)
-        letters = bytes(part[1]).decode() if part[0] == _UTF8 else "".join(map(chr, numbers(part)))
+        letters = (
+            bytes(part[1]).decode(errors="replace")
+            if part[0] == _UTF8
+            else "".join(map(chr, numbers(part)))
+        )
         rows = min(shape[0], len(letters))
         return [(name, np.array([letters[i::rows].rstrip() for i in range(rows)]))]
     if flags & _COMPLEX:

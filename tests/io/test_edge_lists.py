@@ -73,6 +73,13 @@ def test_weighted_tables_as_people_save_them(read, edges, content):
         ("a -> b\nb -> c\nc -> d\nd -> a", PLAIN),
         ("a b {}\nb c {}\nc d {}\nd a {}", PLAIN),
         ("protein_a,protein_b\na,b\nb,c\nc,d\nd,a", PLAIN),
+        ("person,friend\na,b\nb,c\nc,d\nd,a", PLAIN),
+        ("name,knows\na,b\nb,c\nc,d\nd,a", PLAIN),
+        ("0,1\na,b\nb,c\nc,d\nd,a", PLAIN),
+        ("a: b d\nb: c\nc: d", PLAIN),
+        ("(1, 2)\n(2, 3)\n(3, 4)\n(4, 1)", NUMBERED),
+        ("x,y\n1,2\n2,3\n3,4\n4,1", NUMBERED),
+        ('"V1" "V2"\n"1" 1 2\n"2" 2 3\n"3" 3 1', {"1-2": 1, "2-3": 1, "1-3": 1}),
         ("a pp b\nb pp c\nc pd d\nd pp a", PLAIN),
         ("a b d\nb c\nc d\nd", PLAIN),
         (",0,1\n0,a,b\n1,b,c\n2,c,d\n3,d,a", PLAIN),
@@ -125,6 +132,7 @@ def test_a_lone_id_is_an_isolated_node(read):
         ("0 1 0 0 1 1\n1 0 1 1 0 0\n0 1 0 1 0 0", "not a square matrix"),
         ("a\tb\t1,250\nb\tc\t2,500", "decimal"),
         ("source,target\n", "no rows"),
+        ("Hello, this is not a graph.\nIt is just prose, really.", "prose"),
         ("", "nothing in it"),
         ("Id,Label\n1,x\n2,y\n3,z", "names and labels"),
     ],
@@ -151,6 +159,7 @@ def test_a_long_table_gives_many_graphs(read):
     assert graphs.labels.tolist() == ["ill", "well", "well"]
     assert graphs.columns["age"].tolist() == [30, 41, 50]
     assert (graphs.n_nodes.tolist(), graphs.n_edges.tolist()) == ([3, 2, 1], [2, 1, 0])
+    assert read("patient,src,dst,Class,age\n" + rows).digest == graphs.digest
     chosen = read(rows, graph=0, source_column=1, target_column=2, label=3, weight=False)
     assert chosen.structure_digest == graphs.structure_digest
     assert chosen.labels.tolist() == graphs.labels.tolist()

@@ -119,7 +119,7 @@ def test_smiles(read):
         read("CCO ethanol\nc1ccccc1 benzene\n").digest
         == read("CCO ethanol\nc1ccccc1 benzene\n", "x.smi").digest
     )
-    with pytest.raises(InputError, match="line 4 .*C1CC"):
+    with pytest.raises(InputError, match=r"line 4 .*C1CC"):
         read(table + "broken,C1CC,0,0\n")
     assert len(read(table + "broken,C1CC,0,0\n", skip_invalid=True)) == 2
 
