@@ -210,6 +210,8 @@ def _looks_like_header(grid: Grid) -> bool:
         return grid.lengths[0] == grid.width or mostly_numbers(rest[:, 0])
     if any(re.fullmatch(f"{_NAMES['label']}|name|id", key(c)) for c in first if len(c) > 1):
         return True
+    if {"subject", "object"} <= set(map(key, first)):
+        return True
     if all(re.fullmatch(_NOUNS, key(cell)) for cell in first[:2]):
         return True
     twins = _twins(first)
@@ -306,8 +308,11 @@ def _name_roles(layout: Layout, options: Options) -> None:
     for role in ROLES:
         if _given(column := getattr(options, role)):
             roles[role] = position(column, names, role)
+    subject, thing = _find("subject", names), _find("object", names)
+    if subject is not None and thing is not None and not roles:
+        roles.update(source=subject, target=thing)
     for role in ROLES if layout.header else ():
-        if getattr(options, role) is None:
+        if getattr(options, role) is None and role not in roles:
             free = ["" if i in roles.values() else name for i, name in enumerate(names)]
             exact = _find(role, free)
             found = _find(_NAMES[role], free) if exact is None else exact
@@ -341,6 +346,9 @@ def _settle_molecules(layout: Layout, options: Options, smiles: int) -> None:
 def _settle_edges(layout: Layout, options: Options, konect: bool) -> None:
     if not layout.header:
         _skip_counts(layout)
+    if layout.grid.width == 1 and options.kind == "edges":  # Nodes, and no edge yet.
+        cells = np.hstack([layout.grid.cells, np.full((len(layout.grid), 1), "", object)])
+        layout.grid = dataclasses.replace(layout.grid, cells=cells)
     body, roles, names = layout.body.cells, layout.roles, layout.names
     chosen = _given(options.source) or _given(options.target)
     if layout.grid.width < 2:
@@ -424,6 +432,7 @@ def _lists_names(layout: Layout) -> bool:
     first = cells[:, 0]
     linked = set(first) & set(cells[:, 1:2].ravel())
     titled = _find(_TITLES, layout.names) == layout.index and not linked
+    titled = titled or layout.roles.get("graph") == layout.index
     return (labelled or titled) and len(set(first)) == len(first)
 
 

@@ -222,7 +222,8 @@ def _labels(file: File, dtype: Any = np.int64) -> np.ndarray:
 
 
 def _edge_labels(file: File) -> np.ndarray:
-    return _labels(file, np.int32)
+    """Tens of millions of labels are held at half the width, to save memory."""
+    return _labels(file, np.int32 if file.size > 2**25 else np.int64)
 
 
 def _numbers(file: File, most: int, dtype: Any, width: int | None = None) -> np.ndarray:

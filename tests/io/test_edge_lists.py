@@ -74,6 +74,7 @@ def test_weighted_tables_as_people_save_them(read, edges, content):
         ("a b {}\nb c {}\nc d {}\nd a {}", PLAIN),
         ("protein_a,protein_b\na,b\nb,c\nc,d\nd,a", PLAIN),
         ("person,friend\na,b\nb,c\nc,d\nd,a", PLAIN),
+        ("subject,predicate,object\na,x,b\nb,x,c\nc,y,d\nd,x,a", PLAIN),
         ("name,knows\na,b\nb,c\nc,d\nd,a", PLAIN),
         ("0,1\na,b\nb,c\nc,d\nd,a", PLAIN),
         ("a: b d\nb: c\nc: d", PLAIN),
@@ -116,6 +117,7 @@ def test_a_lone_id_is_an_isolated_node(read):
     for content in "a b\nb c\nz", "z\na b\nb c", "source,target\na,b\nb,c\nz,":
         graphs = read(content)
         assert (graphs.n_nodes[0], graphs.n_edges[0]) == (4, 2)
+    assert read("a\nb\nc", kind="edges").n_nodes.tolist() == [3]
 
 
 @pytest.mark.parametrize(
@@ -133,6 +135,7 @@ def test_a_lone_id_is_an_isolated_node(read):
         ("a\tb\t1,250\nb\tc\t2,500", "decimal"),
         ("source,target\n", "no rows"),
         ("Hello, this is not a graph.\nIt is just prose, really.", "prose"),
+        ("subject,site,age\ns1,x,30\ns2,y,41", "names and labels"),
         ("", "nothing in it"),
         ("Id,Label\n1,x\n2,y\n3,z", "names and labels"),
     ],
