@@ -1,56 +1,41 @@
 """Reading TU files: against `pandas.read_csv` on the same files, and at ten times the size."""
 
-import os
 import tempfile
-import time
 import tracemalloc
 import zipfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow
 from pyarrow import csv
 
+from benchmarks.document import against, data_dir, seconds, section, table, timed
 from mfd_core.io.read import read_graphs
 
 TABLES = ("_A.txt", "_indicator.txt", "_labels.txt", "_attributes.txt")
 
 
-def measure(graphs: int = 10_000, repeats: int = 3) -> list[dict[str, Any]]:
-    """One row a comparison. The real datasets are included if MFD_DATA_DIR is set."""
+def report() -> str:
     rows = []
-
-    def compare(what: str, ours: float, reference: float, target: str, **more: Any) -> None:
-        row = {"what": what, "ours_seconds": ours, "reference_seconds": reference}
-        rows.append({**row, "target": target, **more})
-
-    def best(function: Callable[[Path], Any], path: Path) -> float:
-        return min(_seconds(partial(function, path)) for _ in range(repeats))
-
-    data = os.environ.get("MFD_DATA_DIR")
-    for name in ("AIDS", "PROTEINS_full", "DBLP_v1") if data else ():
-        path = Path(str(data), "tu", f"{name}.zip")
-        times = best(read_graphs, path), best(_pandas, path)
-        compare(f"Read {name}, against pandas", *times, "at most 3× the reference")
     with tempfile.TemporaryDirectory() as scratch:
-        small = write_folder(Path(scratch, "small"), graphs)
-        large = write_folder(Path(scratch, "large"), 10 * graphs)
-        ours = best(read_graphs, large)
-        what = f"Read {10 * graphs:,} graphs of 20 nodes"
-        compare(f"{what}, against pandas", ours, best(_pandas, large), "at most 3× the reference")
-        compare(
-            f"{what}, against {graphs:,}",
-            ours,
-            best(read_graphs, small),
-            "at most 12× the reference",
-            ours_peak_bytes=_peak(large),
-            reference_peak_bytes=_peak(small),
-        )
-    return rows
+        paths = {
+            name: data_dir() / "tu" / f"{name}.zip" for name in ("AIDS", "PROTEINS_full", "DBLP_v1")
+        }
+        for count in (10_000, 100_000):
+            paths[f"{count:,} graphs of 20 nodes"] = write_folder(Path(scratch, f"g{count}"), count)
+        for name, path in paths.items():
+            ours, theirs = (timed(partial(read, path), 4)[0] for read in (read_graphs, _pandas))
+            memory = f"{_peak(path) / 2**20:,.0f} MiB"
+            rows.append(
+                [name, seconds(ours), memory, seconds(theirs), against(ours / theirs, most=3)]
+            )
+    return section(
+        "Reading",
+        "`read_graphs` on TU datasets, beside `pandas.read_csv` on the same files.",
+        table(["Dataset", "Ours", "Peak allocation", "pandas", "Multiple"], rows),
+    )
 
 
 def write_folder(folder: Path, graphs: int) -> Path:
@@ -69,9 +54,9 @@ def write_folder(folder: Path, graphs: int) -> Path:
             "node_labels": [rng.integers(5, size=20 * len(ids))],
         }
         for part, columns in tables.items():
-            table = pyarrow.table(columns, names=["u", "v"][: len(columns)])
+            rows = pyarrow.table(columns, names=["u", "v"][: len(columns)])
             with (folder / f"{folder.name}_{part}.txt").open("ab") as file:
-                csv.write_csv(table, file, csv.WriteOptions(include_header=False))
+                csv.write_csv(rows, file, csv.WriteOptions(include_header=False))
     return folder
 
 
@@ -86,12 +71,6 @@ def _pandas(path: Path) -> None:
                 pd.read_csv(archive.open(name), header=None)
 
 
-def _seconds(function: Callable[[], Any]) -> float:
-    start = time.perf_counter()
-    function()
-    return time.perf_counter() - start
-
-
 def _peak(path: Path) -> int:
     """The most that Python and NumPy hold at once, counting room that is never touched."""
     tracemalloc.start()
@@ -100,7 +79,3 @@ def _peak(path: Path) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-if __name__ == "__main__":
-    print(pd.DataFrame(measure()).to_string(index=False))

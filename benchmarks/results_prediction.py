@@ -1,16 +1,12 @@
-"""The sections of docs/results.md on probe MMFD, prediction and the assignment kernels.
+"""The sections of docs/results.md on probe MMFD, prediction and the assignment kernels."""
 
-Run some alone with `python -m benchmarks.results_prediction DATA_DIR [SECTION ...]`.
-"""
-
-import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 import mfd_core as mfd
+from benchmarks.document import data_dir, dataset, listed, section, spread, table
 from mfd_core import registry
 from mfd_core.learn.predict import ENOUGH_HELD_OUT, INNER_FOLDS, PENALTIES
 from mfd_core.prediction import SEARCHES
@@ -49,25 +45,25 @@ PROTOCOL = (
 )
 
 
-def probe_clustering(data_dir: Path) -> str:
+def probe_clustering() -> str:
     def accuracies(collections: Sequence[Any]) -> list[np.ndarray]:
         return [
             np.array([_clustering_accuracy(g, method, s) for s, g in enumerate(collections)])
             for method in ("probe-mmfd-km", "mmfd-km", "size-km")
         ]
 
-    found = {name: accuracies([_read(data_dir, name)] * len(SEEDS)) for name in CLUSTERED}
+    found = {name: accuracies([dataset(name)] * len(SEEDS)) for name in CLUSTERED}
     found["**Mean of the eight**"] = list(np.mean(list(found.values()), axis=0))
     kinds = "watts-strogatz", "erdos-renyi", "barabasi-albert"
     families = [mfd.Family(kind, 100, (40, 60)) for kind in kinds]
     found["Equal-density families"] = accuracies(
         [mfd.synthesize(families, match=True, random_state=seed) for seed in SEEDS]
     )
-    return _section(
+    return section(
         "Clustering with probe MMFD",
         f"ACC in percent, mean ± standard deviation over {len(SEEDS)} seeds, every method at its "
         "defaults. The size baseline is k-means on 1 / √n.",
-        _table(
+        table(
             ["Set", "`probe-mmfd-km`", "`mmfd-km`", "Size baseline"],
             ([name, *map(_spread, row)] for name, row in found.items()),
         ),
@@ -84,52 +80,52 @@ def _clustering_accuracy(graphs: Any, method: str, seed: int) -> float:
     return 100 * mfd.clustering_scores(graphs.labels, found).acc
 
 
-def probe_svm(data_dir: Path) -> str:
+def probe_svm() -> str:
     rows = []
     for name, quoted in {"ENZYMES": "73.25", "PROTEINS": "77.91", "IMDB-BINARY": "–"}.items():
-        graphs = _read(data_dir, name)
+        graphs = dataset(name)
         results = [mfd.cross_validate(graphs, method=m) for m in ("probe-mmfd", "size")]
-        rows.append([name, *(_spread(100 * result.scores) for result in results), quoted])
-    return _section(
+        rows.append([name, *(spread(100 * result.scores) for result in results), quoted])
+    return section(
         "SVM on probe MMFD",
         f"Nested 10-fold accuracy in percent, mean ± standard deviation over the folds. {PROTOCOL}",
-        _table(["Set", "`probe-mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
+        table(["Set", "`probe-mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
         f"Probe MMFD is at its defaults ({_defaults('probe-mmfd')}), which were **chosen with the "
         "labels** of these sets among others, as was the list of kernels for the inner folds. The "
         "Wasserstein WL kernel's figures are as reported for it, on other folds.",
     )
 
 
-def esol(data_dir: Path) -> str:
-    graphs = mfd.read_graphs(data_dir / "molecules" / "esol.csv")
+def esol() -> str:
+    graphs = mfd.read_graphs(data_dir() / "molecules" / "esol.csv")
     targets = graphs.columns["measured log solubility in mols per litre"].astype(float)
     rows = []
     for method in ("probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size"):
         result = mfd.cross_validate(graphs, targets, method)
         error = np.abs(result.predictions - result.targets).mean()
-        rows.append([f"`{method}`", _spread(result.scores, 2), f"{error:.2f}"])
+        rows.append([f"`{method}`", spread(result.scores, 2), f"{error:.2f}"])
     centred = targets - targets.mean()
     rows.append(["Always the mean", f"{centred.std():.2f}", f"{np.abs(centred).mean():.2f}"])
-    return _section(
+    return section(
         "Solubility of molecules (ESOL)",
         f"SVR (ε = 0.1 standard deviations) on the measured log solubility of {len(graphs):,} "
         "molecules, in log mol/L. Nested 10-fold, RMSE as mean ± standard deviation over the "
         f"folds. {PROTOCOL} Every method is at its defaults; none was chosen on this set.",
-        _table(["Method", "RMSE", "MAE"], rows),
+        table(["Method", "RMSE", "MAE"], rows),
     )
 
 
-def kernels(data_dir: Path) -> str:
+def kernels() -> str:
     ours: dict[str, list[np.ndarray]] = {method: [] for method in (*SLIDES, "size")}
     labelled: dict[str, list[str]] = {method: [] for method in TREES}
     for name in CLASSIFIED:
-        graphs = _read(data_dir, name)
+        graphs = dataset(name)
         bare = graphs.replace(node_labels=None, node_attributes=None)
         for method, row in ours.items():
             row.append(_accuracies(bare, method, search=method in TREES and name != "NCI1"))
         for method, cells in labelled.items():
             wanted = name in ("ENZYMES", "NCI1")
-            cells.append(_spread(_accuracies(graphs, method, search=False)) if wanted else "–")
+            cells.append(spread(_accuracies(graphs, method, search=False)) if wanted else "–")
     rows = []
     for method, row in ours.items():
         rows.append([f"`{method}`", *map(_spread, row)])
@@ -139,12 +135,12 @@ def kernels(data_dir: Path) -> str:
     gaps = best - np.max([SLIDES[method] for method in TREES], axis=0)
     rows.append(["Better of E-OA and E-OA-SP, less the slides'", *(f"{g:+.1f}" for g in gaps)])
     rows += [[f"`{method}` with labels and attributes", *row] for method, row in labelled.items()]
-    return _section(
+    return section(
         "Assignment kernels",
         "Nested 10-fold accuracy in percent, mean ± standard deviation over the folds; MUTAG and "
         f"PTC_MR pool the folds of {len(SEEDS)} seeds. Node labels and attributes are removed, "
         f"except in the last two rows. {PROTOCOL}",
-        _table(["Kernel", *CLASSIFIED], rows),
+        table(["Kernel", *CLASSIFIED], rows),
         f"For E-OA and E-OA-SP without labels, the inner folds also choose from {SEARCHES['e-oa']}"
         ", except on NCI1, for time. All else is at the defaults. Those of E-OA and E-OA-SP were "
         "**chosen with the labels** of these sets; the slides state none of theirs.",
@@ -160,9 +156,9 @@ def _accuracies(graphs: Any, method: str, search: bool) -> np.ndarray:
     return 100 * np.concatenate([result.scores for result in results])
 
 
-def trec(data_dir: Path) -> str:
+def trec() -> str:
     train, test = (
-        (data_dir / "text" / f"trec_{part}.label").read_text("utf-8", "replace").splitlines()
+        (data_dir() / "text" / f"trec_{part}.label").read_text("utf-8", "replace").splitlines()
         for part in ("train", "test")
     )
     labels, texts = zip(*(line.split("\t", 1) for line in train + test), strict=True)
@@ -174,54 +170,16 @@ def trec(data_dir: Path) -> str:
         result = mfd.cross_validate(documents, method=method, folds=folds, **settings)
         error = np.sqrt(result.mean * (1 - result.mean) / len(test))
         rows.append([f"`{method}`", f"{100 * result.mean:.1f} ± {100 * error:.1f}", f"*{quoted}*"])
-    return _section(
+    return section(
         "Questions as sets of word vectors (TREC)",
         f"Accuracy in percent ± its standard error on the standard split: {len(train):,} questions "
         f"to train, {len(test)} to test, six classes. Word vectors are the token vectors of "
-        f"`{WORD_MODEL}`. The trees have {_listed(TEXT_TREE)}, fixed beforehand. {PROTOCOL}",
-        _table(["Method", "Ours", "Slides (quoted)"], rows),
+        f"`{WORD_MODEL}`. The trees have {listed(TEXT_TREE)}, fixed beforehand. {PROTOCOL}",
+        table(["Method", "Ours", "Slides (quoted)"], rows),
         "The slides do not say how they split TREC. Their TF-IDF scores far above ours, so compare "
         "within a column, not across.",
     )
 
 
-def _read(data_dir: Path, name: str) -> Any:
-    return mfd.read_graphs(data_dir / "tu" / f"{name}.zip")
-
-
-def _spread(values: np.ndarray, digits: int = 1) -> str:
-    return f"{values.mean():.{digits}f} ± {values.std():.{digits}f}"
-
-
 def _defaults(method: str) -> str:
-    return _listed({p.name: p.default for p in registry.lookup(method).parameters})
-
-
-def _listed(settings: dict[str, Any]) -> str:
-    return ", ".join(f"`{name}={value!r}`" for name, value in settings.items())
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
-def _section(title: str, *paragraphs: str) -> str:
-    return "\n\n".join([f"## {title}", *paragraphs]) + "\n"
-
-
-SECTIONS: dict[str, Callable[[Path], str]] = {
-    "probe-clustering": probe_clustering,
-    "probe-svm": probe_svm,
-    "esol": esol,
-    "kernels": kernels,
-    "trec": trec,
-}
-
-
-def sections(data_dir: Path) -> list[str]:
-    return [section(Path(data_dir)) for section in SECTIONS.values()]
-
-
-if __name__ == "__main__":
-    for chosen in sys.argv[2:] or SECTIONS:
-        print(SECTIONS[chosen](Path(sys.argv[1])))
+    return listed({p.name: p.default for p in registry.lookup(method).parameters})

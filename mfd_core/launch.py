@@ -58,6 +58,9 @@ def _read(paths: str) -> tuple["GraphSet", tuple[str, ...]]:
 
 def _get_ready(has_paths: bool) -> None:
     """Use the time in which the browser starts."""
+    from mfd_core.runtime.compiled import COMPILING, on_first_compile
+
+    on_first_compile(lambda: print(COMPILING, flush=True))
     try:
         for problem in read_paths()[1] if has_paths else ():
             print(problem, flush=True)

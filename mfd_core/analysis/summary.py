@@ -22,10 +22,9 @@ def with_baseline(graphs: GraphSet, labels: np.ndarray, n_clusters: int) -> tupl
 
 
 def assignments(graphs: GraphSet, labels: np.ndarray) -> pd.DataFrame:
-    """Clusters count from 1 here, as they do on the pages."""
     classes = {} if graphs.labels is None else {"class": graphs.labels}
     sizes = {"nodes": graphs.n_nodes, "edges": graphs.n_edges}
-    return pd.DataFrame({"name": graphs.names, "cluster": labels + 1, **classes, **sizes})
+    return pd.DataFrame({"name": graphs.names, "cluster": labels, **classes, **sizes})
 
 
 def matrix_table(names: np.ndarray, distances: np.ndarray) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.distances import sweeps
-from mfd_core.graphs.graphset import GraphSet, runs, starts
+from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.method import Parameter
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work, spans
@@ -38,9 +38,6 @@ class Points:
     def __getitem__(self, i: int) -> tuple[np.ndarray, np.ndarray]:
         run = slice(self.offsets[i], self.offsets[i + 1])
         return self.rows[run], self.weights[run]
-
-    def weights_of(self, chosen: np.ndarray) -> np.ndarray:
-        return self.weights[runs(self.offsets[chosen], np.diff(self.offsets)[chosen])]
 
 
 @dataclass(frozen=True)
@@ -101,7 +98,7 @@ def frames(stack: np.ndarray) -> np.ndarray:
     onto = lead[:, :, None] * lead[:, None, :]
     across = np.eye(rank) - onto
     # A slight slope settles equal variances in the order of the canonical axes.
-    slope = np.diag(np.linspace(1e-7, 0, rank))
+    slope = np.diag(np.linspace(1e-4, 0, rank))
     moments = stack.transpose(0, 2, 1) @ stack / (n * size[:, None, None]) + slope
     axes = np.linalg.eigh(across @ moments @ across + 2 * onto)[1][:, :, ::-1]
     reach = squares / size[:, None] + 3 * along / np.sqrt(size)[:, None]
@@ -150,14 +147,16 @@ def _frame(
     n, width = int(offsets[start + 1] - offsets[start]), rows.shape[1]
     stack = rows[offsets[start] : offsets[stop], :n].reshape(stop - start, n, -1)
     stack = (stack @ frames(stack))[:, sample_of(n, max_nodes, seed)]
+    # Symmetric clouds start on a saddle, where rounding noise would choose the way down.
+    unit = 2.0 ** (np.frexp(abs(stack).max(axis=(1, 2), keepdims=True))[1] - 21)
+    stack = np.rint(stack / unit) * unit + 0.0
     stack = np.pad(stack, ((0, 0), (0, 0), (0, width - stack.shape[2])))
     n = stack.shape[1]
     if n <= MERGE_ABOVE:
         return stack.reshape(-1, width), np.full(len(stack) * n, 1 / n), np.full(len(stack), n)
     kept, weights = [], []
     for cloud in stack:
-        grid = np.rint(cloud * (1e6 / (abs(cloud).max() + 1e-300))).astype(np.int32)
-        whole_rows = grid.view(f"V{4 * width}")[:, 0]
+        whole_rows = np.ascontiguousarray(cloud).view(f"V{8 * width}")[:, 0]
         _, first, counts = np.unique(whole_rows, return_index=True, return_counts=True)
         kept.append(cloud[first])
         weights.append(counts / n)

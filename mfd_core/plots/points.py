@@ -25,7 +25,7 @@ def line(
     height: int = 140,
 ) -> go.Figure:
     """One value a graph along a line. Height means nothing: it only spreads the points out."""
-    spread = np.random.default_rng(0).random(len(values))
+    spread = np.arange(1, len(values) + 1) * 0.6180339887498949 % 1
     traces, notes = _traces(np.column_stack([values, spread]), colours, names, selected, 6)
     across = style.axis(title, showgrid=True)
     down = HIDDEN_AXIS | {"range": [-0.15, 1.15], "fixedrange": True}
@@ -80,7 +80,7 @@ _SELECTING = {"dragmode": "lasso", "clickmode": "event+select"}
 
 def coincident(places: np.ndarray) -> np.ndarray:
     """For each point, a number that it shares with the points at the same place."""
-    grid = np.rint((places - places.min(axis=0)) / (1e-7 * np.ptp(places) + 1e-12))
+    grid = np.rint((places - places.min(axis=0)) / (1e-7 * np.ptp(places) + 1e-12)).astype(np.int64)
     return np.unique(grid[:, 0] * 2**25 + grid[:, 1], return_inverse=True)[1]
 
 

@@ -41,10 +41,6 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
     return value
 
 
-def holds(key: Hashable) -> bool:
-    return key in _entries
-
-
 def clear() -> None:
     global _held
     with _lock:

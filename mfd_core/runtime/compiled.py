@@ -22,9 +22,13 @@ class _Watch(event.Listener):
     """Counts compilations under way. Loading from the disk cache is not one."""
 
     running = 0
+    announce: Callable[[], Any] | None = None
 
     def on_start(self, _: event.Event) -> None:
         self.running += 1
+        announce, self.announce = self.announce, None
+        if announce:
+            announce()
 
     def on_end(self, _: event.Event) -> None:
         self.running -= 1
@@ -34,6 +38,10 @@ _watch = _Watch()
 event.register("numba:compile", _watch)
 
 COMPILING = "Compiling the fast code for this machine. This happens once; later starts reuse it."
+
+
+def on_first_compile(announce: Callable[[], Any]) -> None:
+    _watch.announce = announce
 
 
 def compiling() -> bool:

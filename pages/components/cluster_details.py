@@ -52,7 +52,7 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     with st.container(horizontal=True, vertical_alignment="center"):
         look = {"style": "buttons", "label_visibility": "collapsed"}
         name = controls.choose("tab", "Details", names, names[0], help="What to show.", **look)
-        show.download_table(lambda: assignments(graphs, labels), "clusters", "Assignments")
+        show.download_table(lambda: assignments(graphs, labels + 1), "clusters", "Assignments")
     scope = chosen if len(chosen) else np.arange(len(graphs))
     colours = Colouring.of_clusters(labels)
     if name == "Gallery":

@@ -22,6 +22,8 @@ from pages.components.text import count, duration
 QUICK, ASK_FIRST = 3.0, 60.0
 #: Up to this many graphs, distances are shown as the paper's table, and MFD is Algorithm 2's.
 FEW = 12
+#: Beyond this many nodes in all, probe MMFD takes minutes and is not started unasked.
+MAX_PROBED_NODES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,8 @@ def carries_data(graphs: GraphSet) -> bool:
 
 
 def default_method(graphs: GraphSet) -> str:
-    return "probe-mmfd" if carries_data(graphs) else "mmfd"
+    probed = carries_data(graphs) and graphs.offsets[-1] <= MAX_PROBED_NODES
+    return "probe-mmfd" if probed else "mmfd"
 
 
 def panel(

@@ -1,0 +1,1 @@
+"""Measurements. `python -m benchmarks.performance` and `python -m benchmarks.results` write docs."""

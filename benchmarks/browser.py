@@ -1,0 +1,129 @@
+"""The app in Chromium, as a multiple of a bare Streamlit page with one slider and one chart."""
+
+import contextlib
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.document import DOCS, against, data_dir, seconds, section, table
+
+BARE = """
+import plotly.graph_objects as go
+import streamlit as st
+
+power = st.slider("Power", 1, 30, 15)
+x = list(range(100))
+figure = go.Figure(go.Scatter(x=x, y=[(i / 100) ** power for i in x], mode="markers"))
+st.plotly_chart(figure, key="chart")
+"""
+#: Resolves with the time from the next key press to the frame in which the charts have new data.
+WATCH = """keys => {
+    const plots = () => keys.map(key => document.querySelector(`.st-key-${key} .js-plotly-plot`));
+    const state = plot => plot?._fullData && plot.querySelector('.trace, canvas') &&
+        JSON.stringify(plot._fullData.map(trace => [trace.x, trace.y, trace.text]));
+    const before = plots().map(state), old = plots().map(plot => plot._fullData);
+    window.moved = new Promise(resolve => document.addEventListener('keydown', () => {
+        const start = performance.now();
+        const changed = (plot, i) => plot?._fullData !== old[i] && state(plot) && state(plot) !== before[i];
+        const look = () => plots().every(changed)
+            ? resolve((performance.now() - start) / 1000) : requestAnimationFrame(look);
+        look();
+    }, {once: true, capture: true}));
+}"""
+IDLE = "document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"
+LAUNCHES = 5
+
+
+@contextlib.contextmanager
+def _launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any, float]]:
+    """A page on a new server, and the time from starting the process to its first plot."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
+    page.set_default_timeout(120_000)
+    start = time.perf_counter()
+    line = [sys.executable, "-m", *command, str(port)]
+    server = subprocess.Popen(
+        line, cwd=DOCS.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    try:
+        while server.poll() is None:
+            with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
+                break
+            time.sleep(0.02)
+        page.goto(f"http://localhost:{port}/{path}")
+        page.wait_for_function("document.querySelector('.js-plotly-plot .main-svg')")
+        yield page, time.perf_counter() - start
+    finally:
+        page.context.close()
+        server.kill()
+        server.wait()
+
+
+def _moves(page: Any, label: str, charts: list[str], key: str, count: int) -> float:
+    """The median time of steps of a slider to values that it has not had."""
+    times = []
+    for _ in range(count):
+        page.wait_for_timeout(300)
+        page.wait_for_function(IDLE)
+        page.wait_for_timeout(700)
+        page.evaluate(WATCH, charts)
+        page.get_by_role("slider", name=label).press(key)
+        times.append(page.evaluate("window.moved"))
+    return median(times)
+
+
+def app() -> str:
+    from playwright.sync_api import sync_playwright
+
+    ours = ["mfd_core", "--no-browser", "--port"]
+    proteins = ["mfd_core", data_dir() / "tu" / "PROTEINS.zip", *ours[1:]]
+    moves, launches = {}, {}
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        Path(scratch, "bare.py").write_text(BARE)
+        bare = [
+            "streamlit",
+            "run",
+            Path(scratch, "bare.py"),
+            "--server.headless=true",
+            "--server.port",
+        ]
+        with _launched(browser, bare, "") as (page, _):
+            reference = _moves(page, "Power", ["chart"], "ArrowRight", 9)
+        with _launched(browser, ours, "distances?data=toy-cycles&rank=7&beta=0.005") as (page, _):
+            moves["β on the toy table"] = _moves(page, "Sharpness β", ["mfd"], "ArrowRight", 7)
+            moves["d on the toy table"] = _moves(page, "Rank d", ["mmfd", "mfd"], "ArrowLeft", 5)
+        with _launched(browser, proteins, "clusters?method=mmfd&rank=20&k=2") as (page, _):
+            moves["d on PROTEINS' line"] = _moves(page, "Rank d", ["line"], "ArrowLeft", 7)
+            moves["K on PROTEINS' line"] = _moves(page, "Clusters K", ["line"], "ArrowRight", 7)
+        for _ in range(LAUNCHES + 1):
+            for name, command in (("bare", bare), ("ours", proteins)):
+                with _launched(browser, command, "") as (_, launch):
+                    launches.setdefault(name, []).append(launch)
+    rows = [
+        [f"Moving {name}", seconds(time), seconds(reference), against(time / reference, most=2)]
+        for name, time in moves.items()
+    ]
+    first, bare_first = (median(launches[name][1:]) for name in ("ours", "bare"))
+    launched = [seconds(first), seconds(bare_first), against(first / bare_first, most=3)]
+    return section(
+        "The app",
+        "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
+        "points, under the same Streamlit settings. A move is timed from the key press to the frame "
+        "that shows the new values, and always goes to a value not seen before; the map and the "
+        "explanations follow the line. A launch is timed from starting the process, with compiled "
+        "code cached. All are medians.",
+        table(
+            ["", "Ours", "Bare page", "Multiple"],
+            [*rows, ["Launch to first plot, PROTEINS", *launched]],
+        ),
+    )

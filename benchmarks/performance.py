@@ -1,0 +1,45 @@
+"""Writes docs/performance.md: `python -m benchmarks.performance [SECTION ...]`."""
+
+import os
+import platform
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from benchmarks import browser, kernels, peers, reading, scale
+from benchmarks.document import rewrite
+
+
+def machine() -> str:
+    details = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    packages = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "Numba", "Streamlit"))
+    processor = named[1] if named else platform.processor()
+    return f"{os.cpu_count()} cores of {processor}, Python {platform.python_version()}, {packages}"
+
+
+HEAD = f"""# Performance
+
+`make performance` measures and rewrites this page; `ARGS=mfd` does one section. The machine:
+{machine()}.
+
+"Plain" is Algorithms 1 and 2 of the paper in NumPy and scikit-learn (`benchmarks/plain.py`: a
+randomized SVD a graph, an SVD a step, ten steps), on ready dense matrices, with whichever BLAS
+thread count is faster. Ours uses all cores, starts each run from a `GraphSet` and an empty cache,
+and leaves out compilation. Short runs are repeated and the best is given. Targets are in brackets.
+How the speed comes about is in [architecture.md](architecture.md).
+"""
+
+if __name__ == "__main__":
+    sections = {
+        "mmfd": kernels.mmfd,
+        "large": kernels.large_graphs,
+        "mfd": kernels.mfd_matrix,
+        "peers": peers.clustering,
+        "kernels": peers.kernels,
+        "reading": reading.report,
+        "million": scale.million,
+        "reddit": scale.reddit,
+        "app": browser.app,
+    }
+    rewrite("performance.md", HEAD, sections)

@@ -1,0 +1,130 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.spatial import procrustes
+
+import mfd_core as mfd
+from mfd_core import api, recipe
+from mfd_core.analysis import bounds, comparison, explain, inspection, mapping, snippet
+from mfd_core.analysis.ordering import ordered_matrix
+from mfd_core.graphs.generators import to_recipe
+from mfd_core.graphs.statistics import column_names, graph_table
+from mfd_core.registry import QUIET
+from tests.shapes import random_graphs, renumbered
+
+FAMILIES = mfd.builtin_graphs("families")
+
+
+def space_of(graphs, method="mmfd", **settings):
+    return api.space_for(graphs, method, None, QUIET, settings)
+
+
+def test_statistics_agree_with_networkx():
+    graphs = mfd.as_graphs(random_graphs(12, 1, 20)).replace(columns={"nodes": np.arange(12)})
+    table = graph_table(graphs)
+    assert list(table.columns[1:]) == column_names(graphs) and "nodes (data)" in table
+    for i, row in table.iterrows():
+        graph = graphs.to_networkx(i)
+        assert row["components"] == nx.number_connected_components(graph)
+        assert row["transitivity"] == pytest.approx(nx.transitivity(graph))
+        assert row["density"] == pytest.approx(nx.density(graph))
+        assert row["degree spread"] == pytest.approx(np.std([d for _, d in graph.degree]), abs=1e-7)
+
+
+def test_k_is_suggested_and_clusters_explained_without_labels():
+    graphs = mfd.as_graphs(
+        [f(n) for f in (nx.path_graph, nx.complete_graph) for n in range(20, 30)]
+    )
+    space = space_of(graphs)
+    assert explain.suggest_count(space).best == 2
+    assert explain.suggest_count(space_of(FAMILIES)).best == 4
+    paths, cliques = explain.explain(space, mfd.cluster(graphs, 2).labels, QUIET)
+    assert paths.name.startswith("sparse") and cliques.name.startswith("dense")
+    assert paths.typical[0] in (4, 5) and paths.oddest[0] == 0
+    assert paths.distances[1] == pytest.approx(mfd.pairwise_distances(graphs)[:10, 10:].mean())
+
+
+def test_findings_name_the_graphs_that_were_planted():
+    cycles = [nx.to_numpy_array(nx.cycle_graph(n)) for n in range(30, 60)]
+    others = [nx.to_numpy_array(nx.gnm_random_graph(30, 60, seed=s)) for s in (0, 2)]
+    planted = [renumbered(cycles[3]), np.zeros((40, 40)), nx.complete_graph(5)]
+    graphs = mfd.as_graphs(cycles + others + planted).replace(labels=["a"] * 30 + ["b"] * 5)
+    found = {f.title: f for f in inspection.findings(space_of(graphs), QUIET)}
+    assert found["Duplicates"].graphs.tolist() == [3, 32]
+    assert found["Duplicates with conflicting classes"].graphs.tolist() == [3, 32]
+    assert found["Empty graphs"].graphs.tolist() == [33]
+    assert 33 in found["Disconnected graphs"].graphs
+    assert found["Outliers"].graphs[0] == np.argmax(mfd.outlier_scores(graphs)) == 34
+    assert 32 in found["Possibly mislabelled"].graphs
+    assert found["Class imbalance"].figure == "6.0 : 1"
+    by_size = inspection.findings(space_of(cycles), QUIET)[-1]
+    assert (by_size.title, by_size.figure) == ("Distance explained by size", "100.0%")
+
+
+def test_maps_keep_neighbours_twins_and_their_shape():
+    graphs = FAMILIES[[*range(120), 7]]
+    space = space_of(graphs, "mfd")
+    places = mfd.graph_map(graphs, "mfd")
+    assert (places[7] == places[120]).all()
+    assert mapping.trust(space, places, QUIET).mean() > 0.7
+    assert mapping.trust(space, np.random.default_rng(0).random((121, 2)), QUIET).mean() < 0.2
+    assert mapping.place_new(space.reach(graphs[[50]], QUIET), places)[0] == pytest.approx(
+        places[50]
+    )
+    nearby = mfd.graph_map(graphs, "mfd", rank=25)
+    assert procrustes(places, nearby)[2] < 0.1
+    assert np.corrcoef(places[:, 0], nearby[:, 0])[0, 1] > 0.9
+
+
+def test_graphs_beyond_the_maps_sample_are_placed_among_their_neighbours(monkeypatch):
+    monkeypatch.setattr(mapping, "MAX_MAPPED", 60)
+    space = space_of(FAMILIES, rank=7)
+    found = mapping.map_of(space, "t-SNE", 10, QUIET)
+    assert len(found.mapped) == 60 and mapping.trust(space, found.places, QUIET).mean() > 0.7
+
+
+def test_a_large_heatmap_averages_blocks():
+    graphs = FAMILIES[np.arange(240) // 2]
+    matrix = ordered_matrix(space_of(graphs), np.arange(240), np.zeros(240, int), False)
+    assert matrix.values == pytest.approx(mfd.pairwise_distances(graphs[matrix.graphs]))
+    assert matrix.tree.shape == (119, 4)
+
+
+def test_the_bounds_hold_where_their_conditions_do():
+    pair = mfd.as_graphs(random_graphs(2, 9, 9, weighted=True, seed=4))
+    for found in (bounds.under_noise(pair, QUIET), bounds.over_rank(pair, QUIET)):
+        assert not found.failures and found.measured.max() > 0
+        assert (found.measured <= found.bound).all()
+    toys = mfd.builtin_graphs("toy-cycles")
+    assert "equal size" in bounds.over_rank(toys[:2], QUIET).failures[0]
+    assert "infinite" in bounds.under_noise(toys[[2, 2]], QUIET).failures[0]
+
+
+def test_sweeps_and_rank_agreement():
+    changes = comparison.stops("rank", [1, None], "full")
+    table = comparison.sweep(FAMILIES, 4, "mmfd-km", None, {}, changes, QUIET)
+    expected = mfd.clustering_scores(FAMILIES.labels, mfd.cluster(FAMILIES, 4, rank=1).labels)
+    assert table["ACC"][0] == round(100 * expected.acc, 2) and table[comparison.AGREEMENT][1] == 100
+    d = mfd.pairwise_distances(FAMILIES[:9])
+    agreement = comparison.rank_agreement({"a": d, "b": d**2, "c": 1 - d})
+    assert agreement["a"].tolist() == pytest.approx([1, 1, -1])
+
+
+@pytest.mark.parametrize("chosen", [[3, 1], list(range(0, 900, 7))])
+def test_sets_of_graphs_survive_as_text(chosen):
+    assert recipe.unpack(recipe.pack(chosen), 900).tolist() == chosen
+    assert not len(recipe.unpack("zzz!", 900)) and not len(recipe.unpack("-1.900", 900))
+
+
+def test_the_script_rebuilds_synthesized_and_changed_data():
+    families = [mfd.Family("tree", 9, (5, 9)), mfd.Family("cycle", 5, (4, 8))]
+    steps = [["sample", 8], ["keep", "5.1.2"], ["noisy", 1, {"count": 6, "add": 0.5}]]
+    steps += [["keep", "0.5"], ["prepare", {"normalize": "max"}]]
+    graphs = opened = mfd.synthesize(families, random_state=3)
+    for step in steps:
+        graphs = recipe.apply(graphs, step)
+    variables = {}
+    exec(snippet.script(to_recipe(families, random_state=3), opened, steps, []), variables)
+    assert variables["graphs"].digest == graphs.digest
+    with pytest.raises(mfd.InputError):
+        recipe.apply(graphs, ["prepare", {"shell": 1}])

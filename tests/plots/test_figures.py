@@ -1,0 +1,69 @@
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+
+import mfd_core as mfd
+from mfd_core.graphs.layout import MAX_NODES, layout
+from mfd_core.plots import points
+from mfd_core.plots.latex import latex_table
+from mfd_core.plots.matrices import extremes
+from mfd_core.plots.style import Colouring
+from tests.shapes import random_graphs, renumbered
+
+TOYS = mfd.builtin_graphs("toy-stars").replace(names=["<b>x</b>", "a_b", "[c]", "d"])
+DISTANCES = mfd.pairwise_distances(TOYS)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: mfd.plots.toy_table(TOYS, DISTANCES),
+        lambda: mfd.plots.gallery(TOYS),
+        lambda: mfd.plots.line(DISTANCES[0], TOYS.names, TOYS.names),
+        lambda: mfd.plots.scatter_map(DISTANCES[:, :2], None, TOYS.names),
+        lambda: mfd.plots.confusion(TOYS.names, [0, 0, 1, 1]),
+        lambda: mfd.plots.moving_clouds(mfd.align(TOYS[0], TOYS[2]), TOYS.names),
+        lambda: mfd.plots.drawing(TOYS.replace(node_labels=["<b>x</b>"] * TOYS.offsets[-1])),
+    ],
+)
+def test_figures_are_valid_and_keep_names_as_text(make):
+    shown = str(go.Figure(make().to_dict()).to_dict())
+    assert "&lt;b&gt;x" in shown and "<b>x" not in shown
+
+
+def test_nearest_and_farthest_are_those_of_the_paper():
+    near, far = extremes(mfd.pairwise_distances(mfd.builtin_graphs("toy-cycles")))
+    assert near.argmax(axis=1).tolist() == [1, 2, 3, 5, 6, 6, 5]
+    assert far.argmax(axis=1).tolist() == [4, 4, 0, 0, 0, 0, 0]
+
+
+def test_latex_escapes_names():
+    table = latex_table(TOYS.names, DISTANCES)
+    assert r"a\_b & 0.0205 & -- & \textbf{0.0159} & \underline{0.0548}" in table
+
+
+def test_a_class_keeps_its_colour_in_a_subset():
+    assert Colouring.of(np.array([7, 7]), universe=np.array([1, 4, 7])).codes.tolist() == [2, 2]
+
+
+def test_many_points_are_sampled_and_say_so():
+    figure = mfd.plots.line(np.random.default_rng(5).random(150_000))
+    assert figure.data[0].type == "scattergl" and len(figure.data[0].x) == points.MAX_POINTS
+    assert "100,000 of 150,000" in figure.layout.annotations[0].text
+
+
+def test_coincident_points_show_their_count():
+    figure = mfd.plots.scatter_map(
+        np.array([[0.0, 0], [0, 0], [0, 0], [1, 1]]), None, np.array([*"abcd"])
+    )
+    assert len(figure.data[0].x) == 2 and figure.layout.annotations[0].text == "×3"
+
+
+def test_layouts_ignore_numbering_and_simplify_large_graphs():
+    matrix = random_graphs(1, 12, 12)[0]
+    first, second = (layout(mfd.as_graphs([a])) for a in (matrix, renumbered(matrix)))
+    assert np.sort(first.places, axis=0) == pytest.approx(np.sort(second.places, axis=0))
+    assert matrix[tuple(first.edges.T)].all() and 2 * len(first.edges) == matrix.sum()
+    large = layout(mfd.as_graphs([nx.barabasi_albert_graph(3000, 1, seed=0)]))
+    assert large.simplified and len(large.nodes) == MAX_NODES == len(large.edges) + 1

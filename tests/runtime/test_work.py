@@ -1,0 +1,64 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import mfd_core as mfd
+from mfd_core.runtime import cache
+from tests.shapes import random_graphs
+
+
+def stages(call):
+    seen = set()
+    call(lambda progress: seen.add(progress.stage))
+    return seen
+
+
+def test_cancelling_keeps_what_was_finished():
+    graphs = random_graphs(120, seed=11)
+
+    def halfway(progress):
+        return progress.stage == "Comparing pairs" and progress.done == 2
+
+    with pytest.raises(mfd.Cancelled) as stopped:
+        mfd.pairwise_distances(graphs, method="mfd", progress=halfway)
+    known = ~np.isnan(stopped.value.partial)
+    assert 0 < known.mean() < 1
+    assert (
+        stopped.value.partial[known] == mfd.pairwise_distances(graphs, method="mfd")[known]
+    ).all()
+
+
+def test_a_change_recomputes_only_what_depends_on_it():
+    graphs = mfd.as_graphs(random_graphs(20, seed=12))
+
+    def work_for(method, k=2, **settings):
+        return stages(
+            lambda progress: mfd.cluster(graphs, k, method, progress=progress, **settings)
+        )
+
+    assert "Finding factors" in work_for("mfd")
+    assert work_for("mfd", beta=1) == {"Comparing pairs", "Clustering"}
+    assert "Finding factors" not in work_for("mfd", rank=5)
+    assert work_for("mfd", 3) == {"Clustering"}
+    assert work_for("mfd") == set()
+    assert "Finding spectra" in work_for("mmfd-km", rank=3)
+    assert work_for("mmfd-km", rank=4) == {"Clustering"}
+
+
+def test_the_cache_drops_the_least_recently_used(monkeypatch):
+    cache.clear()
+    monkeypatch.setattr(cache, "MAX_BYTES", 20_000)
+    made = []
+    for key in "abacab":
+        cache.remember(key, lambda key=key: made.append(key) or np.zeros(1000))
+    assert made == list("abcb")
+
+
+def test_threads_and_simultaneous_callers_get_the_same_values():
+    collections = [random_graphs(40, seed=seed) for seed in range(4)]
+    alone = [mfd.pairwise_distances(graphs, method="mfd", n_jobs=1) for graphs in collections]
+    cache.clear()
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda g: mfd.pairwise_distances(g, method="mfd"), collections))
+    assert np.array_equal(alone, together)
