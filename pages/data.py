@@ -1,3 +1,20 @@
-from pages.components import shell
+from pages.components import browsing, controls, dataset, opening, shell
 
-shell.begin("data")
+shell.begin(
+    "Open and browse", "Drop in whatever your last tool wrote, or try a built-in collection."
+)
+ways = "Files", "Folder", "Built-in", "TUDataset"
+look = {"style": "buttons", "label_visibility": "collapsed"}
+way = controls.choose("open", "Open", ways, ways[0], help="Where the graphs come from.", **look)
+if way == "Built-in":
+    opening.built_in()
+elif way == "TUDataset":
+    opening.by_name()
+else:
+    opening.upload_boxes(folder=way == "Folder")
+    opening.read_upload()
+
+graphs = dataset.current()
+browsing.summary(graphs)
+browsing.distributions(graphs)
+browsing.gallery(graphs)

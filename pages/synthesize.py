@@ -1,3 +1,17 @@
-from pages.components import shell
+import streamlit as st
 
-shell.begin("synthesize")
+from pages.components import controls, dataset, shell, synthesis
+
+shell.begin(
+    "Synthesize", "Make graphs whose classes you know, and see whether a method finds them."
+)
+graphs = dataset.current()
+actions = st.container(horizontal=True, horizontal_alignment="distribute")
+with actions:
+    ways = "Random families", "Noisy copies"
+    look = {"style": "buttons", "label_visibility": "collapsed"}
+    way = controls.choose("make", "Make", ways, ways[0], help="What to make.", **look)
+if way == "Noisy copies":
+    synthesis.noisy_copies(graphs, actions)
+else:
+    synthesis.families(actions)

@@ -1,10 +1,12 @@
 """A collection's map, by t-SNE or MDS, and where new graphs fall on it."""
 
 from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from mfd_core.graphs.graphset import digest_of
+from mfd_core.graphs.graphset import GraphSet, digest_of
 from mfd_core.learn import maps
 from mfd_core.method import Parameter
 from mfd_core.runtime import cache
@@ -44,6 +46,45 @@ class Map:
     mapped: np.ndarray | None = None
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The choices that a map was made under."""
+
+    method: str
+    settings: dict[str, Any]
+    landmarks: int | None
+    kind: str
+    perplexity: int
+
+    @classmethod
+    def of(cls, space: Space, kind: str, perplexity: int) -> "Origin":
+        landmarks = len(space.landmarks.chosen) if space.landmarks else None
+        return cls(space.fitted.method.name, space.fitted.settings, landmarks, kind, perplexity)
+
+    def agrees(self, other: "Origin") -> bool:
+        """A setting that only one of them knows, being from another release, is not compared."""
+        shared = self.settings.keys() & other.settings.keys()
+        return all(self.settings[name] == other.settings[name] for name in shared) and all(
+            getattr(self, name) == getattr(other, name)
+            for name in ("method", "landmarks", "kind", "perplexity")
+        )
+
+
+@dataclass(frozen=True)
+class SavedMap:
+    map: Map
+    origin: Origin
+
+
+# By identity, not content: a map from a file must not reach others who hold the same graphs.
+_saved: WeakKeyDictionary[GraphSet, SavedMap] = WeakKeyDictionary()
+
+
+def restore(graphs: GraphSet, saved: SavedMap) -> None:
+    """Have `map_of` give the saved map for this very object, under the choices that made it."""
+    _saved[graphs] = saved
+
+
 def first_map(space: Space) -> Map:
     """Classical MDS: instant, and the start of t-SNE."""
 
@@ -57,6 +98,9 @@ def first_map(space: Space) -> Map:
 
 def map_of(space: Space, kind: str, perplexity: int, work: Work) -> Map:
     """Progress carries the layout so far as a `Map`."""
+    saved = _saved.get(space.fitted.graphs)
+    if saved and saved.origin.agrees(Origin.of(space, kind, perplexity)):
+        return saved.map
     if KIND.check(kind) == "MDS":
         return first_map(space)
     key = "t-sne", space.key, PERPLEXITY.check(perplexity)

@@ -30,6 +30,8 @@ _MEANT = re.compile(
     r"\.(csv|tsv|xls|parquet|edges|edgelist|el|mtx|net|mat|smi|sdf|np[yz]|graphml|gexf|gml|[gs]6)$",
     re.I,
 )
+#: The name under which `Options.labels` is reported, and by which `per_file` reaches it.
+LABELS_TABLE = "The table of labels"
 _LABELS = re.compile(r"label|class|meta|participant|subjects|phenotype|group", re.I)
 
 
@@ -156,11 +158,10 @@ def read_report(
 
     graphs = _collect(good, titles, skipped) if good else None
     problems = found.problems
+    given: list[FileReport] = []
     if graphs and options.labels is not None:
-        try:
-            graphs = labels.join(graphs, labels.load(options.labels), options.label)
-        except InputError as error:
-            problems.append(f"The table of labels: {error}")
+        label = (per_file or {}).get(LABELS_TABLE, options).label
+        graphs, given = _with_labels(graphs, options.labels, label)
     for result in label_tables if options.labels is None else ():
         if graphs and result.grid:
             note = f"{result.file.basename} was joined to the graphs by name."
@@ -178,12 +179,23 @@ def read_report(
             problem=f"{r.report.name}: {r.error}" if r.error else None,
         )
         for r in results
-    )
+    ) + tuple(given)
     problems += [file.problem for file in files if file.problem]
     if graphs is None and not problems:
         aside = f" (skipped: {text.some(skipped)})" if skipped else ""
         problems.append(f"{text.some(titles) or 'The list'}: there are no graphs in it{aside}.")
     return Report(graphs, tuple(problems), files)
+
+
+def _with_labels(graphs: GraphSet, table: Any, label: Column) -> tuple[GraphSet, list[FileReport]]:
+    report = FileReport(LABELS_TABLE, "labels")
+    try:
+        grid = labels.load(table)
+        first, *rows = map(tuple, tables.aligned(tables.untitled(grid)).cells[:9, :30])
+        report = dataclasses.replace(report, header=True, columns=first, rows=tuple(rows))
+        return labels.join(graphs, grid, label), [report]
+    except InputError as error:
+        return graphs, [dataclasses.replace(report, problem=f"{LABELS_TABLE}: {error}")]
 
 
 def _read_all(
@@ -291,7 +303,9 @@ def _collect(results: list[_Result], titles: list[str], skipped: list[str]) -> G
     notes = list(graphs.notes)
     counts = [len(part) for part in parts]
     if graphs.title == "Graphs" or len(parts) > 1:
-        graphs = graphs.replace(title=stem(titles[0]) if len(titles) == 1 else "Graphs")
+        # The files of an uploaded folder come one by one, each under the folder's name.
+        roots = {title.split("/")[0] for title in titles}
+        graphs = graphs.replace(title=stem(roots.pop()) if len(roots) == 1 else "Graphs")
     if len(parts) > 1:
         paths = [result.file.folders for result in results]
         depth = 0

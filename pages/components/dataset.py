@@ -13,18 +13,27 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import recipe
+from mfd_core.analysis import mapping
 from mfd_core.errors import InputError
 from mfd_core.graphs.collections import BUILT_IN, builtin_graphs
 from mfd_core.graphs.generators import from_recipe, synthesize
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.prepare import STEPS
 from mfd_core.launch import PATHS_VARIABLE, read_paths
 from mfd_core.runtime import cache
+from mfd_core.workspace import Workspace
 from pages.components import jobs, shell, view
 from pages.components.text import count, plain
 
 #: Choices that mean something only for the graphs on which they were made.
 TIED_TO_GRAPHS = ("selected", "a", "b", "k", "page")
-TIED_TO_SOURCE = ("steps", "beta", "attributes", "colour", *TIED_TO_GRAPHS)
+#: The Prepare page's choices that have not been applied yet.
+PENDING = ("prepare_cut", *(f"prepare_{step.name}" for step in STEPS))
+TIED_TO_SOURCE = (
+    *("steps", "beta", "attributes", "use_labels", "use_attributes", "landmarks", "colour"),
+    *TIED_TO_GRAPHS,
+    *PENDING,
+)
 
 
 def source_name() -> str:
@@ -89,6 +98,9 @@ def _changed(opened: GraphSet, changes: list[recipe.Step]) -> GraphSet:
             graphs = cache.remember(key, functools.partial(recipe.apply, graphs, step))
         return graphs
 
+    saved: Workspace | None = st.session_state.get("workspace")
+    if saved and saved.graphs is opened and saved.view.get("steps", "") == view.get("steps"):
+        return saved.shown  # The object to which the saved map is tied.
     return jobs.run("steps", (opened, json.dumps(changes)), compute) if changes else opened
 
 
@@ -96,6 +108,7 @@ def open_named(name: str) -> None:
     """Switch to a built-in collection, a recipe or "launch"."""
     view.drop(*TIED_TO_SOURCE)
     view.put("data", name)
+    st.session_state.pop("workspace", None)
 
 
 def open_own(graphs: GraphSet) -> None:
@@ -103,9 +116,23 @@ def open_own(graphs: GraphSet) -> None:
     open_named("own")
 
 
+def open_workspace(saved: Workspace) -> None:
+    open_own(saved.graphs)
+    view.drop(*view.everything())
+    view.everything().update(saved.view, data="own")
+    st.session_state["workspace"] = saved
+    # Results kept for equal graphs would hide the saved map.
+    st.session_state.pop("jobs", None)
+    if saved.map:
+        mapping.restore(saved.shown, saved.map)
+
+
 def change(step: recipe.Step) -> None:
+    if len(steps()) >= recipe.MAX_STEPS:
+        st.toast(f"At most {recipe.MAX_STEPS} changes can be stacked. Undo some first.")
+        return
     view.put("steps", json.dumps([*steps(), step], separators=(",", ":")))
-    view.drop(*(("selected",) if step[0] == "prepare" else TIED_TO_GRAPHS))
+    view.drop(*(("selected", *PENDING) if step[0] == "prepare" else TIED_TO_GRAPHS))
 
 
 def undo() -> None:

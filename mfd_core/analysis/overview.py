@@ -1,0 +1,58 @@
+"""A collection at a glance, and which ways of preparing it would do anything."""
+
+import numpy as np
+import pandas as pd
+
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.prepare import STEPS, are_molecules
+from mfd_core.graphs.statistics import statistics
+from mfd_core.method import Parameter
+
+
+def overview(graphs: GraphSet) -> dict[str, str]:
+    """A few facts, each as short text under its heading."""
+    carried = ["labels"] * (graphs.node_labels is not None)
+    if graphs.node_attributes is not None:
+        width = graphs.node_attributes.shape[1]
+        carried.append(f"{width:,} attribute{'s' * (width != 1)}")
+    return {
+        "Graphs": f"{len(graphs):,}",
+        "Classes": "none" if graphs.labels is None else f"{len(pd.unique(graphs.labels)):,}",
+        "Nodes": _span(graphs.n_nodes, ","),
+        "Edges": _span(graphs.n_edges, ","),
+        "Weights": _span(graphs.weights, ".3g") if graphs.weighted else "none",
+        "Node data": ", ".join(carried) or "none",
+    }
+
+
+def _span(values: np.ndarray, form: str) -> str:
+    return " to ".join(dict.fromkeys(format(end, form) for end in (values.min(), values.max())))
+
+
+def totals(**versions: GraphSet) -> pd.DataFrame:
+    """One row for each version of a collection, to show what a change does."""
+    rows = [
+        {
+            "version": name,
+            "nodes": int(graphs.n_nodes.sum()),
+            "edges": int(graphs.n_edges.sum()),
+            "weights": overview(graphs)["Weights"],
+            "disconnected graphs": int((statistics(graphs)["components"] > 1).sum()),
+            "graphs without edges": int((graphs.n_edges == 0).sum()),
+        }
+        for name, graphs in versions.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def useful_steps(graphs: GraphSet) -> list[Parameter]:
+    """Those of `prepare`'s steps that can change these graphs."""
+    molecules, orders = are_molecules(graphs), graphs.edge_labels
+    useful = {
+        "hydrogens": molecules,
+        "bond_orders": molecules and orders is not None and orders.dtype.kind == "f",
+        "absolute": (graphs.weights < 0).any(),
+        "largest_component": graphs.weighted or (statistics(graphs)["components"] > 1).any(),
+        "normalize": len(graphs.weights) > 0,
+    }
+    return [step for step in STEPS if useful.get(step.name, graphs.weighted)]

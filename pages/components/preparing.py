@@ -1,0 +1,101 @@
+"""The controls for `prepare`, what they would change, and the β that suits the weights."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from mfd_core import api, registry
+from mfd_core.analysis.overview import totals, useful_steps
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.method import Parameter
+from mfd_core.plots import charts, drawings
+from mfd_core.runtime.work import Work
+from mfd_core.space import sample
+from pages.components import controls, jobs, method, show, view
+from pages.components.text import plain
+
+#: Weights that go into a histogram.
+MAX_WEIGHTS = 500_000
+
+
+def arguments(graphs: GraphSet) -> dict[str, Any]:
+    """A control for each step that makes sense; the result has the steps that are switched on."""
+    steps = jobs.run("useful steps", graphs.digest, lambda work: useful_steps(graphs))
+    if not graphs.weighted:
+        st.caption("These graphs have no edge weights, so the steps for weights are not offered.")
+    values = [(step, _control(step, graphs)) for step in steps]
+    return {step.name: value for step, value in values if value != step.default}
+
+
+def _control(step: Parameter, graphs: GraphSet) -> Any:
+    name = f"prepare_{step.name}"
+    if step.name == "normalize" and not graphs.weighted:
+        return controls.parameter(step, name, values=("none", "degree"))
+    if step.name != "threshold":
+        return controls.parameter(step, name)
+    if not controls.switch("prepare_cut", step.label, help=step.help):
+        return None
+    middle = float(f"{np.median(_weights(graphs)):.2g}")
+    look = {"style": "box", "format": "%g", "step": abs(middle) / 10 or 0.1}
+    return controls.number(name, "Least weight kept", -1e300, 1e300, middle, help=step.help, **look)
+
+
+def _weights(graphs: GraphSet) -> np.ndarray:
+    return graphs.weights[sample(len(graphs.weights), MAX_WEIGHTS)]
+
+
+def preview(before: GraphSet, after: GraphSet) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        i = controls.graph("a", "Graph to preview", before)
+        looks = "Drawing", "Adjacency", "Weights"
+        help = "The chosen graph, its matrix, or the weights of all the graphs."
+        default = "Adjacency" if before.weighted else "Drawing"
+        look = controls.choose("preview", "Show", looks, default, help=help, style="buttons")
+
+    def figure(graphs: GraphSet) -> Any:
+        if look == "Weights":
+            return charts.histogram(
+                _weights(graphs), "weight", counted="matrix entries", height=250
+            )
+        if look == "Adjacency":
+            return drawings.adjacency(graphs, i, 250)
+        # Drawn from its SMILES, a molecule would look the same before and after.
+        return drawings.drawing(graphs[i].replace(columns={}), 0, 250)
+
+    *figures, table = jobs.run(
+        "before and after",
+        (before, after, i, look),
+        lambda work: (figure(before), figure(after), totals(before=before, after=after)),
+    )
+    for column, name, drawn in zip(st.columns(2), ("Before", "After"), figures, strict=True):
+        with column:
+            st.markdown(f"**{name}**")
+            show.chart(drawn, name.lower())
+    if notes := after.notes[len(before.notes) :]:
+        st.caption(plain(" ".join(notes)))
+    show.table(table, "before-and-after")
+
+
+def sharpness(graphs: GraphSet) -> None:
+    settings = method.current_settings("mfd", graphs)
+
+    def compute(work: Work) -> tuple[float, tuple[str, ...]]:
+        fitted = registry.fit("mfd", graphs, work, **settings)
+        suggested = api.suggest_beta(fitted.seen(graphs), settings["rank"])
+        return suggested, fitted.caveats(graphs, None, work)
+
+    beta, caveats = jobs.run("sharpness", (graphs.digest, tuple(settings.items())), compute)
+    st.subheader("Sharpness β", anchor=False)
+    st.caption(
+        f"MFD's β must suit the scale of the weights. It is now {settings['beta']:g}, and the "
+        f"suggestion for these graphs is {beta:g}."
+    )
+    show.caveats(caveats)
+    st.button(
+        f"Use β = {beta:g}",
+        on_click=view.put,
+        args=("beta", beta),
+        disabled=beta == settings["beta"],
+        help="Sets β on every page.",
+    )
