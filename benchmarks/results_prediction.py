@@ -65,7 +65,7 @@ def probe_clustering() -> str:
         "defaults. The size baseline is k-means on 1 / √n.",
         table(
             ["Set", "`probe-mmfd-km`", "`mmfd-km`", "Size baseline"],
-            ([name, *map(_spread, row)] for name, row in found.items()),
+            ([name, *map(spread, row)] for name, row in found.items()),
         ),
         "The families are 100 graphs each of Erdős–Rényi, Barabási–Albert and Watts–Strogatz "
         "(rewiring 0.1), with 40 to 60 nodes and mean degree 4, drawn anew for each seed.",
@@ -128,7 +128,7 @@ def kernels() -> str:
             cells.append(spread(_accuracies(graphs, method, search=False)) if wanted else "–")
     rows = []
     for method, row in ours.items():
-        rows.append([f"`{method}`", *map(_spread, row)])
+        rows.append([f"`{method}`", *map(spread, row)])
         if method in SLIDES:
             rows.append(["*slides, quoted*", *(f"*{value:.2f}*" for value in SLIDES[method])])
     best = np.max([[scores.mean() for scores in ours[method]] for method in TREES], axis=0)

@@ -40,17 +40,21 @@ def launch(paths: list[str], host: str, port: int | None, browser: bool) -> None
     cli.main(["run", str(app_script()), *options], prog_name="mfd-explorer")
 
 
+def given_paths() -> list[str]:
+    return json.loads(os.environ.get(PATHS_VARIABLE, "[]"))
+
+
 def read_paths() -> tuple["GraphSet", tuple[str, ...]]:
     """The graphs in those paths, read once, and a message for each file that could not be read."""
     with _reading:
-        return _read(os.environ.get(PATHS_VARIABLE, "[]"))
+        return _read(tuple(given_paths()))
 
 
 @functools.cache
-def _read(paths: str) -> tuple["GraphSet", tuple[str, ...]]:
+def _read(paths: tuple[str, ...]) -> tuple["GraphSet", tuple[str, ...]]:
     from mfd_core.io.read import read_report
 
-    report = read_report(json.loads(paths))
+    report = read_report(list(paths))
     if report.graphs is None:
         raise InputError("\n".join(report.problems[:5]))
     return report.graphs, report.problems

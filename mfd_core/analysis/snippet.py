@@ -8,6 +8,7 @@ from mfd_core.graphs.collections import BUILT_IN
 from mfd_core.graphs.generators import from_recipe
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.write import safe_name
+from mfd_core.launch import given_paths
 from mfd_core.space import sample
 
 
@@ -23,9 +24,11 @@ def _keywords(values: dict[str, Any]) -> str:
 
 
 def script(source: str, opened: GraphSet, steps: list[recipe.Step], lines: Sequence[str]) -> str:
-    """`source` is a built-in collection's name, a recipe, or anything else for the user's files."""
+    """`source` is a built-in collection's name, a recipe, "launch", or else uploaded files."""
     if source in BUILT_IN:
         loading = [f"graphs = mfd.builtin_graphs({source!r})"]
+    elif source == "launch":
+        loading = [f"graphs = mfd.read_graphs({given_paths()!r})"]
     elif source.startswith(("{", "[")):
         given = from_recipe(source)
         families = [f"    mfd.{family!r}," for family in given.pop("families")]

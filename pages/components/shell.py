@@ -39,6 +39,11 @@ PAGES = {
     ],
     "Learn": [("lessons", "Lessons", "school")],
 }
+#: Without an icon of its own, the browser tab would fetch each page's from Google's servers.
+_ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">
+<path d="M7 24L16 7L25 24Z" fill="none" stroke="#8A8F98" stroke-width="2"/>
+<circle cx="16" cy="7" r="6" fill="#0072B2"/><circle cx="7" cy="24" r="6" fill="#E69F00"/>
+<circle cx="25" cy="24" r="6" fill="#009E73"/></svg>"""
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 3rem; }
 [data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
@@ -54,6 +59,7 @@ def path(name: str) -> str:
 
 
 def navigation() -> Any:
+    st.set_page_config(page_icon=_ICON, layout="wide")
     sections = {
         section: [
             st.Page(path(name), title=title, icon=f":material/{icon}:", url_path=name)

@@ -15,7 +15,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 #: The first start on a machine compiles, so waits are long; they end as soon as the page is ready.
-TIMEOUT = 180_000
+TIMEOUT = int(os.environ.get("MFD_BROWSER_SECONDS", "180")) * 1000
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
