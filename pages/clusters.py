@@ -16,19 +16,18 @@ from pages.components import (
     show,
 )
 
-shell.begin("Clusters", "Every point is a graph. Close points are alike.")
+toolbar = shell.begin("Clusters")
 graphs = dataset.current()
 with st.container():
     state = method.clustered(graphs)
 setup, space, labels = state.setup, state.space, state.result.labels
 chosen = dataset.selection(graphs)
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with toolbar:
     colours = map_view.pick_colours(state)
     layout = map_view.pick_map()
     selecting.search(graphs)
     selecting.filter_by(lambda: map_view.table_of(state), chosen)
-    selecting.actions(graphs, chosen)
 
 line, scores = st.columns([2, 1], vertical_alignment="center")
 with line:
@@ -40,6 +39,7 @@ with scores:
 
 canvas, beside = st.columns([2, 1])
 with beside:
+    selecting.actions(graphs, chosen)
     key = setup.key, state.algorithm, state.n_clusters
     profiles = jobs.run("explain", key, lambda work: explain(space, labels, work))
     map_view.side_panel(state, chosen, profiles)

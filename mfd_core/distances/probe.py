@@ -217,7 +217,7 @@ METHODS = (
     Method(
         "probe-mmfd",
         "Probe MMFD",
-        "MMFD that also sees node labels, attributes and local structure. This project's own.",
+        "MMFD that also sees node labels, attributes and local structure.",
         _fit,
         PARAMETERS,
         has_embedding=True,

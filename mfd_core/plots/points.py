@@ -39,7 +39,7 @@ def scatter_map(
     selected: np.ndarray | None = None,
     signposts: Sequence[tuple[int, str, str]] = (),
     newcomers: tuple[np.ndarray, Any] | None = None,
-    height: int = 440,
+    height: int = 400,
 ) -> go.Figure:
     """Graphs on a map. Coincident graphs are one larger point, which shows their count.
 
@@ -47,28 +47,33 @@ def scatter_map(
     """
     traces, notes = _traces(places, colours, names, selected, 8)
     span = float(np.ptp(places, axis=0).max()) or 1.0
-    images = []
-    for i, words, picture in signposts:
-        x, y = places[i]
-        images.append(style.image(picture, x, y + 0.025 * span, 0.11 * span, yanchor="bottom"))
-        label = {"x": x, "y": y, "yanchor": "top", "yshift": -10, "showarrow": False}
-        look = {"font": {"size": 11, "color": "#FFFFFF"}, "bgcolor": "rgba(40,44,52,0.75)"}
-        notes.append(
-            {"text": text(words, 48).replace(", ", ",<br>"), "borderpad": 2, **label, **look}
-        )
+    low, high = places.min(axis=0) - 0.04 * span, places.max(axis=0) + 0.04 * span
+    images, left_to_right = [], sorted(signposts, key=lambda post: places[post[0], 0])
+    middle, half = (low[1] + high[1]) / 2, len(signposts) // 2
+    for side, posts in ((-1, left_to_right[:half]), (1, left_to_right[half:])):
+        # Signposts stand beside the points, so that they hide none, with a line to their graph.
+        x = low[0] - 0.17 * span if side < 0 else high[0] + 0.17 * span
+        size = span * min(0.22, 0.6 / max(len(posts), 1))
+        for row, (i, words, picture) in enumerate(sorted(posts, key=lambda p: places[p[0], 1])):
+            y = middle + span * ((row + 0.5) / len(posts) - 0.53)
+            images.append(style.image(picture, x, y, size, yanchor="bottom"))
+            label = {"ax": x, "ay": y, "axref": "x", "ayref": "y", "yanchor": "top"}
+            arrow = {"x": places[i, 0], "y": places[i, 1], "arrowhead": 0, "arrowwidth": 1}
+            look = {"font": {"size": 12}, "arrowcolor": "rgba(138,143,152,0.6)", "standoff": 4}
+            notes.append({"text": text(words, 48).replace(", ", ",<br>"), **label, **arrow, **look})
+    if signposts:
+        low, high = np.array([[low[0] - 0.33 * span, middle - 0.56 * span], [high[0] + 0.33 * span, middle + 0.56 * span]])
     if newcomers is not None:
         x, y = newcomers[0].T
         star = {"symbol": "star", "size": 18, "color": style.NEAR, "line": {"width": 1}}
         words = {"text": [text(name, 24) for name in newcomers[1]], "textposition": "top center"}
         new = {"type": "scatter", "mode": "markers+text", "name": "new", "hoverinfo": "text"}
         traces.append({"x": x, "y": y, "marker": star, **new, **words})
-    margin = span * (0.11 if signposts else 0.05)
-    low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     return figure(
         traces,
         height,
         xaxis=HIDDEN_AXIS | {"range": [low[0], high[0]]},
-        yaxis=HIDDEN_AXIS | {"range": [low[1], high[1] + 0.3 * margin], "scaleanchor": "x"},
+        yaxis=HIDDEN_AXIS | {"range": [low[1], high[1]], "scaleanchor": "x"},
         annotations=notes,
         images=images,
         **_SELECTING,

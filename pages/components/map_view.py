@@ -59,7 +59,7 @@ def compute_map(space: Space, kind: str, perplexity: int, colours: Colouring | N
         "map",
         (space.key, kind, perplexity),
         lambda work: mapping.map_of(space, kind, perplexity, work),
-        lambda partial: show.passing_chart(points.scatter_map(partial.places, colours, height=380)),
+        lambda partial: show.passing_chart(points.scatter_map(partial.places, colours)),
     )
 
 
@@ -100,10 +100,10 @@ def side_panel(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]
     colours = Colouring.of_clusters(labels)
     grid: dict[str, Any] = {"columns": 3, "cell": 112}
     if not len(chosen):
-        st.caption("Typical graphs. Click a point to see it, or drag around several.")
+        st.caption("Each point is a graph, and close ones are alike. Click one, or drag around some.")
         typical = np.array([profile.typical[0] for profile in profiles[:12]])
         captions = [f"cluster {k + 1} ({len(p.members):,})" for k, p in enumerate(profiles[:12])]
-        roomy = {"columns": 2, "cell": 190} if len(typical) <= 4 else grid
+        roomy = {"columns": 2, "cell": 170} if len(typical) <= 4 else grid
         return selecting.gallery(graphs, typical, "typical", colours, captions, **roomy)
     if len(chosen) > 1 and space.between(chosen[:1], chosen[:2000]).max() > 1e-12:
         st.caption(f"{count(len(chosen))} selected. The gallery, table and heatmap below follow.")

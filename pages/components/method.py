@@ -125,7 +125,7 @@ def pick_method(
     help = "How two graphs are compared. Everything on these pages follows from it."
     chosen = controls.choose(name, "Method", among, default, help=help, show=title_of)
     why = chosen == default == "probe-mmfd"
-    why_text = " It is the default here because these nodes carry data that plain MMFD ignores."
+    why_text = " Chosen because these nodes carry data."
     st.caption(registry.lookup(chosen).summary + why_text * why)
     return chosen
 

@@ -58,15 +58,16 @@ def filter_by(table: Callable[[], pd.DataFrame], chosen: np.ndarray) -> None:
 def actions(graphs: GraphSet, chosen: np.ndarray) -> None:
     if not len(chosen):
         return
+    row = st.container(horizontal=True)
     if len(chosen) < len(graphs):
-        st.button(
+        row.button(
             f"Isolate {count(len(chosen))}",
             on_click=dataset.change,
             args=(["keep", recipe.pack(chosen)],),
             help="Go on with these graphs alone, and cluster them again. The sidebar undoes it.",
             type="primary",
         )
-    st.button("Clear", on_click=dataset.select, args=([],), help="Select nothing.")
+    row.button("Clear", on_click=dataset.select, args=([],), help="Select nothing.")
 
 
 def pick(points: np.ndarray) -> None:

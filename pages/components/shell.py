@@ -98,8 +98,8 @@ def stop() -> NoReturn:
     st.stop()
 
 
-def begin(title: str, intro: str = "") -> None:
-    """Every page's first call: its heading, and one line on what it is for.
+def begin(title: str, intro: str = "") -> Any:
+    """Every page's first call: its heading, and one line on what it is for. Returns that row.
 
     When a server's first request is a deep link, Streamlit runs that file without `app.py`. Running
     the navigation once switches that off.
@@ -108,6 +108,8 @@ def begin(title: str, intro: str = "") -> None:
         view.load()
         navigation()
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title(title, anchor=False, width="content")
-        st.caption(intro)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.title(title, anchor=False, width="content" if intro else "stretch")
+    if intro:
+        row.caption(intro)
+    return row

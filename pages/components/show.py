@@ -24,7 +24,6 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | N
     """`key` also names the downloaded picture. `on_pick` gets the picked points' data, a row each."""
     picture = {"format": "svg" if view.get("figures") == "SVG" else "png", "filename": key}
     config = {"displaylogo": False, "toImageButtonOptions": picture | {"scale": 2}}
-    config |= {"showSendToCloud": False, "modeBarButtonsToRemove": ["sendChartToCloud"]}
 
     def picked() -> None:
         points = st.session_state[key]["selection"]["points"]
@@ -32,7 +31,18 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | N
         if on_pick and rows:
             on_pick(np.array(rows, int))
 
+    if figure.layout.dragmode == "lasso":
+        figure = _with_clicks(figure)
     st.plotly_chart(figure, key=key, config=config, on_select=picked if on_pick else "ignore")
+
+
+def _with_clicks(figure: go.Figure) -> go.Figure:
+    """Streamlit turns clicks off when it sees the lasso. Plotly takes a setting from the template
+    when the layout's own is invalid, and Streamlit does not look there."""
+    parts = figure.to_dict()
+    parts["layout"]["dragmode"] = "from the template"
+    parts["layout"].setdefault("template", {}).setdefault("layout", {})["dragmode"] = "lasso"
+    return go.Figure(parts, _validate=False)
 
 
 def passing_chart(figure: go.Figure) -> None:
