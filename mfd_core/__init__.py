@@ -14,6 +14,7 @@ _EXPORTS = {
     "graphs.generators": ("Family", "noisy_copies", "synthesize"),
     "graphs.collections": ("builtin_graphs",),
     "graphs.prepare": ("prepare",),
+    "io.files": ("Upload",),
     "io.read": ("read_graphs",),
     "io.write": ("write_graphs",),
     "io.download": ("fetch_tu",),

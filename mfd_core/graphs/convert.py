@@ -155,7 +155,7 @@ def rdkit() -> tuple[Any, Any]:
     try:
         from rdkit import Chem, rdBase
     except ImportError:
-        raise InputError('molecules need RDKit: pip install "mfd-explorer[molecules]".') from None
+        raise InputError('molecules need RDKit: pip install ".[molecules]".') from None
     return Chem, rdBase
 
 
