@@ -97,7 +97,7 @@ def typed_graph(text: str) -> GraphSet:
     report = read_report(Upload("Typed edges", text.encode()), options)
     if report.graphs is None:
         raise InputError("\n".join(report.problems))
-    return report.graphs.replace(names=["typed"])
+    return report.graphs.replace(names=["Your graph"])
 
 
 def edge_list(sketch: Sketch) -> str:

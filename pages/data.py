@@ -4,8 +4,15 @@ shell.begin(
     "Open and browse", "Drop in whatever your last tool wrote, or try a built-in collection."
 )
 ways = "Files", "Folder", "Built-in", "TUDataset"
-look = {"style": "buttons", "label_visibility": "collapsed"}
-way = controls.choose("open", "Open", ways, ways[0], help="Where the graphs come from.", **look)
+way = controls.choose(
+    "open",
+    "Open",
+    ways,
+    ways[0],
+    help="Where the graphs come from.",
+    style="buttons",
+    label_visibility="collapsed",
+)
 if way == "Built-in":
     opening.built_in()
 elif way == "TUDataset":

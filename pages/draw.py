@@ -10,7 +10,7 @@ dataset.current()
 sketches = editor.drawings()
 graphs = sketch.to_graphs(sketches)
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="center"):
     i = editor.toolbar(sketches)
     st.space("stretch")
     help = "The other pages then work on these drawings."

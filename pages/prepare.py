@@ -19,5 +19,6 @@ with steps:
 with picture:
     key = graphs, tuple(arguments.items())
     preparing.preview(graphs, jobs.run("prepare", key, lambda work: prepare(graphs, **arguments)))
-preparing.sharpness(graphs)
+with st.sidebar:
+    preparing.sharpness(graphs)
 code.offer("beta = mfd.suggest_beta(graphs)")

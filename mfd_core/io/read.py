@@ -12,7 +12,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import edgelist, labels, limits, matrix, molecules, tables, text, tu
+from mfd_core.io import edgelist, labels, limits, matrix, molecules, node_tables, tables, text, tu
 from mfd_core.io.detect import detect
 from mfd_core.io.files import File, Gathering, stem
 from mfd_core.io.layout import Layout, names_roles, settle
@@ -211,12 +211,33 @@ def _read_all(
         yield result
     # Datasets come with side tables of their own, such as MSRC_9_map_id2im.txt.
     prefixes = tuple(f"{name}_" for name in datasets)
+    partners = node_tables.partners(others)
+    of_nodes = set(partners.values())
     for file in others:
-        if file.name.startswith(prefixes) and file.name.lower().endswith(".txt"):
+        if file in partners:
+            yield from _read_with_nodes(file, partners[file], shared, per_file)
+        elif file in of_nodes:
+            continue
+        elif file.name.startswith(prefixes) and file.name.lower().endswith(".txt"):
             stray = dataclasses.replace(file, found=True)
             yield _Result(stray, FileReport(file.name), error=NotGraphs("not part of the dataset."))
         else:
             yield from _read_file(file, shared, per_file)
+
+
+def _read_with_nodes(
+    edges: File, nodes: File, shared: Options, per_file: Mapping[str, Options]
+) -> list[_Result]:
+    results = list(_read_file(edges, shared, per_file))
+    first, graph = results[0], results[0].graphs
+    if len(results) > 1 or first.report.kind != "edges" or graph is None or len(graph) > 1:
+        return [*results, *_read_file(nodes, shared, per_file)]
+    table = _Result(nodes, FileReport(nodes.name, "table of nodes"))
+    try:
+        first.graphs = node_tables.join(graph, nodes, per_file.get(nodes.name, shared).node_label)
+    except InputError as error:
+        table.error = error
+    return [first, table]
 
 
 def _read_file(file: File, shared: Options, per_file: Mapping[str, Options]) -> Iterator[_Result]:

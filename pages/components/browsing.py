@@ -35,6 +35,7 @@ def distributions(graphs: GraphSet) -> None:
         figures["classes"] = charts.histogram(colours.numbers, "label", height=210)
     elif graphs.labels is not None:
         figures["classes"] = charts.class_counts(colours, 210)
+        figures["classes"].update_xaxes(tickangle=-30 * (len("".join(colours.names)) > 24))
     for column, (key, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
         with column:
             show.chart(figure.update_layout(showlegend=False), key)

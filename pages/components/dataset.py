@@ -82,8 +82,8 @@ def current() -> GraphSet:
         graphs = opened
     st.session_state["class universe"] = opened.labels
     with st.sidebar:
-        label = f"**{plain(opened.title[:40])}** · {count(len(graphs))}"
-        st.page_link(shell.path("data"), label=label, icon=":material/folder_open:")
+        title = opened.title if len(opened.title) <= 22 else f"{opened.title[:20]}…"
+        st.page_link(shell.path("data"), label=f"**{plain(title)}** · {count(len(graphs))}")
         if done := steps():
             undo_label = f"Undo: {recipe.describe(done[-1])}"
             st.button(undo_label, on_click=undo, icon=":material/undo:", width="stretch")

@@ -112,5 +112,5 @@ export default function ({ data, parentElement, setStateValue }) {
     draw();
   };
 
-  draw();
+  if (!svg.firstChild) draw();
 }

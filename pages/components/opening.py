@@ -63,9 +63,9 @@ def upload_boxes(folder: bool) -> None:
             st.session_state["uploads"] = number
 
     _batch()
-    left, right = st.columns([3, 2])
+    left, right = st.columns(2)
     left.file_uploader(
-        "A folder of graphs" if folder else "Graphs in any format, archives, or a saved workspace",
+        "A folder of graphs" if folder else "Drop graphs in any format, archives or a workspace",
         accept_multiple_files="directory" if folder else True,
         key=files_key,
         on_change=take_files,

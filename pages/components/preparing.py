@@ -37,7 +37,7 @@ def _control(step: Parameter, graphs: GraphSet) -> Any:
     if not controls.switch("prepare_cut", step.label, help=step.help):
         return None
     middle = float(f"{np.median(_weights(graphs)):.2g}")
-    look = {"style": "box", "format": "%g", "step": abs(middle) / 10 or 0.1}
+    look: dict[str, Any] = {"style": "box", "format": "%g", "step": abs(middle) / 10 or 0.1}
     return controls.number(name, "Least weight kept", -1e300, 1e300, middle, help=step.help, **look)
 
 

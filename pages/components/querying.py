@@ -16,7 +16,8 @@ from pages.components import controls, dataset, editor, jobs, map_view, opening,
 from pages.components.method import Clustered, Setup
 from pages.components.text import count, plain
 
-EXAMPLE = "1-2, 2-3, 3-4, 4-5, 2-6, 2-7, 3-8, 8-9, 8-10, 4-11, 11-12, 1-13, 13-14, 13-15, 5-16"
+#: A binary tree.
+EXAMPLE = ", ".join(f"{node // 2}-{node}" for node in range(2, 24))
 #: New graphs that are marked on the map.
 MAX_MARKED = 12
 

@@ -40,6 +40,10 @@ class Draft:
         last = [*self.families.values()][-1]
         self.families[next(_serial)] = Family(kind, last.count, last.nodes)
 
+    def remove(self, number: int) -> None:
+        if len(self.families) > 1:
+            self.families.pop(number, None)
+
 
 def _draft() -> Draft:
     """It starts again whenever the dataset comes from another recipe."""
@@ -151,8 +155,8 @@ def _family(draft: Draft, number: int, family: Family, place: int) -> Family:
         st.button(
             "Remove",
             key=f"{key} remove",
-            on_click=draft.families.pop,
-            args=(number, None),
+            on_click=draft.remove,
+            args=(number,),
             disabled=len(draft.families) == 1,
             type="tertiary",
             help="Take this family out of the mix.",

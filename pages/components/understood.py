@@ -81,8 +81,9 @@ class _Form:
                 self.column("label")
             elif file.columns:
                 self.table()
-            elif file.format in WITH_NAMED_VALUES:
-                self.name("weight", "Weight", "The edges' value to use as their weight.")
+            elif file.format in (*WITH_NAMED_VALUES, "table of nodes"):
+                if file.format in WITH_NAMED_VALUES:
+                    self.name("weight", "Weight", "The edges' value to use as their weight.")
                 self.name("node_label", "Node label", "The nodes' value to use as their label.")
             elif file.format == "TU dataset":
                 choices = {str(i + 1): i for i in range(4)}

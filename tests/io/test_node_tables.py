@@ -1,0 +1,34 @@
+import pytest
+
+import mfd_core as mfd
+from mfd_core.io import Upload
+from mfd_core.io.read import read_report
+
+EDGES = b"Source,Target,Type,Id,Label,timeset,Weight\n0,1,Undirected,0,,,2\n1,2,Undirected,1,,,3\n"
+NODES = b"Id,Label,timeset,group\n2,Cy,,b\n0,Ann,,a\n1,Bo,,a\n3,Di,,b\n"
+
+
+@pytest.mark.parametrize("names", [("nodes.csv", "edges.csv"), ("x [Nodes].csv", "x [Edges].csv")])
+def test_gephi_tables_make_one_graph(names):
+    graphs = mfd.read_graphs([Upload(names[0], NODES), Upload(names[1], EDGES)])
+    graph = graphs.to_networkx(0)
+    assert len(graphs) == 1
+    assert dict(graph.nodes(data="label")) == {"Ann": "a", "Bo": "a", "Cy": "b", "Di": "b"}
+    assert graph.size() == 2 and graph["Bo"]["Cy"]["weight"] == 3
+
+
+def test_each_folder_has_its_own_nodes():
+    files = {"a/nodes": NODES, "a/edges": EDGES, "b/nodes": b"Id,Label\n0,Ann\n", "b/edges": EDGES}
+    graphs = mfd.read_graphs([Upload(f"all/{name}.csv", data) for name, data in files.items()])
+    assert (graphs.title, graphs.n_nodes.tolist()) == ("all", [4, 3])
+    assert "Nodes that only the table of edges names: 2." in graphs.notes
+
+
+@pytest.mark.parametrize(
+    ("nodes", "message"),
+    [(b"Id,x\n7,a\n", "none of the edges' nodes"), (b"Id,x\n1,a\n1,b\n", "two nodes"), (b"", "")],
+)
+def test_a_faulty_table_of_nodes_is_named_and_the_edges_load(nodes, message):
+    report = read_report([Upload("nodes.csv", nodes), Upload("edges.csv", EDGES)])
+    assert report.problems[0].startswith("nodes.csv: ") and message in report.problems[0]
+    assert report.graphs.n_edges.tolist() == [2]
