@@ -39,18 +39,17 @@ def report() -> str:
 
 
 def write_folder(folder: Path, graphs: int) -> Path:
-    """A TU dataset of labelled graphs with 20 nodes and 40 edges each, listed both ways."""
+    """A TU dataset of labelled random graphs with 20 nodes and 40 edges each, listed both ways."""
     folder.mkdir(parents=True)
-    rng = np.random.default_rng(0)
+    rng, pairs = np.random.default_rng(0), np.column_stack(np.triu_indices(20, 1))
     for start in range(0, graphs, 10_000):
         ids = np.arange(start, min(start + 10_000, graphs))
-        steps = np.column_stack([np.ones(len(ids), int), rng.integers(2, 10, len(ids))])
-        nodes, first = np.arange(20)[None, :, None], 20 * ids[:, None, None] + 1
-        ends = (nodes + np.hstack([steps, -steps])[:, None, :]) % 20
+        edges = np.argpartition(rng.random((len(ids), len(pairs))), 40)[:, :40]
+        ends = (pairs[np.sort(edges)] + 20 * ids[:, None, None] + 1).reshape(-1, 2)
         tables = {
-            "A": [(first + nodes + 0 * ends).ravel(), (first + ends).ravel()],
+            "A": [ends.ravel(), ends[:, ::-1].ravel()],
             "graph_indicator": [ids.repeat(20) + 1],
-            "graph_labels": [steps[:, 1] % 2],
+            "graph_labels": [ids % 2],
             "node_labels": [rng.integers(5, size=20 * len(ids))],
         }
         for part, columns in tables.items():

@@ -15,8 +15,6 @@ from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work
 from mfd_core.space import Space
 
-#: Graphs that stand for the collection in densities and neighbour votes.
-SAMPLE = 5000
 VOTERS = 10
 
 
@@ -49,7 +47,7 @@ def outlier_scores(space: Space, work: Work) -> np.ndarray:
     """Minus the log of each graph's kernel density among the others, under the paper's Gaussian."""
 
     def compute() -> np.ndarray:
-        some, result = space.sample(SAMPLE), np.zeros(len(space))
+        some, result = _witnesses(space), np.zeros(len(space))
         few = space.sample(2000)
         gamma = typical_gamma(space.between(few, few).mean())
         for first in range(0, len(space) if len(space) > 1 else 0, 500):
@@ -63,6 +61,11 @@ def outlier_scores(space: Space, work: Work) -> np.ndarray:
     return cache.remember(("outliers", space.key), compute)
 
 
+def _witnesses(space: Space) -> np.ndarray:
+    """The graphs that stand for the collection in densities and votes: all, up to 7,000."""
+    return space.sample(max(300, 50_000_000 // len(space)))
+
+
 def _counted(title: str, chosen: np.ndarray, text: str) -> Finding:
     return Finding(title, f"{len(chosen):,}", text, chosen)
 
@@ -74,8 +77,8 @@ def _duplicates(graphs: GraphSet, classes: tuple | None, work: Work) -> list[Fin
     copies = order[np.bincount(kind)[kind[order]] > 1]
     same = "edges, weights and node labels" if keys is not None else "edges and weights"
     text = (
-        f"Graphs with the same {same} as another, up to numbering: {len(np.unique(kind[copies])):,}"
-        f" sets. Attributes and edge labels are not compared. {kind.max() + 1:,} graphs are distinct."
+        f"Graphs with the same {same} as another, up to numbering."
+        f" Attributes and edge labels are not compared. Distinct graphs: {kind.max() + 1:,}."
     )
     found = [_counted("Duplicates", copies, text)]
     if classes:
@@ -118,7 +121,7 @@ def _imbalance(names: np.ndarray, codes: np.ndarray) -> Finding:
 
 
 def _mislabelled(space: Space, codes: np.ndarray, work: Work) -> Finding:
-    some = space.sample(SAMPLE)
+    some = _witnesses(space)
     votes = codes[some[space.nearest(np.arange(len(space)), some, VOTERS, work)[0]]]
     winner = np.sort(votes, axis=1)[:, VOTERS // 2]
     suspect = ((votes == winner[:, None]).sum(axis=1) >= VOTERS - 1) & (winner != codes)

@@ -122,9 +122,7 @@ def heatmap(
         traces.append(_dendrogram(matrix.tree, 0.18 * n))
         top -= 0.2 * n
     if matrix.total > n:
-        title += f" · each row averages about {matrix.total / n:,.0f} graphs".replace(
-            "about 1 ", "1–2 "
-        )
+        title += f" · {matrix.total:,} graphs, averaged into {n} rows"
     return figure(
         traces,
         540,

@@ -62,7 +62,12 @@ def scatter_map(
             look = {"font": {"size": 12}, "arrowcolor": "rgba(138,143,152,0.6)", "standoff": 4}
             notes.append({"text": text(words, 48).replace(", ", ",<br>"), **label, **arrow, **look})
     if signposts:
-        low, high = np.array([[low[0] - 0.33 * span, middle - 0.56 * span], [high[0] + 0.33 * span, middle + 0.56 * span]])
+        low, high = np.array(
+            [
+                [low[0] - 0.33 * span, middle - 0.56 * span],
+                [high[0] + 0.33 * span, middle + 0.56 * span],
+            ]
+        )
     if newcomers is not None:
         x, y = newcomers[0].T
         star = {"symbol": "star", "size": 18, "color": style.NEAR, "line": {"width": 1}}
@@ -113,7 +118,10 @@ def _traces(
         marker: dict[str, Any] = {"size": size, "color": FADED if code < 0 else colour(code)}
         marker |= {"opacity": 0.85, "symbol": SYMBOLS[max(code, 0) // len(style.PALETTE) % 3]}
         if counts.max() > 1:
-            marker |= {"size": (size * counts**0.25).astype(np.float32), "line": {"width": 0}}
+            marker |= {
+                "size": np.minimum(size * counts**0.25, 26, dtype="f4"),
+                "line": {"width": 0},
+            }
         if code >= 0 and colours.numbers is not None:
             bar = {"title": {"text": text(colours.title, 24), "side": "right"}, "thickness": 10}
             marker |= {"color": colours.numbers[chosen], "colorscale": style.SCALE, "colorbar": bar}
@@ -133,13 +141,10 @@ def _traces(
             more = [f" and {count - 1:,} more here" if count > 1 else "" for count in counts]
             trace["hovertext"] = [text(a) + b for a, b in zip(names[chosen], more, strict=True)]
             trace["hovertemplate"] = "%{hovertext}<extra>%{fullData.name}</extra>"
-            # Counts are written beside the most crowded points; hovering gives the others.
-            least = max(2, np.sort(counts)[-min(len(counts), 6)])
-            if (counts >= least).any() and code >= 0 and (counts >= least).sum() < 15:
-                for i, count in zip(chosen[counts >= least], counts[counts >= least], strict=True):
-                    at = {"x": places[i, 0], "y": places[i, 1], "xanchor": "left", "xshift": size}
-                    notes.append(
-                        {"text": f"×{count}", "showarrow": False, "font": {"size": 10}, **at}
-                    )
+        # Counts are written beside the most crowded points; hovering gives the others.
+        for k in np.argsort(-counts, kind="stable")[: 3 * (code >= 0)]:
+            x, y = places[chosen[k]]
+            at = {"x": x, "y": y, "xanchor": "left", "xshift": size, "showarrow": False}
+            notes += [{"text": f"×{counts[k]:,}", "font": {"size": 10}, **at}] * int(counts[k] > 1)
         traces.append(trace)
     return traces, notes

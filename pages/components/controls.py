@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,9 +19,12 @@ _WORDS = {"None": None, "True": True, "False": False}
 
 
 def _bound(name: str, value: Any, write: Callable[[Any], str] = str) -> dict[str, Any]:
-    """Widget arguments that show `value` and store any change under `name`."""
+    """Widget arguments that show `value` and store any change under `name`.
+
+    Callers also pass `value` as the widget's default: that is what a newly mounted one shows.
+    """
     key = f"control {name}"
-    if key not in st.session_state or st.session_state[key] != value:
+    if st.session_state.get(key, value) != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: view.put(name, write(st.session_state[key]))}
 
@@ -41,11 +45,11 @@ def choose(
     current = view.get(name, str(default))
     current = current if current in known else str(default)
     current = current if current in known else next(iter(known))
-    widget: Any = st.segmented_control if style == "buttons" else st.selectbox
+    widget: Any = partial(st.selectbox, index=list(known).index(current))
     if style == "slider" and len(known) > 1:
-        widget = st.select_slider
+        widget = partial(st.select_slider, value=current)
     if style == "buttons":
-        more["required"] = True
+        widget = partial(st.segmented_control, default=current, required=True)
     shown = {text: show(option) for text, option in known.items()}
     widget(label, list(known), format_func=shown.get, help=help, **_bound(name, current), **more)
     return known[current]
@@ -70,7 +74,7 @@ def several(
     current = current[: more.get("max_selections")]
     shown = {text: show(option) for text, option in known.items()}
     bound = _bound(name, current, json.dumps)
-    st.multiselect(label, list(known), format_func=shown.get, help=help, **bound, **more)
+    st.multiselect(label, list(known), current, format_func=shown.get, help=help, **bound, **more)
     return [known[item] for item in current]
 
 
@@ -92,13 +96,13 @@ def number(
         current = default
     current = min(max(current if math.isfinite(current) else default, low), high)
     widget: Any = st.slider if style == "slider" and low < high else st.number_input
-    widget(label, low, high, help=help, **_bound(name, current), **more)
+    widget(label, low, high, current, help=help, **_bound(name, current), **more)
     return current
 
 
 def switch(name: str, label: str, default: bool = False, *, help: str) -> bool:
     current = view.get(name, str(default)) == "True"
-    st.toggle(label, help=help, **_bound(name, current))
+    st.toggle(label, current, help=help, **_bound(name, current))
     return current
 
 

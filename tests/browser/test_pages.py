@@ -43,9 +43,18 @@ def test_a_url_reopens_the_view(app, visit, server):
     assert other.code()["labels"].max() == 2
 
 
+def test_controls_show_their_values_on_the_next_page(app):
+    app.open("clusters", method="mfd", k=4).slide("Clusters K").slide("Sharpness β").go("Distances")
+    sidebar = app.page.get_by_test_id("stSidebar").inner_text()
+    assert re.search(r"Sharpness β\s+0\.2\s", sidebar) and re.search(r"Clusters K\s+5\s", sidebar)
+    assert len([trace for trace in app.traces("mfd") if trace["type"] == "bar"]) == 5
+
+
 def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(app):
     app.open("distances", data="toy-cycles")
-    assert numbers(app, "mmfd")[0, 1] == "0.0914<br>▼" and numbers(app, "mmfd")[0, 4] == "0.2528<br>▲"
+    assert (
+        numbers(app, "mmfd")[0, 1] == "0.0914<br>▼" and numbers(app, "mmfd")[0, 4] == "0.2528<br>▲"
+    )
     before = numbers(app, "mfd")[0, 6]
     after = numbers(app.slide("Sharpness β"), "mfd")[0, 6][:6]
     assert after != before[:6] and f"{app.code()['right'][0, 6]:.4f}" == after
@@ -62,7 +71,10 @@ def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(app):
 
 @pytest.mark.parametrize(
     "command",
-    [(sys.executable, "-m", "mfd_core", "--no-browser"), (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true")],
+    [
+        (sys.executable, "-m", "mfd_core", "--no-browser"),
+        (sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"),
+    ],
     ids=["launcher", "streamlit"],
 )
 def test_a_deep_link_on_a_cold_server(visit, serve, command):
@@ -77,7 +89,9 @@ def test_a_deep_link_on_a_cold_server(visit, serve, command):
     "graphs",
     [
         mfd.as_graphs([nx.empty_graph(1)]),
-        mfd.as_graphs([nx.cycle_graph(5)] * 14).replace(names=[f"<b>x</b> **{i}**" for i in range(14)]),
+        mfd.as_graphs([nx.cycle_graph(5)] * 14).replace(
+            names=[f"<b>x</b> **{i}**" for i in range(14)]
+        ),
     ],
     ids=["one graph", "identical graphs"],
 )
@@ -105,7 +119,11 @@ def test_groups_sweeps_and_comparisons(app):
     assert app.click("Node data").chart("Gaussian").count() == 1
     assert "needs graphs of equal size" in app.click("Bounds for two graphs").text
     assert [trace["name"] for trace in app.click("G5 and G6").traces("rank-bound")][1] == "bound"
-    assert app.open("clusters", method="mfd", algorithm="mfd-kd", tab="Centres").chart("objective").count()
+    assert (
+        app.open("clusters", method="mfd", algorithm="mfd-kd", tab="Centres")
+        .chart("objective")
+        .count()
+    )
 
 
 def test_long_work_asks_first_shows_itself_and_can_be_cancelled(app, visit, server):
