@@ -32,6 +32,8 @@ SEARCHES: dict[str, dict[str, tuple[Any, ...]]] = {
 }
 #: Every pair of graphs is held at once, in several matrices of 1 GiB each at this number.
 MAX_GRAPHS = 12_000
+#: What one fold's machines cost for each pair of graphs. A distance tries several kernels.
+SECONDS_A_PAIR = {"kernel": 2e-7, "distance": 8e-7}
 
 FOLDS = Parameter("folds", "Folds", "Into how many parts the graphs are cut.", 10, "int", low=2)
 PENALTY = Parameter("C", "C", "The cost of a training error.", 1.0, "float", low=1e-6, high=1e6)
@@ -260,6 +262,14 @@ def _grid(method: str, search: Search, settings: dict[str, Any]) -> dict[str, li
         if not grid[name]:
             raise InputError(f"search[{name!r}] must be a list of values, not {values!r}.")
     return grid
+
+
+def forecast(graphs: GraphSet, method: str, folds: int, search: bool, **settings: Any) -> float:
+    """Roughly the seconds that `cross_validate` takes with a method of the registry."""
+    candidates = np.prod([len(values) for values in _grid(method, search, settings).values()])
+    pairs = len(graphs) ** 2 / 2
+    machines = folds * pairs * SECONDS_A_PAIR[registry.lookup(method).kind]
+    return float(candidates * (registry.seconds_for(method, graphs, pairs, **settings) + machines))
 
 
 def cross_validate(

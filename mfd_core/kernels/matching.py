@@ -38,17 +38,23 @@ class Hierarchy:
 
 @dataclass(frozen=True)
 class NodeMatching:
-    """An optimal matching, deepest pairs first.
-
-    Row k of `pairs` holds a node of the first graph and one of the second, each numbered within
-    its graph. They last shared `vertices[k]` of the hierarchy, at `levels[k]`, and score
-    `scores[k]`. Nodes that meet at one vertex are interchangeable; they pair off in their order.
-    """
+    """Row k of `pairs` holds a node of the first graph and one of the second, each numbered within
+    its graph. `scores[k]` is the strength of that match."""
 
     pairs: np.ndarray
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class Assignment(NodeMatching):
+    """An optimal one-to-one matching, deepest pairs first.
+
+    Pair k last shared `vertices[k]` of the hierarchy, at `levels[k]`, and scores that vertex's
+    weight. Nodes that meet at one vertex are interchangeable; they pair off in their order.
+    """
+
     vertices: np.ndarray
     levels: np.ndarray
-    scores: np.ndarray
     hierarchy: Hierarchy
 
     @property
@@ -79,7 +85,7 @@ class NodeCloud:
     learned: np.ndarray
 
 
-def match(model: TreeAssignment | Pyramid, pair: GraphSet, work: Work) -> NodeMatching:
+def match(model: TreeAssignment | Pyramid, pair: GraphSet, work: Work) -> Assignment:
     """Match from the leaves up: whoever finds no partner at a vertex tries its parent."""
     hierarchy = _hierarchy(*model.paths(pair, work), int(pair.n_nodes[0]))
     first, second = hierarchy.paths
@@ -95,7 +101,7 @@ def match(model: TreeAssignment | Pyramid, pair: GraphSet, work: Work) -> NodeMa
                 free[0][u] = free[1][found[-1][1]] = False
     table = np.array(found, int).reshape(-1, 3)
     met = table[:, 2]
-    return NodeMatching(table[:, :2], met, hierarchy.levels[met], hierarchy.weights[met], hierarchy)
+    return Assignment(table[:, :2], hierarchy.weights[met], met, hierarchy.levels[met], hierarchy)
 
 
 def _hierarchy(keys: np.ndarray, gains: np.ndarray, split: int) -> Hierarchy:

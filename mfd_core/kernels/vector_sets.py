@@ -10,6 +10,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import Upload
 from mfd_core.kernels.word_vectors import from_file, from_model, random_vectors
 
 WORD = re.compile(r"\w+|[^\w\s]")
@@ -49,7 +50,7 @@ def documents(
     labels: Any = None,
     names: Any = None,
     *,
-    vectors: str | os.PathLike[str] | None = None,
+    vectors: str | os.PathLike[str] | Upload | None = None,
     model: str | os.PathLike[str] | None = None,
 ) -> GraphSet:
     """Texts as sets of word vectors, one node for each lower-cased word or punctuation mark.

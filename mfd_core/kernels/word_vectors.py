@@ -1,6 +1,7 @@
 """Vectors for a list of words: from a word2vec or GloVe file, from a model, or at random."""
 
 import gzip
+import io
 import itertools
 import os
 import zlib
@@ -13,6 +14,7 @@ from scipy import special
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.node_data import scramble, value_keys
+from mfd_core.io import Upload
 
 #: How the table of token vectors is named in BERT, GPT-2, T5, Llama and Model2Vec checkpoints.
 TABLE_NAMES = (
@@ -31,18 +33,21 @@ def random_vectors(words: np.ndarray, width: int = 64) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def from_file(path: str | os.PathLike[str], words: np.ndarray) -> tuple[np.ndarray, int]:
+def from_file(source: str | os.PathLike[str] | Upload, words: np.ndarray) -> tuple[np.ndarray, int]:
     """The vectors of lower-case `words`, and how many the file lacks: those are random.
 
     Read are GloVe's and word2vec's text formats and word2vec's binary one (.bin), also gzipped.
     A word that occurs only with capitals takes its first such entry.
     """
-    path = Path(path)
+    name = source.name if isinstance(source, Upload) else Path(source).name
     wanted = set(words.tolist())
     found: dict[str, np.ndarray] = {}
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            binary = path.name.removesuffix(".gz").endswith(".bin")
+        with (
+            io.BytesIO(source.data) if isinstance(source, Upload) else open(source, "rb") as stored,
+            gzip.open(stored) if name.endswith(".gz") else stored as file,
+        ):
+            binary = name.removesuffix(".gz").endswith(".bin")
             for number, (raw, values) in enumerate((_binary if binary else _lines)(file), 1):
                 word = raw.decode(errors="replace")
                 lower = word.lower()
@@ -51,7 +56,7 @@ def from_file(path: str | os.PathLike[str], words: np.ndarray) -> tuple[np.ndarr
                 if lower in wanted and (word == lower or lower not in found):
                     found[lower] = _vector(values, number)
     except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise InputError(f"Cannot read word vectors from {path.name}: {error}") from None
+        raise InputError(f"Cannot read word vectors from {name}: {error}") from None
     # The unit of the random vectors comes from the file alone, so a word's vector never varies.
     table = random_vectors(words, len(first)) * (np.linalg.norm(first) or 1)
     for i, word in enumerate(words):
@@ -106,7 +111,7 @@ def from_model(model: str | os.PathLike[str], words: np.ndarray) -> np.ndarray:
         from safetensors import safe_open
         from tokenizers import Tokenizer
     except ImportError:
-        raise InputError("Models need the text extra: pip install 'mfd-explorer[text]'.") from None
+        raise InputError("Models need the text extra: pip install '.[text]'.") from None
     paths = [_model_file(model, name) for name in ("tokenizer.json", "model.safetensors")]
     try:
         tokenizer: Any = Tokenizer.from_file(paths[0])

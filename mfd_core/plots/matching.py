@@ -1,0 +1,224 @@
+"""A matching of nodes, and the hierarchy behind it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.layout import Layout, layout
+from mfd_core.kernels.matching import Assignment, Hierarchy, NodeCloud, NodeMatching
+from mfd_core.plots import style
+from mfd_core.plots.drawings import edge_traces, node_trace
+from mfd_core.plots.style import FADED, GREY, HIDDEN_AXIS, axis, colour, figure, text
+
+#: How far right of the first graph the second is drawn.
+APART = 3.4
+#: A hierarchy is drawn down to the last level that stays within this many vertices.
+MAX_VERTICES = 1200
+SIDES = ("first", "second")
+SHARED = colour(2)
+_QUIET = {"hoverinfo": "skip", "showlegend": False}
+
+
+def matched_nodes(pair: GraphSet, found: NodeMatching, height: int = 380) -> go.Figure:
+    """Two graphs with their matched nodes joined; the stronger a match, the bolder its line.
+
+    The second drawing is turned to resemble the first, so that the lines cross little.
+    """
+    left, right = layout(pair[0]), layout(pair[1])
+    ends = np.column_stack(
+        [_drawn_at(side, found.pairs[:, i]) for i, side in enumerate((left, right))]
+    )
+    seen = (ends >= 0).all(axis=1)
+    right = _turned(right, left.places[ends[seen, 0]], ends[seen, 1], found.scores[seen])
+    lines = []
+    for name, strength, chosen in _grades(found, pair):
+        if len(some := ends[chosen & seen]):
+            x, y = _segments(left.places[some[:, 0]], right.places[some[:, 1]] + (APART, 0))
+            look = {
+                "color": style.NEAR,
+                "width": (0.8 + 1.6 * strength) * (1 if len(ends) < 90 else 0.5),
+            }
+            line = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": look, "name": name}
+            lines.append(
+                line
+                | {"opacity": 0.25 + 0.6 * strength**2, "hoverinfo": "skip", "showlegend": True}
+            )
+    notes = [
+        {"text": text(name, 36), "x": i * APART, "y": -1.25, "showarrow": False}
+        for i, name in enumerate(pair.names)
+    ]
+    if left.simplified or right.simplified:
+        words = f"only a part is drawn, with {seen.sum():,} of {len(ends):,} matches"
+        notes.append(style.note(words) | {"yanchor": "top"})
+    traces = [*lines, *edge_traces(left), *edge_traces(right, APART)]
+    return figure(
+        [*traces, node_trace(pair, 0, left), node_trace(pair, 1, right, APART)],
+        height,
+        annotations=notes,
+        xaxis=HIDDEN_AXIS | {"range": [-1.15, APART + 1.15]},
+        yaxis=HIDDEN_AXIS | {"range": [-1.4, 1.2], "scaleanchor": "x"},
+        margin={"l": 0, "r": 0, "t": 30, "b": 20},
+    )
+
+
+def _drawn_at(drawn: Layout, nodes: np.ndarray) -> np.ndarray:
+    """Each node's position in the drawing, or −1 if it is left out."""
+    at = np.searchsorted(drawn.nodes, nodes).clip(max=len(drawn.nodes) - 1)
+    return np.where(drawn.nodes[at] == nodes, at, -1)
+
+
+def _turned(drawn: Layout, goals: np.ndarray, own: np.ndarray, scores: np.ndarray) -> Layout:
+    u, _, vt = np.linalg.svd(drawn.places[own].T * (scores + 1e-9) @ goals)
+    places = drawn.places @ u @ vt
+    places -= (places.max(axis=0) + places.min(axis=0)) / 2
+    return replace(drawn, places=places / (abs(places).max() or 1))
+
+
+def _grades(found: NodeMatching, pair: GraphSet) -> list[tuple[str, float, np.ndarray]]:
+    """The matches in a few groups: a name, a strength from 0 to 1, and a mask."""
+    if isinstance(found, Assignment):
+        depth, levels = max(1, found.hierarchy.levels.max()), np.unique(found.levels)[::-1]
+        return [(f"level {level}", level / depth, found.levels == level) for level in levels]
+    share = found.scores * pair.n_nodes.max()
+    whole, most = share > 0.999, share > 0.5
+    return [("a whole node", 1, whole), ("over half", 0.7, most & ~whole), ("less", 0.3, ~most)]
+
+
+def _segments(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """x and y of separate straight lines, for one trace."""
+    return np.stack([starts, stops, np.full(starts.shape, np.nan)], axis=1).reshape(-1, 2).T
+
+
+def partition(
+    cloud: NodeCloud,
+    level: int,
+    learned: bool = True,
+    marked: Sequence[tuple[int, Any]] = (),
+    height: int = 360,
+) -> go.Figure:
+    """The nodes, coloured by their cell at one level of the learned tree or of the grid.
+
+    `marked` holds the number and name of up to two graphs, whose nodes stand out.
+    """
+    cells = (cloud.learned if learned else cloud.grid)[:, level]
+    shades = cells % len(style.PALETTE)
+
+    def points(at: np.ndarray, marker: dict[str, Any], **more: Any) -> dict[str, Any]:
+        x, y = cloud.points[at].astype(np.float32).T
+        return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **more}
+
+    size = 4 if len(cells) > 500 else 8
+    traces = [
+        points(shades == shade, {"color": colour(shade), "size": size, "opacity": 0.55}, **_QUIET)
+        for shade in np.unique(shades)
+    ]
+    for (graph, name), symbol in zip(marked, ("circle-open", "x-thin-open"), strict=False):
+        own = np.flatnonzero(cloud.graph == graph)
+        own = own[:: -(-len(own) // 150) or 1]
+        hover = [f"node {cloud.node[k] + 1}, cell {cells[k] + 1}" for k in own]
+        marker = {"symbol": symbol, "size": size + 6, "color": GREY, "line": {"width": 2}}
+        traces.append(points(own, marker, name=text(name, 20), hovertext=hover, hoverinfo="text"))
+    # Beyond 64 cells a side, the lines would hide the points.
+    cuts = np.linspace(0, 1, 0 if learned or level > 6 else 2**level + 1)
+    path = "".join(f"M{cut},0L{cut},1M0,{cut}L1,{cut}" for cut in cuts) or "M0,0L1,0L1,1L0,1Z"
+    frame = HIDDEN_AXIS | {"range": [-0.04, 1.04]}
+    kind, count = "Learned partition" if learned else "Grid", int(cells.max()) + 1
+    return figure(
+        traces,
+        height,
+        title=f"{kind}: {count:,} cell{'s' * (count != 1)} in use",
+        shapes=[{"type": "path", "path": path, "line": {"color": GREY, "width": 0.6}}],
+        xaxis=frame,
+        yaxis=frame,
+        legend={"orientation": "h", "y": 0, "yanchor": "top"},
+    )
+
+
+def _across(tree: Hierarchy) -> np.ndarray:
+    """Where each vertex stands: leaves evenly and in order, the others over their children."""
+    paths = np.unique(np.vstack(tree.paths), axis=0)
+    places = np.broadcast_to(np.arange(len(paths))[:, None], paths.shape)
+    return np.bincount(paths.ravel(), places.ravel()) / np.bincount(paths.ravel())
+
+
+def _top(tree: Hierarchy) -> tuple[np.ndarray, list[dict[str, Any]]]:
+    """A mask of the vertices to draw, and a note if it leaves some out."""
+    levels = max(1, int((np.bincount(tree.levels).cumsum() <= MAX_VERTICES).sum()))
+    shown = tree.levels < levels
+    words = f"levels 0 to {levels - 1} of {tree.levels.max()}"
+    return shown, [] if shown.all() else [style.note(words) | {"y": 1}]
+
+
+def _hover(tree: Hierarchy, vertices: np.ndarray) -> list[str]:
+    return [
+        f"level {tree.levels[v]}: weight {tree.weights[v]:.3f}, gain {tree.gains[v]:.3f}<br>"
+        f"nodes here: {tree.counts[v, 0]:,} and {tree.counts[v, 1]:,}"
+        for v in vertices
+    ]
+
+
+def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figure:
+    """The branches that two graphs' nodes take. Where there is room, a vertex that both graphs
+    reach shows its weight: the score of two nodes that part there."""
+    (shown, notes), places = _top(tree), np.column_stack([_across(tree), tree.levels])
+    children = np.flatnonzero(shown & (tree.parents >= 0))
+    x, y = _segments(places[tree.parents[children]], places[children])
+    line = {"color": GREY, "width": 0.8}
+    traces = [{"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, **_QUIET}]
+    first, second = tree.counts.T > 0
+    shared = first & second
+    roomy = np.bincount(tree.levels, shared)[tree.levels] <= 12
+    for name, shade, mask in (
+        ("both graphs", SHARED, shared),
+        (f"only {text(names[0], 20)}", colour(0), ~second),
+        (f"only {text(names[1], 20)}", colour(1), ~first),
+    ):
+        at = np.flatnonzero(mask & shown)
+        sizes = 4 + 16 * np.sqrt(tree.counts[at].sum(axis=1) / tree.counts.sum(axis=1).max())
+        trace: dict[str, Any] = {
+            "type": "scatter",
+            "mode": "markers+text",
+            "name": name,
+            "hoverinfo": "text",
+        }
+        trace |= {"x": places[at, 0], "y": places[at, 1], "hovertext": _hover(tree, at)}
+        trace["text"] = [f"{tree.weights[v]:.2f}" if shared[v] and roomy[v] else "" for v in at]
+        marker = {"color": shade, "size": sizes, "opacity": 1, "line": {"width": 0}}
+        traces.append(trace | {"marker": marker, "textposition": "top center"})
+    depth = int(tree.levels[shown].max())
+    down = axis("level", range=[depth + 0.4, -0.8], tickvals=list(range(depth + 1)))
+    return figure(traces, height, annotations=notes, xaxis=HIDDEN_AXIS, yaxis=down)
+
+
+def vertex_histograms(tree: Hierarchy, names: Any = SIDES, height: int = 300) -> go.Figure:
+    """Each graph's count at every vertex times its gain, one upwards and one downwards, and the
+    part that they share. Vertices that gain nothing are left out."""
+    shown, notes = _top(tree)
+    order = np.lexsort((_across(tree), tree.levels))
+    at = order[(shown & (tree.gains > 0))[order]]
+    heights, x, hover = tree.histograms[at], np.arange(len(at)), _hover(tree, at)
+    common = heights.min(axis=1)
+    bar = {"type": "bar", "x": x, "hovertext": hover, "hoverinfo": "text"}
+    traces = [
+        bar | {"y": y, "base": base, "name": name, "marker": {"color": shade, "line": {"width": 0}}}
+        for name, shade, y, base in (
+            (text(names[0], 20), colour(0), heights[:, 0], 0),
+            (text(names[1], 20), colour(1), -heights[:, 1], 0),
+            ("shared", SHARED, 2 * common, -common),
+        )
+    ]
+    levels, begins = np.unique(tree.levels[at], return_index=True)
+    ticks = {"tickvals": begins - 0.5, "ticktext": list(map(str, levels)), "tickangle": 0}
+    return figure(
+        traces,
+        height,
+        barmode="overlay",
+        bargap=0.15 if len(at) < 150 else 0,
+        annotations=notes,
+        xaxis=axis("vertices, level by level", showgrid=True, gridcolor=FADED, **ticks),
+        yaxis=axis("nodes × gain"),
+    )
