@@ -1,1 +1,1 @@
-"""Measurements. `python -m benchmarks.performance` and `python -m benchmarks.results` write docs."""
+"""Measurements, which `make performance` and `make results` write into the docs."""

@@ -31,7 +31,8 @@ WATCH = """keys => {
     const before = plots().map(state), old = plots().map(plot => plot._fullData);
     window.moved = new Promise(resolve => document.addEventListener('keydown', () => {
         const start = performance.now();
-        const changed = (plot, i) => plot?._fullData !== old[i] && state(plot) && state(plot) !== before[i];
+        const changed = (plot, i) =>
+            plot?._fullData !== old[i] && state(plot) && state(plot) !== before[i];
         const look = () => plots().every(changed)
             ? resolve((performance.now() - start) / 1000) : requestAnimationFrame(look);
         look();
@@ -86,7 +87,8 @@ def app() -> str:
 
     ours = ["mfd_core", "--no-browser", "--port"]
     proteins = ["mfd_core", data_dir() / "tu" / "PROTEINS.zip", *ours[1:]]
-    moves, launches = {}, {}
+    moves = {}
+    launches: dict[str, list[float]] = {}
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         Path(scratch, "bare.py").write_text(BARE)
@@ -118,8 +120,8 @@ def app() -> str:
     return section(
         "The app",
         "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
-        "points, under the same Streamlit settings. A move is timed from the key press to the frame "
-        "that shows the new values, and always goes to a value not seen before; the map and the "
+        "points, under the same Streamlit settings. A move runs from the key press to the frame "
+        "with the new values, and always goes to a value not seen before; the map and the "
         "explanations follow the line. A launch is timed from starting the process, with compiled "
         "code cached. All are medians.",
         table(

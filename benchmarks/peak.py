@@ -52,8 +52,8 @@ def report(graphs: Any) -> str:
     step = flops / timed(partial(clouds.squared_distances, clouds, first, second, 1), 3)[0]
     return (
         f"One core's measured float32 peak is {peak / 1e9:.0f} GFLOP/s, in fused multiply-adds on "
-        f"registers. The solver's inner loop, a matrix product, reaches **{product / peak:.0%}** of "
-        f"it at a typical size (40 × 30 × 40). A whole step on PROTEINS' pairs reaches "
+        f"registers. The solver's inner loop, a matrix product, reaches **{product / peak:.0%}** "
+        f"of it at a typical size (40 × 30 × 40). A whole step on PROTEINS' pairs reaches "
         f"**{step / peak:.0%}**, counting only the products' unpadded operations against a time "
         "that includes the exponentials and the sweep."
     )

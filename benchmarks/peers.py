@@ -67,7 +67,7 @@ def clustering() -> str:
         rows.append([name, f"{len(labels):,}", seconds(time), *(f"{100 * x:.1f}" for x in scores)])
     return section(
         "Beside other libraries",
-        "The time for PROTEINS' distance matrix, and the scores of one spectral clustering on each.",
+        "The time for PROTEINS' distance matrix, and the scores of spectral clustering on it.",
         table(["Method", "Graphs", "Time", "ACC", "NMI", "ARI"], rows),
     )
 
@@ -92,6 +92,6 @@ def kernels() -> str:
         rows.append([f"`{method}`", *times])
     return section(
         "Assignment kernels",
-        "PROTEINS' full kernel matrix, with node labels, on one thread, from each side's own format.",
+        "PROTEINS' kernel matrix, with node labels, on one thread, from each side's own format.",
         table(["Ours", "Time", "GraKeL's", "Time", "Faster"], rows),
     )

@@ -62,7 +62,7 @@ def clustering() -> str:
     return section(
         "The paper's clustering scores",
         f"In percent: mean ± standard deviation over {len(SEEDS)} seeds, with K the number of "
-        "classes. Italics are quoted from Fan 2025. A distance's own name means spectral clustering "
+        "classes. Italics are quoted from Fan 2025. A distance's name means spectral clustering "
         "on it, and the size baseline is k-means on 1 / √n. The defaults are full rank for MMFD; "
         "`rank=30`, `beta=0.1` and at most 20 steps for MFD; and `bandwidth=1`, `tie_weight=0.5` "
         "for the attribute graph. † marks a β or bandwidth that is particular to the set: these "

@@ -23,7 +23,8 @@ start = time.perf_counter()
 graphs = mfd.read_graphs(sys.argv[1])
 read = time.perf_counter()
 mfd.cluster(graphs, 2, "mmfd-km")
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+peak *= (1 if sys.platform == "darwin" else 1024)
 print(json.dumps([read - start, time.perf_counter() - start, peak]))
 """
 
@@ -34,7 +35,7 @@ def million() -> str:
         warm_up = write_folder(Path(scratch, "warm"), 2000)
         for count in (100_000, 1_000_000):
             folder = write_folder(Path(scratch, f"graphs{count}"), count)
-            command = [sys.executable, "-c", _IN_A_NEW_PROCESS, folder, warm_up]
+            command = [sys.executable, "-c", _IN_A_NEW_PROCESS, str(folder), str(warm_up)]
             runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
             reading, total, peak = min(runs, key=lambda run: run[1])
             totals.append(total)
@@ -75,9 +76,9 @@ def reddit() -> str:
     return section(
         "A stand-in for REDDIT-MULTI-5K",
         f"{len(graphs):,} synthetic tree-like graphs of {graphs.n_nodes.mean():.0f} nodes and "
-        f"{graphs.n_edges.mean():.0f} edges on average, {(graphs.n_nodes > 3000).sum()} of them over "
+        f"{graphs.n_edges.mean():.0f} edges on average, {(graphs.n_nodes > 3000).sum()} over "
         f"3,000 nodes; d = 30, β = 0.1, K = 5, every node used. Each time includes the "
-        f"{seconds(factoring)} that the factors take. The paper reports 5.5 hours for the real set's "
+        f"{seconds(factoring)} for the factors. The paper reports 5.5 hours for the real set's "
         "full MFD matrix, at d = 5 with a fifth of the nodes, on a Core i9-12900K (appendix B).",
         table(["Method", "Time", "Landmark error", "ACC on the synthetic classes"], rows),
     )

@@ -73,7 +73,7 @@ def pairwise_distances(
     n_jobs: int | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """(N, N) distances, symmetric with a zero diagonal; or (N, M), with the method fitted on `other`.
+    """(N, N) distances, symmetric with a zero diagonal; or (N, M), fitted on `other`.
 
     With `landmarks`, a count or "auto", the distances are inferred from those to a few graphs.
     """

@@ -24,8 +24,8 @@ N_CLUSTERS = Parameter("n_clusters", "Clusters K", "How many groups to form.", 2
 class Clustering:
     """The result of `cluster`.
 
-    `labels` count from 0, from large and sparse graphs to small and dense ones. There are fewer clusters
-    than asked for when too few graphs differ.
+    `labels` count from 0, from large and sparse graphs to small and dense ones. There are fewer
+    clusters than asked for when too few graphs differ.
     """
 
     labels: np.ndarray

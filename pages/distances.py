@@ -9,9 +9,12 @@ graphs = dataset.current()
 few = len(graphs) <= method.FEW
 with st.sidebar:
     help = "The two methods shown side by side. The settings below are the right one's."
-    show = {"help": help, "show": method.title_of}
-    left = controls.choose("left", "Left", registry.METHODS, "mmfd", **show)
-    right = controls.choose("right", "Right", registry.METHODS, "mfd", **show)
+    left = controls.choose(
+        "left", "Left", registry.METHODS, "mmfd", help=help, show=method.title_of
+    )
+    right = controls.choose(
+        "right", "Right", registry.METHODS, "mfd", help=help, show=method.title_of
+    )
 
 if few:
     setup = method.panel(graphs, right)

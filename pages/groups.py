@@ -59,7 +59,7 @@ with left:
     st.write("The groups differ." if found.p_value < 0.05 else "No difference was found.")
     st.caption(
         f"The line is the gap between your groups; the bars are {len(found.draws)} random "
-        f"regroupings. Size alone gives p = {by_size.p_value:.3f}. Groups that you chose by looking "
+        f"regroupings. Size alone gives p = {by_size.p_value:.3f}. Groups chosen by looking "
         "at these distances will always seem to differ."
     )
     figure = histogram(found.draws, "energy statistic", counted="regroupings", mark=found.statistic)
@@ -73,7 +73,7 @@ with right:
         st.write(f"t = {paired.statistic:.2f}, on {count(len(paired.draws), 'triple')}.")
         st.caption(
             "Each triple is two graphs of the first group and one of the second. If the groups are "
-            "alike, the stranger is no farther away than the sibling, and the bars centre on the line."
+            "alike, the stranger is no farther than the sibling, and the bars centre on the line."
         )
         title = "distance to the stranger − distance to the sibling"
         show.chart(histogram(paired.draws, title, counted="triples", mark=0), "triples")

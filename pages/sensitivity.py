@@ -8,5 +8,4 @@ views = {
     "Node data": sensitivity.attribute_sweep,
     "Bounds for two graphs": sensitivity.bounds,
 }
-look = {"style": "buttons", "label_visibility": "collapsed"}
-views[controls.choose("vary", "Vary", views, "Rank d", help="What is varied.", **look)](graphs)
+views[controls.tabs("vary", list(views))](graphs)

@@ -1,4 +1,4 @@
-"""Theorems 2.5 and 2.6 of Fan 2025: how far noise, or a low rank, can move MMFD, and how far it does."""
+"""Theorems 2.5 and 2.6 of Fan 2025: how far noise or a low rank can move MMFD, and does."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ UNEQUAL = "The theorem needs graphs of equal size, and these have {} and {} node
 
 @dataclass(frozen=True)
 class Bound:
-    """The measured change and its bound at each of `levels`; `bound` is None if `failures` say why."""
+    """The change and its bound at each of `levels`. If `bound` is None, `failures` say why."""
 
     levels: np.ndarray
     measured: np.ndarray

@@ -1,4 +1,4 @@
-"""What each cluster is like, and how many clusters the distances support. No class label is used."""
+"""What each cluster is like, and how many clusters the distances support. Classes play no part."""
 
 from dataclasses import dataclass
 
@@ -82,12 +82,13 @@ def _traits(
         plain = plain if label != name else (f"low {name}", f"high {name}")
         words.append(WORDS.get(name, plain)[high])
         values = table[name].to_numpy()
-        middle, word = np.median, "typically"
-        if np.median(values[inside]) == np.median(values[~inside]):
-            middle, word = np.mean, "on average"
+        sides, word = (values[inside], values[~inside]), "typically"
+        here, elsewhere = (float(np.median(side)) for side in sides)
+        if here == elsewhere:
+            (here, elsewhere), word = (float(side.mean()) for side in sides), "on average"
+        lead = words[-1][0].upper() + words[-1][1:]
         traits.append(
-            f"{words[-1][0].upper()}{words[-1][1:]}: {name} {word} {_short(middle(values[inside]))}, "
-            f"against {_short(middle(values[~inside]))} elsewhere."
+            f"{lead}: {name} {word} {_short(here)}, against {_short(elsewhere)} elsewhere."
         )
     return words, tuple(traits)
 
@@ -127,7 +128,7 @@ def suggest_count(space: Space, most: int = 10) -> Suggestion:
             labels, *again = (fcluster(tree, count, "maxclust") for tree in trees)
             agree = [adjusted_rand(labels[s], x) for s, x in zip(subsets, again, strict=True)]
             rows.append((count, silhouette(distances, labels), np.mean(agree)))
-        counts, quality, stability = np.reshape(rows, (-1, 3)).T
+        counts, quality, stability = np.array(rows, float).reshape(-1, 3).T
         return Suggestion(counts.astype(int), quality, stability)
 
     return cache.remember(("suggest", space.key, most), compute)

@@ -78,14 +78,12 @@ def _duplicates(graphs: GraphSet, classes: tuple | None, work: Work) -> list[Fin
     same = "edges, weights and node labels" if keys is not None else "edges and weights"
     text = (
         f"Graphs with the same {same} as another, up to numbering."
-        f" Attributes and edge labels are not compared. Distinct graphs: {kind.max() + 1:,}."
+        f" Attributes and edge labels are ignored. Distinct graphs: {kind.max() + 1:,}."
     )
     found = [_counted("Duplicates", copies, text)]
     if classes:
         mixed = pd.Series(classes[1]).groupby(kind).transform("nunique").to_numpy() > 1
-        text = (
-            "Duplicates that sit in different classes. Structure alone cannot get them all right."
-        )
+        text = "Duplicates in different classes. Structure alone cannot get them all right."
         found.append(_counted("Duplicates with conflicting classes", order[mixed[order]], text))
     return found
 

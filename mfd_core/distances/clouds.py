@@ -1,5 +1,6 @@
 """Each graph's factors as a cloud of points, set in its own frame and packed for the solver."""
 
+import itertools
 from dataclasses import dataclass
 from typing import Any
 
@@ -128,7 +129,7 @@ def framed_points(
         sizes = graphs.n_nodes
         cuts = {0, len(graphs), *(np.flatnonzero(np.diff(sizes)) + 1).tolist()}
         edges = sorted(cuts | {stop for _, stop in spans(sizes, 20_000)})
-        blocks = list(zip(edges, edges[1:], strict=False))
+        blocks = list(itertools.pairwise(edges))
         parts = work.map("Framing clouds", _frame, blocks, rows, graphs.offsets, max_nodes, seed)
         rows, weights, counts = (np.concatenate([part[i] for part in parts]) for i in range(3))
         return Points(rows, weights, starts(counts), np.minimum(sizes, rows.shape[1]))

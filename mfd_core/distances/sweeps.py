@@ -132,7 +132,7 @@ def _to_kernel(
 @compiled
 def _sweep(space: np.ndarray, start: int, step: int, rank: int, rows: int, least: float) -> float:
     """Turn pairs of rows of [Qᵀ | cloud] to raise Q's trace. Returns how much it rose."""
-    gain, least = np.float32(0), np.float32(least)
+    gain, slack = np.float32(0), np.float32(least)
     for i in range(rank):
         upper = start + i * step
         for j in range(i + 1, rows):
@@ -142,7 +142,7 @@ def _sweep(space: np.ndarray, start: int, step: int, rank: int, rows: int, least
             jj = space[np.uint64(lower + j)] if j < rank else np.float32(0)
             flip = np.float32(-1) if ii * jj < ij * ji else np.float32(1)
             along, across = ii + flip * jj, ji - flip * ij
-            square, now = along * along + across * across, ii + jj + least
+            square, now = along * along + across * across, ii + jj + slack
             if now > 0 and square <= now * now:
                 continue
             length = np.sqrt(square)
@@ -157,7 +157,7 @@ def _sweep(space: np.ndarray, start: int, step: int, rank: int, rows: int, least
             gain -= 2 * space[upper + i]
             for k in range(0, step, 8):
                 store(space, upper + k, splat(0.0) - load(space, upper + k))
-    return gain
+    return float(gain)
 
 
 @compiled
@@ -210,8 +210,8 @@ def turn(
         square = 2 * missing - own
         if not steps:
             return square, cloud, step
-        source, shape = (cloud, step, np.int64(1)), (rows, wide, m)
-        multiply(space, source, space, (pulls, wide), space, (table, step), shape)
+        turned, shape = (cloud, step, np.int64(1)), (rows, wide, m)
+        multiply(space, turned, space, (pulls, wide), space, (table, step), shape)
         worth = ENOUGH * max(square, 1e-6 * own) / 2 + 1e-30
         gain = _sweep(space, table, step, rank, rows, LEAST * worth / rows)
         steps = steps - 1 if gain > worth else 0
@@ -310,7 +310,7 @@ def pack(points: np.ndarray, weights: np.ndarray, shapes: np.ndarray, packed: np
         for u in range(n):
             norm = 0.0
             for axis in range(rank):
-                value = np.float32(points[row, axis]) if abs(points[row, axis]) > 1e-12 else 0.0
+                value = float(np.float32(points[row, axis]))
                 packed[start + u * _padded(rank) + axis] = value
                 packed[by_dimension + axis * _padded(n) + u] = value
                 norm += value * value

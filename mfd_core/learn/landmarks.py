@@ -72,7 +72,7 @@ def choose(
     most = min(n, count or MOST)
     while True:
         odds = gap * allowed
-        size = min(BATCH, most - len(chosen), np.count_nonzero(odds))
+        size = min(BATCH, most - len(chosen), int(np.count_nonzero(odds)))
         if size:
             batch = random.choice(n, size, replace=False, p=odds / odds.sum())
             chosen, distances = np.r_[chosen, batch], np.hstack([distances, to_some(batch)])

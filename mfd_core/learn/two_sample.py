@@ -1,4 +1,4 @@
-"""Tests of whether two groups come from one distribution, from the distances between their items."""
+"""Tests of whether two groups come from one distribution, from their items' distances."""
 
 from dataclasses import dataclass
 

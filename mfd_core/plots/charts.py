@@ -20,7 +20,7 @@ def curves(
     height: int = 300,
 ) -> go.Figure:
     """One curve for each name's `(x, y)`. Text for x makes evenly spaced stops."""
-    traces = [
+    traces: list[dict[str, Any]] = [
         {
             "type": "scatter",
             "mode": mode,
@@ -47,7 +47,7 @@ def class_counts(colours: Colouring, height: int = 260) -> go.Figure:
     counts = np.bincount(colours.codes, minlength=len(colours.names))
     at = np.flatnonzero(counts)
     trace = {"type": "bar", "x": list(range(len(at))), "y": counts[at], "hoverinfo": "y"}
-    trace["marker"] = {"color": [colour(code) for code in at]}
+    trace["marker"] = {"color": [colour(code) for code in at.tolist()]}
     ticks = {"tickvals": trace["x"], "ticktext": [text(colours.names[code], 18) for code in at]}
     return figure([trace], height, xaxis=axis(text(colours.title), **ticks), yaxis=axis("graphs"))
 
@@ -61,7 +61,7 @@ def histogram(
     mark: float | None = None,
     height: int = 260,
 ) -> go.Figure:
-    """A distribution, stacked by group, with a line at `mark`. It is binned here, not in the page."""
+    """A distribution, stacked by group, with a line at `mark`. It is binned here."""
     known = np.isfinite(values)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0, 1)
     edges = np.histogram_bin_edges(values[known], 40)

@@ -37,7 +37,10 @@ def moving_clouds(
     reach = 1.15 * max(abs(still).max(), abs(turned).max(), 1e-9)
 
     def cloud(places: np.ndarray, which: int) -> dict[str, Any]:
-        marker = {"color": colour(which), "size": (17, 10)[which] if len(both) < 90 else 7}
+        marker: dict[str, Any] = {
+            "color": colour(which),
+            "size": (17, 10)[which] if len(both) < 90 else 7,
+        }
         marker |= {"symbol": ("circle-open", "circle")[which], "line": {"width": 2 - 2 * which}}
         x, y = places.T.tolist()
         name = f"{text(names[which], 24)} ({('fixed', 'turning')[which]})"

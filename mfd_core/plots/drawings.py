@@ -158,7 +158,13 @@ def gallery(
         below = sizes if captions is None else text(captions[place], 22)
         labels.append(f"{text(graphs.names[i], 18)}<br>{below}")
         hover.append(f"{text(graphs.names[i])}<br>{sizes}, {graphs.n_edges[i]:,} edges")
-    words = {"type": "scatter", "mode": "text", "x": x, "y": y + 0.35, "text": labels}
+    words: dict[str, Any] = {
+        "type": "scatter",
+        "mode": "text",
+        "x": x,
+        "y": y + 0.35,
+        "text": labels,
+    }
     words |= {"textfont": {"size": 11}, "hoverinfo": "skip", "showlegend": False}
     return figure(
         [words, style.click_targets(x, y - 0.1, chosen[:, None].tolist(), hover, 0.7 * cell)],

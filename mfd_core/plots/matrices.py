@@ -37,7 +37,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
     cells = np.array([number(value, distances.max()) for value in distances.ravel()], object)
     cells[rows == columns] = "–"
     size = 14 if n < 6 else 12 if n < 8 else 10
-    traces = [
+    traces: list[dict[str, Any]] = [
         {
             "type": "heatmap",
             "z": 1.0 * near + 2.0 * far,
@@ -52,8 +52,8 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
     ]
     for mask, mark in ((~near & ~far, ""), (near, "<br>▼"), (far, "<br>▲")):
         at = mask.ravel()
-        font = {"size": size} | ({"color": "#FFFFFF"} if mark else {})
-        words = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
+        font = {"size": size, "color": "#FFFFFF" if mark else None}
+        words: dict[str, Any] = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
         quiet = {"hoverinfo": "skip", "showlegend": False}
         traces.append({"type": "scatter", "x": columns[at], "y": rows[at], **words, **quiet})
     names = [text(name) for name in graphs.names]
@@ -61,7 +61,10 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
     pairs = np.column_stack([rows, columns]).tolist()
     traces.append(style.click_targets(columns, rows, pairs, hover, 280 / n))
     pictures = [thumbnail(graphs, i, colour(0)) for i in range(n)]
-    ticks = {"tickvals": list(range(n)), "ticktext": [text(name, 10) for name in graphs.names]}
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(n)),
+        "ticktext": [text(name, 10) for name in graphs.names],
+    }
     ticks |= {"showgrid": False, "fixedrange": True}
     return figure(
         traces,
@@ -153,7 +156,13 @@ def confusion(true: Any, found: Any, found_title: str = "cluster") -> go.Figure:
     trace = {"type": "heatmap", "z": counts, "colorscale": _CLEAR_TO_BLUE, "showscale": False}
     trace |= {"xgap": 2, "ygap": 2, "hovertemplate": "%{z} graphs<extra></extra>"}
     rows, columns = np.divmod(np.arange(counts.size), len(groups))
-    words = {"type": "scatter", "mode": "text", "x": columns, "y": rows, "hoverinfo": "skip"}
+    words: dict[str, Any] = {
+        "type": "scatter",
+        "mode": "text",
+        "x": columns,
+        "y": rows,
+        "hoverinfo": "skip",
+    }
     words |= {"text": [f"{count:,}" for count in counts.ravel()], "showlegend": False}
 
     def named(title: str, names: np.ndarray, **more: Any) -> dict[str, Any]:

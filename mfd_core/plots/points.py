@@ -71,9 +71,9 @@ def scatter_map(
     if newcomers is not None:
         x, y = newcomers[0].T
         star = {"symbol": "star", "size": 18, "color": style.NEAR, "line": {"width": 1}}
-        words = {"text": [text(name, 24) for name in newcomers[1]], "textposition": "top center"}
+        captions = {"text": [text(name, 24) for name in newcomers[1]], "textposition": "top center"}
         new = {"type": "scatter", "mode": "markers+text", "name": "new", "hoverinfo": "text"}
-        traces.append({"x": x, "y": y, "marker": star, **new, **words})
+        traces.append({"x": x, "y": y, "marker": star, **new, **captions})
     return figure(
         traces,
         height,

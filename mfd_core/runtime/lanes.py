@@ -10,9 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+
+# Compiled callers do not pass an intrinsic's first argument, which Numba's annotations miss.
+intrinsic: Callable[..., Any] = extending.intrinsic
 
 WIDTH = 8
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
@@ -24,8 +26,8 @@ class _Lanes(types.Type):
         super().__init__("Lanes")
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):
+@extending.register_model(_Lanes)
+class _LanesModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _FLOATS)
 
@@ -137,7 +139,7 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
 
         return _lanes(_lanes, _lanes), build
 
-    @overload(symbol, strict=False)
+    @extending.overload(symbol, strict=False)
     def implement(left: Any, right: Any) -> Any:
         return (lambda left, right: apply(left, right)) if left == right == _lanes else None
 

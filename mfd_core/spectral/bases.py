@@ -24,7 +24,9 @@ def probes(matrices: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def canonical_bases(sizes: np.ndarray, rows: np.ndarray, hints: np.ndarray, keep: int) -> np.ndarray:
+def canonical_bases(
+    sizes: np.ndarray, rows: np.ndarray, hints: np.ndarray, keep: int
+) -> np.ndarray:
     """The first `keep` canonical eigenvectors of each matrix in a stack, as (stack, n, keep).
 
     `sizes` (stack, k) holds falling |λ|, `rows` (stack, k, n) their eigenvectors, and `hints` the

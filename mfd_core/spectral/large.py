@@ -48,10 +48,7 @@ def _leading(matrix: sparse.csr_array, rank: int, tol: float) -> tuple[np.ndarra
         best, slack = abs(values).max(), max(TIE, tol) * sizes.max(initial=0)
         if len(sizes) and best <= sizes[-1] + slack:
             break
-        if len(sizes):
-            wanted = min(rank, 4 * wanted)
-        else:
-            wanted = 1
+        wanted = min(rank, 4 * wanted) if len(sizes) else 1
         sizes, vectors = np.r_[sizes, abs(values)], np.hstack([vectors, more])
         order = np.argsort(-sizes, kind="stable")[:rank]
         sizes, vectors = sizes[order], vectors[:, order]

@@ -40,7 +40,10 @@ def gauss_rule(diagonal: np.ndarray, beside: np.ndarray, first: np.ndarray, n: i
                 diagonal[i + 1] = along + moved
                 along = cosine * spread - kept
                 upper, lower = first[i], first[i + 1]
-                first[i], first[i + 1] = cosine * upper - sine * lower, sine * upper + cosine * lower
+                first[i], first[i + 1] = (
+                    cosine * upper - sine * lower,
+                    sine * upper + cosine * lower,
+                )
             diagonal[low] -= moved
             beside[low], beside[high] = along, 0.0
 

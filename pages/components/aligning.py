@@ -49,6 +49,6 @@ def align(
         st.caption(f"Large graphs are represented here by {taken['max_nodes']} of their nodes.")
 
     def compute(work: Work) -> list[Alignment]:
-        return work.map("Aligning", lambda rho: api.align(*two, rho=rho, **taken), rhos)
+        return work.map("Aligning", lambda rho: api.align(two[0], two[1], rho=rho, **taken), rhos)
 
     return jobs.run("align", (two.digest, tuple(taken.items()), rhos), compute)

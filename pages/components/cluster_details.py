@@ -50,8 +50,7 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     names += ["Confusion"] * has_classes(graphs.labels)
     names += ["Centres"] * (state.result.objective is not None)
     with st.container(horizontal=True, vertical_alignment="center"):
-        look = {"style": "buttons", "label_visibility": "collapsed"}
-        name = controls.choose("tab", "Details", names, names[0], help="What to show.", **look)
+        name = controls.tabs("tab", names)
         show.download_table(lambda: assignments(graphs, labels + 1), "clusters", "Assignments")
     scope = chosen if len(chosen) else np.arange(len(graphs))
     colours = Colouring.of_clusters(labels)

@@ -51,8 +51,21 @@ def choose(
     if style == "buttons":
         widget = partial(st.segmented_control, default=current, required=True)
     shown = {text: show(option) for text, option in known.items()}
-    widget(label, list(known), format_func=shown.get, help=help, **_bound(name, current), **more)
+    widget(
+        label,
+        list(known),
+        format_func=shown.__getitem__,
+        help=help,
+        **_bound(name, current),
+        **more,
+    )
     return known[current]
+
+
+def tabs(name: str, titles: list[str]) -> str:
+    """A row of views, of which only the chosen one is computed."""
+    look: dict[str, Any] = {"style": "buttons", "label_visibility": "collapsed"}
+    return choose(name, "View", titles, titles[0], help="What to show below.", **look)
 
 
 def several(
@@ -74,7 +87,9 @@ def several(
     current = current[: more.get("max_selections")]
     shown = {text: show(option) for text, option in known.items()}
     bound = _bound(name, current, json.dumps)
-    st.multiselect(label, list(known), current, format_func=shown.get, help=help, **bound, **more)
+    st.multiselect(
+        label, list(known), current, format_func=shown.__getitem__, help=help, **bound, **more
+    )
     return [known[item] for item in current]
 
 
@@ -107,7 +122,7 @@ def switch(name: str, label: str, default: bool = False, *, help: str) -> bool:
 
 
 def parameter(spec: Parameter, name: str | None = None, **changes: Any) -> Any:
-    """The control that a declared parameter calls for. It may be given other `default`, `values`."""
+    """The control for a declared parameter. `changes` may replace its `default` or `values`."""
     name, default = name or spec.name, changes.get("default", spec.default)
     if spec.kind == "bool":
         return switch(name, spec.label, default, help=spec.help)

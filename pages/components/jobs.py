@@ -1,4 +1,4 @@
-"""Work in the background: it shows progress and partial results, and stops when no longer wanted."""
+"""Work in the background: it shows its progress and partial results, and stops when unwanted."""
 
 import threading
 import time
@@ -56,6 +56,10 @@ def run(
     """
     jobs: dict[str, _Job] = st.session_state.setdefault("jobs", {})
     place = st.empty()
+
+    def forget() -> None:
+        jobs.pop(slot, None)
+
     while True:
         job = jobs.get(slot)
         if job is None or job.key != key or (job.stopped and not job.cancelled):
@@ -67,7 +71,7 @@ def run(
             with place.container():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.info("Cancelled.", width=200)
-                    st.button("Start again", key=f"again {slot}", on_click=jobs.pop, args=(slot,))
+                    st.button("Start again", key=f"again {slot}", on_click=forget)
                 if draw and job.progress.partial is not None:
                     draw(job.progress.partial)
             st.stop()

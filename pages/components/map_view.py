@@ -10,7 +10,6 @@ import streamlit as st
 from mfd_core.analysis import mapping
 from mfd_core.analysis.explain import Profile
 from mfd_core.graphs.statistics import column_names, graph_table
-from mfd_core.learn.scores import has_classes
 from mfd_core.plots import drawings, points
 from mfd_core.plots.style import Colouring, colour
 from mfd_core.registry import QUIET
@@ -100,16 +99,18 @@ def side_panel(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]
     colours = Colouring.of_clusters(labels)
     grid: dict[str, Any] = {"columns": 3, "cell": 112}
     if not len(chosen):
-        st.caption("Each point is a graph, and close ones are alike. Click one, or drag around some.")
+        st.caption(
+            "Each point is a graph, and close ones are alike. Click one, or drag around some."
+        )
         typical = np.array([profile.typical[0] for profile in profiles[:12]])
         captions = [f"cluster {k + 1} ({len(p.members):,})" for k, p in enumerate(profiles[:12])]
         roomy = {"columns": 2, "cell": 170} if len(typical) <= 4 else grid
         return selecting.gallery(graphs, typical, "typical", colours, captions, **roomy)
     if len(chosen) > 1 and space.between(chosen[:1], chosen[:2000]).max() > 1e-12:
-        st.caption(f"{count(len(chosen))} selected. The gallery, table and heatmap below follow.")
+        st.caption(f"{count(len(chosen))} selected. The views below follow.")
         return selecting.gallery(graphs, chosen[:12], "selection", colours, **grid)
     i = int(chosen[0])
-    known = f" · class {graphs.labels[i]}" if has_classes(graphs.labels) else ""
+    known = f" · class {graphs.labels[i]}" if graphs.labels is not None else ""
     alike = f" · and {len(chosen) - 1:,} more at distance 0" if len(chosen) > 1 else ""
     st.text(f"{graphs.names[i]}{known} · cluster {labels[i] + 1}{alike}")
     show.chart(drawings.drawing(graphs, i, 180), "graph")

@@ -71,7 +71,7 @@ def _draw_partial(partial: Any) -> None:
 
 
 def ask_first(seconds: float, graphs: GraphSet, what: Hashable) -> None:
-    """End the page with an offer of a sample if work would take minutes, unless `what` was allowed."""
+    """If work would take minutes, end the page and offer a sample, until `what` is allowed."""
     allowed = st.session_state.setdefault("allowed", {})
     if seconds <= max(ASK_FIRST, 2 * allowed.get(what, 0)):
         return
@@ -102,7 +102,7 @@ def panel(
     between: Callable[[], None] | None = None,
     landmarks: bool = True,
 ) -> Setup:
-    """The sidebar's method, or the `fixed` one, and its settings. `between` adds controls in sight."""
+    """The sidebar's method, or the `fixed` one, and its settings. `between` adds controls."""
     with st.sidebar:
         name = fixed or pick_method(graphs)
         settings = settings_of(name, graphs, prominent=True)

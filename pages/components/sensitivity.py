@@ -82,7 +82,7 @@ def attribute_sweep(graphs: GraphSet) -> None:
         return
     state = _clustered_with(graphs, "attributes", "mmfd")
     appended = state.setup.settings | {"attributes": "append"}
-    changes = {
+    changes: dict[str, dict[str, Any]] = {
         "structure only": {"attributes": None},
         "Gaussian attribute graph": {"attributes": "append", "neighbors": None},
         "nearest-neighbour attribute graph": {

@@ -21,7 +21,7 @@ _passing = itertools.count()
 
 
 def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | None = None) -> None:
-    """`key` also names the downloaded picture. `on_pick` gets the picked points' data, a row each."""
+    """`key` also names the downloaded picture. `on_pick` gets a row for each picked point."""
     picture = {"format": "svg" if view.get("figures") == "SVG" else "png", "filename": key}
     config = {"displaylogo": False, "toImageButtonOptions": picture | {"scale": 2}}
 
@@ -86,7 +86,11 @@ def download_table(make: Callable[[], pd.DataFrame], name: str, label: str = "CS
 
 def download(label: str, make: Callable[[], Any], file_name: str, mime: str, **more: Any) -> None:
     """`make` runs on the click, on another thread: it must not call Streamlit."""
-    options = {"key": f"download {file_name}", "icon": ":material/download:", "on_click": "ignore"}
+    options: Any = {
+        "key": f"download {file_name}",
+        "icon": ":material/download:",
+        "on_click": "ignore",
+    }
     st.download_button(label, make, file_name, mime, **options, **more)
 
 

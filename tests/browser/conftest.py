@@ -76,7 +76,7 @@ class App:
 
     @property
     def text(self):
-        """The page's text, without the invisible joiners that keep users' text from being markup."""
+        """The page's text, less the invisible joiners that keep users' text from being markup."""
         return self.page.locator("body").inner_text().replace("\u2060", "")
 
     def go(self, title, section=None):
@@ -123,7 +123,8 @@ class App:
         return self.chart(key).evaluate(
             """plot => plot._fullData.map(trace => Object.fromEntries(
                 ['type', 'name', 'x', 'y', 'text', 'customdata'].map(field => [field,
-                    typeof trace[field] === 'object' ? Array.from(trace[field]) : trace[field]])))"""
+                    typeof trace[field] === 'object' ? Array.from(trace[field]) : trace[field]
+                ])))"""
         )
 
     def spot(self, key, x, y):
@@ -131,8 +132,8 @@ class App:
         self.chart(key).scroll_into_view_if_needed()
         return self.chart(key).evaluate(
             """(plot, [x, y]) => {
-                const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
-                return [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+                const box = plot.getBoundingClientRect(), {xaxis: h, yaxis: v} = plot._fullLayout;
+                return [box.x + h._offset + h.d2p(x), box.y + v._offset + v.d2p(y)];
             }""",
             [x, y],
         )

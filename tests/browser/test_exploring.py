@@ -10,7 +10,9 @@ import mfd_core as mfd
 
 
 def lasso(app, key, left, right):
-    corners = [app.spot(key, x, y) for x, y in ((left, -0.1), (right, -0.1), (right, 1.1), (left, 1.1))]
+    corners = [
+        app.spot(key, x, y) for x, y in ((left, -0.1), (right, -0.1), (right, 1.1), (left, 1.1))
+    ]
     app.page.mouse.move(*corners[0])
     app.page.mouse.down()
     for corner in [*corners[1:], corners[0]]:
@@ -29,7 +31,9 @@ def test_what_is_in_this_dataset(visit, serve, data_dir, dataset):
         assert "Cluster 1 · " in app.text and "typically" in app.text
 
         app.pick("Method", "MMFD").click("Choosing K").click("Use the suggested K = 2")
-        assert re.search(r"Clusters\s+98\.[89]", app.text) and re.search(r"Size only\s+99\.[23]", app.text)
+        assert re.search(r"Clusters\s+98\.[89]", app.text) and re.search(
+            r"Size only\s+99\.[23]", app.text
+        )
         table = pd.read_csv(io.BytesIO(app.download("Assignments")))
         assert (table["cluster"] - 1 == app.code()["labels"]).all()
         assert (table["cluster"] - 1 == mfd.cluster(graphs, 2).labels).all()
@@ -44,7 +48,9 @@ def test_what_is_in_this_dataset(visit, serve, data_dir, dataset):
         assert len(app.traces("line")[0]["x"]) == (~inside).sum()
         shown = pd.read_csv(io.BytesIO(app.click("Table").download("CSV")), dtype=str)
         assert shown["name"].tolist() == graphs.names[inside].tolist()
-        assert set(np.ravel(app.click("Gallery").traces("gallery")[1]["customdata"])) <= set(inside.nonzero()[0])
+        assert set(np.ravel(app.click("Gallery").traces("gallery")[1]["customdata"])) <= set(
+            inside.nonzero()[0]
+        )
 
         app.click("Isolate")
         assert sum(len(trace["x"]) for trace in app.traces("line")) == inside.sum()
@@ -69,7 +75,9 @@ def test_what_is_in_this_dataset(visit, serve, data_dir, dataset):
         app.click("Heatmap").click("dendrogram")
         assert app.traces("mmfd")[-1]["name"] == "dendrogram"
         app.click_at("mmfd", 90, 20).page.wait_for_url("**/pair?*")
-        first, second = (int(re.search(rf"\b{side}=(\d+)", app.settle().page.url)[1]) for side in "ab")
+        first, second = (
+            int(re.search(rf"\b{side}=(\d+)", app.settle().page.url)[1]) for side in "ab"
+        )
         assert first != second and graphs.labels[first] == graphs.labels[second] == 0
 
         app.go("Inspect")
