@@ -3,7 +3,7 @@ import streamlit as st
 from mfd_core.plots.style import Colouring
 from pages.components import dataset, exporting, map_view, method, shell
 
-shell.begin("Save and export", "Take the results, the whole session or the graphs with you.")
+shell.begin("Save and export", "Take the results, your work in progress or the graphs with you.")
 graphs = dataset.current()
 status = st.container()
 report, workspace = st.columns(2, border=True)

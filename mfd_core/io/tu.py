@@ -28,6 +28,8 @@ from mfd_core.io.options import Options
 _PART = re.compile(
     r"(.+?)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes)|extras)(\.\w+)?", re.I
 )
+#: A comment or Excel's "sep=," line, but not a spreadsheet's error value such as #N/A or #REF!.
+_REMARK = re.compile(r'[\s"]*(%|sep=|#(?!N/A|[A-Z/0]+[!?]))')
 _BLOCK = 4 * 2**20
 
 
@@ -85,7 +87,9 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     def per_graph(read: Any) -> Any:
         def present(file: File) -> np.ndarray:
             values, rows = read(file), len(ids)
-            if len(values) > rows and ids[0] >= 1 and ids[-1] <= len(values):
+            # Among words, a surplus row may be a title, which would shift every label.
+            surplus = len(values) > rows and (values.dtype != object or len(values) == ids[-1])
+            if surplus and ids[0] >= 1 and ids[-1] <= len(values):
                 what = f"Rows of {file.basename} skipped, as their graphs have no nodes"
                 notes.extend(counted(what, len(values) - rows))
                 return values[ids - 1]
@@ -281,10 +285,12 @@ def _carefully(block: bytes, dtype: Any, width: int | None, place: str, first: i
     rows = []
     most = np.inf if dtype == np.float64 else np.iinfo(dtype).max
     for line, content in enumerate(text.decode(block).split("\n"), first):
+        if _REMARK.match(content):
+            continue
         if ";" in content:
             content = content.replace(",", ".")
         cells = re.findall(r'[^\s,;"]+', content)
-        if not cells or cells[0].startswith(("#", "%")):
+        if not cells:
             continue
         width = width or len(cells)
         if len(cells) != width:

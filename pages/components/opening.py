@@ -32,7 +32,7 @@ class Batch:
     files: list[Upload] = field(default_factory=list)
     labels: Upload | None = None
     options: dict[str, Options] = field(default_factory=dict)
-    #: The last reading, and the graphs of the last one that gave any.
+    #: The last reading, and the graphs that were open after it.
     report: Report | None = None
     opened: GraphSet | None = None
 
@@ -53,7 +53,7 @@ def upload_boxes(folder: bool) -> None:
     def take_files() -> None:
         if files := [Upload(file.name, file.getvalue()) for file in st.session_state[files_key]]:
             last = st.session_state["upload"]
-            waiting = last.labels if last.opened is None else None
+            waiting = None if last.report and last.report.graphs else last.labels
             st.session_state.update(upload=Batch(number, files, waiting), uploads=number)
 
     def take_labels() -> None:
@@ -86,16 +86,15 @@ def read_upload() -> None:
         return
     if saved := [file for file in batch.files if workspace.is_workspace(file)]:
         if len(batch.files) == 1:
-            return _open_workspace(saved[0], batch.number)
+            return _open_workspace(saved[0], batch)
         st.warning(f"{plain(saved[0].name)} is a workspace. To open it, upload it on its own.")
     files = [file for file in batch.files if file not in saved]
     shared, options = Options(labels=batch.labels), dict(batch.options)
     key = batch.number, tuple(options.items())
     report = jobs.run("upload", key, lambda work: read_report(files, shared, options))
     if report is not batch.report and report.graphs is not None:
-        batch.opened = report.graphs
         dataset.open_own(report.graphs)
-    batch.report = report
+    batch.report, batch.opened = report, dataset.source()
     if report.graphs is not None:
         _opened(report.graphs)
     problems(report, "The data that was open is still open.")
@@ -107,6 +106,8 @@ def problems(report: Report, otherwise: str) -> None:
     lines = [f"- {plain(problem)}" for problem in report.problems[:MAX_PROBLEMS]]
     if (more := len(report.problems) - MAX_PROBLEMS) > 0:
         lines.append(f"- And {more:,} more.")
+    if lines and any(file.problem and file.columns for file in report.files):
+        lines.append("\nThe controls below say how a table is to be read.")
     if report.graphs is None:
         st.error(
             "\n".join([f"Nothing could be read. {otherwise}", *lines]), icon=":material/error:"
@@ -115,9 +116,10 @@ def problems(report: Report, otherwise: str) -> None:
         st.warning("\n".join(["Left out:", *lines]), icon=":material/warning:")
 
 
-def _open_workspace(file: Upload, number: int) -> None:
+def _open_workspace(file: Upload, batch: Batch) -> None:
+    batch.opened = dataset.source()
     try:
-        saved = jobs.run("upload", number, lambda work: workspace.load(file.data))
+        saved = jobs.run("upload", batch.number, lambda work: workspace.load(file.data))
     except InputError as error:
         message = f"{plain(file.name)}: {plain(error)} The data that was open is still open."
         st.error(message, icon=":material/error:")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from mfd_core import api, registry
 from mfd_core.analysis.overview import totals, useful_steps
+from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method import Parameter
 from mfd_core.plots import charts, drawings
@@ -53,20 +54,20 @@ def preview(before: GraphSet, after: GraphSet) -> None:
         default = "Adjacency" if before.weighted else "Drawing"
         look = controls.choose("preview", "Show", looks, default, help=help, style="buttons")
 
-    def figure(graphs: GraphSet) -> Any:
+    def figure(graphs: GraphSet, side: int) -> Any:
         if look == "Weights":
             return charts.histogram(
                 _weights(graphs), "weight", counted="matrix entries", height=250
             )
         if look == "Adjacency":
             return drawings.adjacency(graphs, i, 250)
-        # Drawn from its SMILES, a molecule would look the same before and after.
-        return drawings.drawing(graphs[i].replace(columns={}), 0, 250)
+        # One collection gives both the same colours. From its SMILES, a molecule would not change.
+        return drawings.drawing(concatenate([before[i], after[i]]).replace(columns={}), side, 250)
 
     *figures, table = jobs.run(
         "before and after",
         (before, after, i, look),
-        lambda work: (figure(before), figure(after), totals(before=before, after=after)),
+        lambda work: (figure(before, 0), figure(after, 1), totals(before=before, after=after)),
     )
     for column, name, drawn in zip(st.columns(2), ("Before", "After"), figures, strict=True):
         with column:
@@ -87,15 +88,10 @@ def sharpness(graphs: GraphSet) -> None:
 
     beta, caveats = jobs.run("sharpness", (graphs.digest, tuple(settings.items())), compute)
     st.subheader("Sharpness β", anchor=False)
-    st.caption(
-        f"MFD's β must suit the scale of the weights. It is now {settings['beta']:g}, and the "
-        f"suggestion for these graphs is {beta:g}."
-    )
+    now = settings["beta"]
+    verdict = "which suits these graphs" if beta == now else f"and these graphs suggest {beta:g}"
+    st.caption(f"MFD's β must fit the scale of the weights. It is {now:g}, {verdict}.")
     show.caveats(caveats)
-    st.button(
-        f"Use β = {beta:g}",
-        on_click=view.put,
-        args=("beta", beta),
-        disabled=beta == settings["beta"],
-        help="Sets β on every page.",
-    )
+    if beta != now:
+        help = "Sets β on every page."
+        st.button(f"Use β = {beta:g}", on_click=view.put, args=("beta", beta), help=help)

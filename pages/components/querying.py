@@ -12,7 +12,18 @@ from mfd_core.io import Upload
 from mfd_core.io.read import read_report
 from mfd_core.plots import drawings, points
 from mfd_core.plots.style import Colouring
-from pages.components import controls, dataset, editor, jobs, map_view, opening, shell, show, view
+from pages.components import (
+    controls,
+    dataset,
+    editor,
+    jobs,
+    map_view,
+    opening,
+    shell,
+    show,
+    understood,
+    view,
+)
 from pages.components.method import Clustered, Setup
 from pages.components.text import count, plain
 
@@ -46,8 +57,14 @@ def new_graphs() -> tuple[GraphSet, int]:
         shell.stop()
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     key = tuple(file.file_id for file in files)
-    report = jobs.run("new graphs", key, lambda work: read_report(uploads))
+    options = st.session_state.setdefault("query options", {}).setdefault(key, {})
+    given = dict(options)
+    report = jobs.run(
+        "new graphs", (key, tuple(given.items())), lambda work: read_report(uploads, None, given)
+    )
     opening.problems(report, "You can also type the edges.")
+    if options or report.problems:
+        understood.panel(report, options, hash(key))
     if report.graphs is None:
         shell.stop()
     several = len(report.graphs) > 1
@@ -120,3 +137,15 @@ def result(state: Clustered, new: GraphSet, i: int, layout: tuple[str, int]) -> 
 def portrait(new: GraphSet, i: int) -> None:
     figure = jobs.run("portrait", (new.digest, i), lambda work: drawings.drawing(new, i, 170))
     show.chart(figure, "new-graph")
+
+
+def neighbours(state: Clustered, found: query.Answer, i: int) -> None:
+    graphs, near, labels = state.setup.graphs, found.neighbours[i], state.result.labels
+    captions = [f"at {gap:.3g}" for gap in found.distances[i]]
+    figure = jobs.run(
+        "new neighbours",
+        (graphs.digest, tuple(near), tuple(labels[near]), tuple(captions)),
+        lambda work: drawings.gallery(graphs, near, captions, labels),
+    )
+    st.caption(f"Its nearest neighbours under {state.setup.title}")
+    show.chart(figure, "neighbours")

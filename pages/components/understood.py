@@ -1,6 +1,7 @@
 """What the reader understood of each uploaded file, and the controls that correct it."""
 
 import dataclasses
+from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
@@ -29,7 +30,7 @@ EDGE_ROLES = ("source", "target", "weight", "graph", "label")
 WITH_NAMED_VALUES = ("GraphML", "GEXF", "GML", "XGMML", "JSON")
 
 
-def panel(report: Report, options: dict[str, Options], batch: int) -> None:
+def panel(report: Report, options: dict[str, Options], batch: Hashable) -> None:
     """Changes go into `options`, by file name. It starts open if a table needs the user's word."""
     if not report.files:
         return
@@ -54,9 +55,18 @@ def panel(report: Report, options: dict[str, Options], batch: int) -> None:
             show.table(table, "files", height=min(213, 38 + 35 * len(rows)))
 
 
+def _heads(file: FileReport) -> list[str]:
+    """The columns' names, numbered if they would not tell the columns apart."""
+    if len(set(file.columns) - {"", "none"}) == len(file.columns):
+        return list(file.columns)
+    return [f"{i + 1}: {name}" for i, name in enumerate(file.columns)]
+
+
 def _preview(file: FileReport) -> None:
     roles = {column: f" → {role}" for role, column in file.roles.items()}
-    heads = [f"{i + 1}: {name}{roles.get(name, '')}" for i, name in enumerate(file.columns)]
+    heads = [
+        head + roles.get(name, "") for head, name in zip(_heads(file), file.columns, strict=True)
+    ]
     show.table(
         pd.DataFrame([row[: len(heads)] for row in file.rows[:5]], columns=heads), "first-rows"
     )
@@ -68,7 +78,7 @@ class _Form:
     options: dict[str, Options]
     #: The files to which a change applies.
     targets: list[str]
-    batch: int
+    batch: Hashable
 
     @property
     def current(self) -> Options:
@@ -107,9 +117,7 @@ class _Form:
             self.column(role)
 
     def column(self, role: str) -> None:
-        choices: dict[str, Any] = {
-            f"{i + 1}: {name}": i for i, name in enumerate(self.file.columns)
-        }
+        choices: dict[str, Any] = {head: i for i, head in enumerate(_heads(self.file))}
         if role in ("weight", "graph", "label"):
             choices["none"] = False
         label, help = ROLES[role]

@@ -1,7 +1,10 @@
 """Opening, preparing, making and drawing graphs, and taking the results away."""
 
+import functools
+import http.server
 import io
 import re
+import threading
 from pathlib import Path
 
 import networkx as nx
@@ -70,7 +73,7 @@ def test_real_files_load_and_broken_ones_change_nothing(app, data_dir):
     app.upload(file("who.csv", "name,a,b\nfootball,x,p\nmiserables,x,q\nyed_4_nodes,x,r\n"), box=1)
     assert fact(app, "Classes") == "2"
     toggle(app, "What was understood, and how to change it")
-    app.pick("File", "The table of labels").pick("Class column", "3: b")
+    app.pick("File", "The table of labels").pick("Class column", "b")
     assert fact(app, "Classes") == "4"
     assert "4 graphs" in app.click("See the clusters").text and "/clusters" in app.page.url
 
@@ -84,6 +87,25 @@ def test_a_control_settles_ambiguous_tables(app):
     app.pick("Kind of table", "edge list")
     assert (fact(app, "Nodes"), fact(app, "Weights")) == ("5", "2 to 7")
     assert fact(app.pick("Weight column", "none"), "Weights") == "none"
+
+
+def test_launch_files_built_ins_and_tu_datasets_by_name(serve, visit, tmp_path, monkeypatch):
+    mfd.write_graphs(mfd.builtin_graphs("toy-stars"), tmp_path / "STARS.zip")
+    (tmp_path / "mine.txt").write_text("a b\nb c\n")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        monkeypatch.setenv("MFD_TU_URL", f"http://127.0.0.1:{site.server_port}")
+        monkeypatch.setenv("MFD_TU_CACHE", str(tmp_path / "cache"))
+        with serve(tmp_path / "mine.txt") as url:
+            app = visit(url).open("data", open="TUDataset")
+            fill(app, "Dataset name", "stars!").click("Download and open")
+            assert "not the name of a TU dataset" in app.text and fact(app, "Graphs") == "1"
+            fill(app, "Dataset name", "STARS").click("Download and open")
+            assert fact(app, "Graphs") == "4"
+            assert fact(app.click("Built-in").pick("Collection", "Toy cycles"), "Graphs") == "7"
+            assert fact(app.pick("Collection", "The files"), "Graphs") == "1"
+        site.shutdown()
 
 
 def test_names_are_shown_and_exported_as_text(app, tmp_path):
@@ -194,6 +216,8 @@ def test_a_query_without_node_data_has_a_way_on(app):
     assert "nodes carry labels" in app.text and "belongs in" not in app.text
     assert "Your graph belongs in cluster" in app.click("Compare without that data").text
     assert "A belongs in cluster" in app.click("Drawing").text
+    app.click("Upload").upload(file("t.csv", "1,2,5\n2,3,7\n4,5,2\n"))
+    assert "t belongs in cluster" in app.pick("Kind of table", "edge list").text
 
 
 @pytest.mark.parametrize("copies", [1, 3])
