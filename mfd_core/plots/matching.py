@@ -44,8 +44,7 @@ def matched_nodes(pair: GraphSet, found: NodeMatching, height: int = 380) -> go.
             }
             line = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": look, "name": name}
             lines.append(
-                line
-                | {"opacity": 0.25 + 0.6 * strength**2, "hoverinfo": "skip", "showlegend": True}
+                line | {"opacity": 0.4 + 0.5 * strength**2, "hoverinfo": "skip", "showlegend": True}
             )
     notes = [
         {"text": text(name, 36), "x": i * APART, "y": -1.25, "showarrow": False}
@@ -145,9 +144,10 @@ def _across(tree: Hierarchy) -> np.ndarray:
     return np.bincount(paths.ravel(), places.ravel()) / np.bincount(paths.ravel())
 
 
-def _top(tree: Hierarchy) -> tuple[np.ndarray, list[dict[str, Any]]]:
+def _top(tree: Hierarchy, deepest: int) -> tuple[np.ndarray, list[dict[str, Any]]]:
     """A mask of the vertices to draw, and a note if it leaves some out."""
     levels = max(1, int((np.bincount(tree.levels).cumsum() <= MAX_VERTICES).sum()))
+    levels = min(levels, deepest + 1)
     shown = tree.levels < levels
     words = f"levels 0 to {levels - 1} of {tree.levels.max()}"
     return shown, [] if shown.all() else [style.note(words) | {"y": 1}]
@@ -164,7 +164,8 @@ def _hover(tree: Hierarchy, vertices: np.ndarray) -> list[str]:
 def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figure:
     """The branches that two graphs' nodes take. Where there is room, a vertex that both graphs
     reach shows its weight: the score of two nodes that part there."""
-    (shown, notes), places = _top(tree), np.column_stack([_across(tree), tree.levels])
+    shown, notes = _top(tree, tree.levels.max())
+    places = np.column_stack([_across(tree), tree.levels])
     children = np.flatnonzero(shown & (tree.parents >= 0))
     x, y = _segments(places[tree.parents[children]], places[children])
     line = {"color": GREY, "width": 0.8}
@@ -196,8 +197,9 @@ def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figu
 
 def vertex_histograms(tree: Hierarchy, names: Any = SIDES, height: int = 300) -> go.Figure:
     """Each graph's count at every vertex times its gain, one upwards and one downwards, and the
-    part that they share. Vertices that gain nothing are left out."""
-    shown, notes = _top(tree)
+    part that they share. Left out are vertices that gain nothing, and levels far below the last
+    one at which the graphs meet."""
+    shown, notes = _top(tree, tree.levels[tree.counts.all(axis=1)].max(initial=1) + 1)
     order = np.lexsort((_across(tree), tree.levels))
     at = order[(shown & (tree.gains > 0))[order]]
     heights, x, hover = tree.histograms[at], np.arange(len(at)), _hover(tree, at)
