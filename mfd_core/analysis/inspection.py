@@ -110,7 +110,7 @@ def _outliers(space: Space, work: Work) -> Finding:
 def _imbalance(names: np.ndarray, codes: np.ndarray) -> Finding:
     counts = np.bincount(codes)
     text = (
-        f"The largest class, {names[counts.argmax()]}, has {counts.max():,} graphs and the smallest,"
+        f"The largest class, {names[counts.argmax()]}, has {counts.max():,} graphs; the smallest,"
         f" {names[counts.argmin()]}, has {counts.min():,}. Always guessing the largest is right "
         f"{counts.max() / len(codes):.1%} of the time. The graphs here are the smallest class."
     )

@@ -84,7 +84,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
 def plain_heatmap(values: np.ndarray, title: str = "", height: int = 420) -> go.Figure:
     """A square matrix as it stands, thinned to at most 200 rows. NaN is left blank."""
     step = -(-len(values) // 200)
-    trace = {"type": "heatmap", "z": values[::step, ::step].astype(np.float32)}
+    trace: dict[str, Any] = {"type": "heatmap", "z": values[::step, ::step].astype(np.float32)}
     trace |= {"colorscale": style.SCALE, "colorbar": {"thickness": 10}, "x0": 1, "y0": 1}
     trace |= {"dx": step, "dy": step, "hovertemplate": "%{y}, %{x}: %{z:.4g}<extra></extra>"}
     frame = axis("", showgrid=False, constrain="domain")
