@@ -11,6 +11,7 @@ from mfd_core.graphs.collections import BUILT_IN
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import Options, Upload
 from mfd_core.io.download import fetch_tu
+from mfd_core.io.files import natural
 from mfd_core.io.read import Report, read_report
 from mfd_core.launch import PATHS_VARIABLE
 from pages.components import dataset, jobs, shell, understood
@@ -52,6 +53,7 @@ def upload_boxes(folder: bool) -> None:
 
     def take_files() -> None:
         if files := [Upload(file.name, file.getvalue()) for file in st.session_state[files_key]]:
+            files.sort(key=lambda file: natural(file.name))  # Browsers send them in any order.
             last = st.session_state["upload"]
             waiting = None if last.report and last.report.graphs else last.labels
             st.session_state.update(upload=Batch(number, files, waiting), uploads=number)

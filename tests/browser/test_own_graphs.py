@@ -282,6 +282,7 @@ def test_take_it_with_me(app, visit, tmp_path):
     variables = {}
     code = reader.page.locator("pre").inner_text()
     exec(code.replace("'study.zip'", repr(str(tmp_path / "study.zip"))), variables)
+    assert variables["graphs"].names.tolist() == mfd.read_graphs(folder).names.tolist()
     assert (variables["labels"][12:] + 1).tolist() == table["cluster"].tolist()
 
     later = visit(app.url).open("data").upload(file("study.mfdw", saved))
