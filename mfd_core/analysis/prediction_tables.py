@@ -45,9 +45,9 @@ def fold_table(result: CrossValidation) -> pd.DataFrame:
 
 
 def _named(graphs: GraphSet, columns: dict[str, Any], rows: Any) -> pd.DataFrame:
-    texts = graphs.columns.get("text")
-    head = {"name": graphs.names[rows]} if texts is None else {"text": texts[rows]}
-    return pd.DataFrame(head | columns)
+    if "text" in graphs.columns:  # Last, so that long texts push nothing out of sight.
+        return pd.DataFrame(columns | {"text": graphs.columns["text"][rows]})
+    return pd.DataFrame({"name": graphs.names[rows]} | columns)
 
 
 def prediction_table(graphs: GraphSet, result: CrossValidation, rows: np.ndarray) -> pd.DataFrame:

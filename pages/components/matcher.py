@@ -62,6 +62,8 @@ def draw(setup: Setup, pair: tuple[int, int]) -> NodeMatching:
             f"{len(found.pairs):,} of {two.n_nodes.max():,} nodes. The deeper the level at which "
             "two nodes still share a group, the more alike they are and the bolder their line."
         )
+        if setup.method == "pyramid-match":
+            st.caption("Nodes are paired on a joint grid, so this is the kernel with that setting.")
     elif isinstance(found, node_matching.TransportPlan):
         st.markdown(
             f"**Distance {found.distance:.4f}**. Each line moves a node of the larger graph, or "

@@ -65,8 +65,8 @@ def details(graphs: GraphSet, results: Mapping[str, CrossValidation], noun: str)
         if len(wrong):
             show.table(table, "mistakes", height=min(280, 38 + 35 * len(wrong)))
     if noun == "graph" and len(wrong):
-        answers = table["predicted"].head(DRAWN)
-        captions = [f"→ {answer}" if classes else f"→ {answer:.4g}" for answer in answers]
+        form = "taken for {1}" if classes else "{0:.3g} taken for {1:.3g}"
+        captions = [form.format(*row) for row in table[["true", "predicted"]].to_numpy()[:DRAWN]]
         codes = show.class_colours(graphs).codes
         show.chart(drawings.gallery(graphs, wrong[:DRAWN], captions, codes), "mistaken")
     with st.expander("What each fold chose"):
