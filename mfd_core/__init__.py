@@ -16,6 +16,7 @@ _EXPORTS = {
     "graphs.prepare": ("prepare",),
     "io.files": ("Upload",),
     "io.read": ("read_graphs",),
+    "io.tables": ("read_table",),
     "io.write": ("write_graphs",),
     "io.download": ("fetch_tu",),
     "kernels.vector_sets": ("documents", "vector_sets"),
@@ -24,6 +25,7 @@ _EXPORTS = {
     "estimators": ("GraphClustering", "GraphEmbedding", "GraphKernel"),
     "api": (
         "align",
+        "attribute_graphs",
         "cluster",
         "clustering_scores",
         "embed",

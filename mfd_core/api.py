@@ -216,6 +216,15 @@ def two_sample_test(
     return two_sample.verdict(distances, len(groups[0]), test, n_permutations, seed)
 
 
+def attribute_graphs(graphs: Any, **settings: Any) -> GraphSet:
+    """The augmented graphs that `attributes="append"` compares; node j's twin is node n + j.
+
+    It takes `bandwidth`, `neighbors` and `tie_weight`.
+    """
+    graphs = checked(graphs)
+    return registry.fit("mmfd", graphs, **settings | {"attributes": "append"}).seen(graphs)
+
+
 def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
     """A β that suits the scale of the edge weights, so that MFD's kernel is not saturated."""
     return beta_for(typical_spread(checked(graphs), RANK.check(rank), Work()))

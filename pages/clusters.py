@@ -41,14 +41,10 @@ canvas, beside = st.columns([2, 1])
 with beside:
     selecting.actions(graphs, chosen)
     key = setup.key, state.algorithm, state.n_clusters
-    profiles = jobs.run("explain", key, lambda work: explain(space, labels, work))
+    profiles = jobs.run("explain", key, lambda work: explain(space, labels, work), later=True)
     map_view.side_panel(state, chosen, profiles)
 with st.container():
     cluster_details.details(state, chosen, profiles)
-code.offer(
-    f"labels = {code.call('cluster', setup, state.n_clusters, method=state.algorithm)}.labels",
-    f"places = {code.call('graph_map', setup)[:-1]}, kind={layout[0]!r}, perplexity={layout[1]})",
-    "figure = mfd.plots.scatter_map(places, labels, graphs.names)",
-)
+code.offer(*code.clusters_and_map(state, *layout))
 with canvas:
     map_view.draw_map(state, layout, colours, chosen, profiles)

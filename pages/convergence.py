@@ -46,8 +46,7 @@ for column, what in zip(st.columns(3), ("objective", "distance", "change"), stri
 show.download_table(
     lambda: pd.concat(run.table().assign(run=name) for name, run in runs.items()), "convergence"
 )
-taken = "".join(f", {k}={v!r}" for k, v in aligning.arguments(two, settings).items())
 code.offer(
-    f"fit = mfd.align(graphs[{pair[0]}], graphs[{pair[1]}]{taken})",
+    *aligning.code(pair, two, settings),
     f"figure = mfd.plots.moving_clouds(fit, run={start})",
 )

@@ -69,8 +69,7 @@ with right:
     st.subheader("Alignment", anchor=False)
     seen = aligning.seen_pair(graphs, pair, settings)
     [fit] = aligning.align(seen, settings)
-    clouds = moving_clouds(fit, two.names, height=380)
-    show.chart(clouds.update_layout(sliders=[{"x": 0.22, "len": 0.78}]), "clouds")
+    show.chart(moving_clouds(fit, two.names, height=380), "clouds")
     st.caption(
         f"Points are nodes. Play turns one cloud onto the other, to an MFD of {fit.distance:.4f}. "
         f"That is the best of {len(fit.runs)} starts, so it may differ from the table's."
@@ -86,9 +85,8 @@ st.page_link(
     shell.path("matching"), label="Why these nodes match", icon=":material/conversion_path:"
 )
 
-taken = "".join(f", {k}={v!r}" for k, v in aligning.arguments(seen, settings).items())
 code.offer(
-    f"first, second = graphs[{pair[0]}], graphs[{pair[1]}]",
+    f"first = graphs[{pair[0]}]",
     "distances = {  # each method is fitted on all the graphs",
     *(
         f"    {name!r}: mfd.pairwise_distances(first, graphs, {name!r}"
@@ -96,6 +94,6 @@ code.offer(
         for name, given in methods.items()
     ),
     "}",
-    f"fit = mfd.align(first, second{taken})",
+    *aligning.code(pair, seen, settings),
     *matcher.code(setup, pair),
 )

@@ -27,6 +27,8 @@ WORDS = {
 TELLING = 0.7
 #: Members that stand for a cluster in averages.
 SAMPLE = 300
+#: In choosing K, no two graphs count as nearer than this share of the mean distance.
+BLUR = 0.2
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,8 @@ def suggest_count(space: Space, most: int = 10) -> Suggestion:
 
         some = space.sample(500)
         points, distances = space.coordinates()[some], space.between(some, some)
+        # Without some blur, the many graphs that tie would make every small cluster look perfect.
+        distances = np.hypot(distances, BLUR * distances.mean()) * (1 - np.eye(len(some)))
         random, rows, part = np.random.default_rng(0), [], int(0.7 * len(some))
         subsets = [random.permutation(len(some))[:part] for _ in range(4)]
         trees = [ward(pdist(points[s])) for s in [slice(None), *subsets]] if part > 2 else []

@@ -16,15 +16,19 @@ def arguments(method: str, settings: dict[str, Any], landmarks: Any = None) -> s
     """The settings that differ from the defaults, each with a comma before it."""
     defaults = registry.check_settings(registry.lookup(method), {}) | {"landmarks": None}
     given = settings | {"landmarks": landmarks}
-    return _keywords({k: v for k, v in given.items() if v != defaults.get(k, v)})
+    return keywords({k: v for k, v in given.items() if v != defaults.get(k, v)})
 
 
-def _keywords(values: dict[str, Any]) -> str:
+def keywords(values: dict[str, Any]) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
-def script(source: str, opened: GraphSet, steps: list[recipe.Step], lines: Sequence[str]) -> str:
-    """`source` is a built-in collection's name, a recipe, "launch", or else uploaded files."""
+def script(lines: Sequence[str]) -> str:
+    return "\n".join(["import mfd_core as mfd", "", *lines, ""])
+
+
+def dataset_lines(source: str, opened: GraphSet, steps: list[recipe.Step]) -> list[str]:
+    """Lines that set `graphs`, from a built-in collection's name, a recipe, "launch" or uploads."""
     if source in BUILT_IN:
         loading = [f"graphs = mfd.builtin_graphs({source!r})"]
     elif source == "launch":
@@ -33,21 +37,19 @@ def script(source: str, opened: GraphSet, steps: list[recipe.Step], lines: Seque
         given = from_recipe(source)
         families = [f"    mfd.{family!r}," for family in given.pop("families")]
         loading = ["families = [", *families, "]"]
-        loading.append(f"graphs = mfd.synthesize(families{_keywords(given)})")
+        loading.append(f"graphs = mfd.synthesize(families{keywords(given)})")
     else:
         name = f"{safe_name(opened.title)}.zip"
         loading = [f"graphs = mfd.read_graphs({name!r})  # your files, or their export as a TU zip"]
     size = len(opened)
     for kind, *details in steps:
         if kind == "prepare":
-            loading.append(f"graphs = mfd.prepare(graphs{_keywords(details[0])})")
+            loading.append(f"graphs = mfd.prepare(graphs{keywords(details[0])})")
         elif kind == "noisy":
-            loading.append(
-                f"graphs = mfd.noisy_copies(graphs[{details[0]}]{_keywords(details[1])})"
-            )
+            loading.append(f"graphs = mfd.noisy_copies(graphs[{details[0]}]{keywords(details[1])})")
             size = details[1]["count"]
         else:
             kept = recipe.unpack(details[0], size) if kind == "keep" else sample(size, details[0])
             loading.append(f"graphs = graphs[{kept.tolist()}]")
             size = len(kept)
-    return "\n".join(["import mfd_core as mfd", "", *loading, *lines, ""])
+    return loading

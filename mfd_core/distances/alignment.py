@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from mfd_core.distances import small_climb
 from mfd_core.distances.clouds import frames
 from mfd_core.errors import InputError
 from mfd_core.method import Parameter
@@ -34,6 +35,10 @@ STARTS = Parameter(
 )
 #: Kernel values held at once.
 MAX_ENTRIES = 20_000_000
+#: Up to this many nodes, the compiled loop is the faster.
+SMALL_NODES = 12
+#: A run's rotations, and the mean of k − 1 at each.
+Path = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -132,10 +137,14 @@ def align_clouds(
             "Sample their nodes with max_nodes."
         )
     own = -_kernel_less_one(x, x, beta).mean() - _kernel_less_one(y, y, beta).mean()
+    paths = _climb_small(x, y, starts, beta, rho, max_iter, tol)
     together = max(1, MAX_ENTRIES // (len(x) * len(y)))
-    runs: list[Run] = []
-    for first in range(0, len(starts), together):
-        runs += _climb(x, y, starts[first : first + together], own, beta, rho, max_iter, tol)
+    for first in range(len(paths), len(starts), together):
+        paths += _climb(x, y, starts[first : first + together], beta, rho, max_iter, tol)
+    runs = [
+        Run(turns, (1 + means) * len(x) * len(y), np.sqrt(np.maximum(-2 * means - own, 0)))
+        for turns, means in paths
+    ]
     ends = np.array([run.history[-1] for run in runs])
     return Alignment((x, y), tuple(runs), int(np.argmax(ends <= ends.min() + 1e-7)))
 
@@ -150,12 +159,12 @@ def _climb(
     x: np.ndarray,
     y: np.ndarray,
     rotation: np.ndarray,
-    own: float,
     beta: float,
     rho: float,
     max_iter: int,
     tol: float,
-) -> list[Run]:
+) -> list[Path]:
+    """All starts at once, in NumPy."""
     rotations, means = [rotation], []
     moving, lengths = np.ones(len(rotation), bool), np.ones(len(rotation), int)
     while True:
@@ -170,9 +179,29 @@ def _climb(
         lengths += moving
         moving &= ((rotation - before) ** 2).sum(axis=(1, 2)) >= tol**2 * x.shape[1]
     turns, less_one = np.stack(rotations, axis=1), np.stack(means, axis=1)
-    objectives = (1 + less_one) * len(x) * len(y)
-    history = np.sqrt(np.maximum(-2 * less_one - own, 0))
-    return [Run(turns[i, :n], objectives[i, :n], history[i, :n]) for i, n in enumerate(lengths)]
+    return [(turns[i, :n], less_one[i, :n]) for i, n in enumerate(lengths)]
+
+
+def _climb_small(
+    x: np.ndarray,
+    y: np.ndarray,
+    starts: np.ndarray,
+    beta: float,
+    rho: float,
+    max_iter: int,
+    tol: float,
+) -> list[Path]:
+    """The paths of as many of the first starts as the compiled loop is fit for."""
+    paths: list[Path] = []
+    if max(len(x), len(y)) > SMALL_NODES or max_iter > 10_000:
+        return paths
+    for start in starts:
+        turns, means = np.empty((max_iter + 1, *start.shape)), np.empty(max_iter + 1)
+        turns[0] = start
+        if not (filled := small_climb.climb(x, y, turns, means, beta, rho, tol)):
+            break
+        paths.append((turns[:filled], means[:filled]))
+    return paths
 
 
 def _svd(stack: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -61,8 +61,8 @@ def moving_clouds(
     stops = [{"label": name, "method": "animate", "args": play([name], 200)} for name in labels]
     slider = {
         "steps": stops,
-        "x": 0.14,
-        "len": 0.86,
+        "x": 0.22,
+        "len": 0.78,
         "y": -0.08,
         "font": {"color": "rgba(0,0,0,0)"},
     }

@@ -60,12 +60,13 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
     hover = [f"{names[i]} and {names[j]}" for i, j in zip(rows, columns, strict=True)]
     pairs = np.column_stack([rows, columns]).tolist()
     traces.append(style.click_targets(columns, rows, pairs, hover, 280 / n))
+    longest = max(len(str(name)) for name in graphs.names)
     pictures = [thumbnail(graphs, i, colour(0)) for i in range(n)]
     ticks: dict[str, Any] = {
         "tickvals": list(range(n)),
         "ticktext": [text(name, 10) for name in graphs.names],
     }
-    ticks |= {"showgrid": False, "fixedrange": True}
+    ticks |= {"showgrid": False, "fixedrange": True, "automargin": False}
     return figure(
         traces,
         min(620, 110 + 50 * (n + 1)),
@@ -77,7 +78,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
         ],
         xaxis=axis("", range=[-1.5, n - 0.5], side="top", **ticks),
         yaxis=axis("", range=[n - 0.5, -1.5], **ticks),
-        margin={"l": 0, "r": 0, "t": 60, "b": 0},
+        margin={"l": 10 + 7 * min(10, longest), "r": 0, "t": 60, "b": 0, "autoexpand": False},
     )
 
 

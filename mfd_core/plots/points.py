@@ -27,9 +27,14 @@ def line(
     """One value a graph along a line. Height means nothing: it only spreads the points out."""
     spread = np.arange(1, len(values) + 1) * 0.6180339887498949 % 1
     traces, notes = _traces(np.column_stack([values, spread]), colours, names, selected, 6)
-    across = style.axis(title, showgrid=True)
+    across = style.axis(title, showgrid=True, automargin=False)
+    # Margins that adapt cost a second drawing, so they do only if the legend needs the room.
+    crowded = len(traces) > 5 or any("colorbar" in trace["marker"] for trace in traces)
+    margin = {"l": 10, "r": 10, "t": 30, "b": 42, "autoexpand": crowded}
     down = HIDDEN_AXIS | {"range": [-0.15, 1.15], "fixedrange": True}
-    return figure(traces, height, xaxis=across, yaxis=down, annotations=notes, **_SELECTING)
+    return figure(
+        traces, height, xaxis=across, yaxis=down, annotations=notes, margin=margin, **_SELECTING
+    )
 
 
 def scatter_map(
@@ -85,7 +90,7 @@ def scatter_map(
     )
 
 
-_SELECTING = {"dragmode": "lasso", "clickmode": "event+select"}
+_SELECTING = {"dragmode": "lasso"}
 
 
 def coincident(places: np.ndarray) -> np.ndarray:

@@ -19,13 +19,15 @@ NEAR, FAR = "#D55E00", "#0072B2"
 SCALE = "Viridis"
 HIDDEN_AXIS = {"visible": False}
 #: Above this many points a scatter plot is drawn with WebGL.
-WEBGL_POINTS = 1500
+WEBGL_POINTS = 600
 
 
 def text(value: Any, longest: int = 80) -> str:
-    """A user's text, shortened, in a form that Plotly will not read as markup."""
+    """A user's text, shortened in the middle, in a form that Plotly will not read as markup."""
     shown = str(value)
-    return html.escape(shown if len(shown) <= longest else shown[: longest - 1] + "…", quote=False)
+    return html.escape(
+        shown if len(shown) <= longest else f"{shown[: longest - 6]}…{shown[-5:]}", quote=False
+    )
 
 
 def colour(i: int) -> str:

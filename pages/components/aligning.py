@@ -5,7 +5,9 @@ from typing import Any
 import streamlit as st
 
 from mfd_core import api, registry
+from mfd_core.analysis import snippet
 from mfd_core.distances.alignment import RHO, Alignment
+from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime.work import Work
 from pages.components import jobs, method
@@ -39,6 +41,16 @@ def arguments(two: GraphSet, settings: dict[str, Any]) -> dict[str, Any]:
     if taken["max_nodes"] is None and two.n_nodes.max() > MAX_NODES:
         taken["max_nodes"] = MAX_NODES
     return taken
+
+
+def code(pair: tuple[int, int], two: GraphSet, settings: dict[str, Any]) -> list[str]:
+    """Lines that set `fit` to the alignment shown."""
+    taken = snippet.keywords(arguments(two, settings))
+    if not settings.get("attributes"):
+        return [f"fit = mfd.align(graphs[{pair[0]}], graphs[{pair[1]}]{taken})"]
+    how = snippet.keywords({p.name: settings[p.name] for p in attribute_graph.PARAMETERS[1:]})
+    aligned = f"fit = mfd.align(seen[{pair[0]}], seen[{pair[1]}]{taken})"
+    return [f"seen = mfd.attribute_graphs(graphs{how})", aligned]
 
 
 def align(

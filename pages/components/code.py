@@ -4,7 +4,7 @@ import streamlit as st
 
 from mfd_core.analysis import snippet
 from pages.components import dataset
-from pages.components.method import Setup
+from pages.components.method import Clustered, Setup
 
 
 def call(function: str, setup: Setup, *before: object, method: str | None = None) -> str:
@@ -14,9 +14,23 @@ def call(function: str, setup: Setup, *before: object, method: str | None = None
     return f"mfd.{function}({first}, method={method or setup.method!r}{rest})"
 
 
-def offer(*lines: str) -> None:
+def clusters_and_map(state: Clustered, kind: str, perplexity: int) -> list[str]:
+    setup = state.setup
+    return [
+        f"labels = {call('cluster', setup, state.n_clusters, method=state.algorithm)}.labels",
+        f"places = {call('graph_map', setup)[:-1]}, kind={kind!r}, perplexity={perplexity})",
+        "figure = mfd.plots.scatter_map(places, labels, graphs.names)",
+    ]
+
+
+def script(*lines: str) -> str:
+    """`lines`, after those that load the current dataset as `graphs`."""
+    loading = snippet.dataset_lines(dataset.source_name(), dataset.source(), dataset.steps())
+    return snippet.script([*loading, *lines])
+
+
+def offer(*lines: str, on_dataset: bool = True) -> None:
     box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
     if box.open:
         with box:
-            opened = dataset.source()
-            st.code(snippet.script(dataset.source_name(), opened, dataset.steps(), lines))
+            st.code(script(*lines) if on_dataset else snippet.script(lines))

@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import workspace
-from mfd_core.analysis import snippet
 from mfd_core.analysis.mapping import Map, Origin, SavedMap
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.write import safe_name, to_bytes
@@ -47,13 +46,7 @@ def table(state: Clustered, chosen: np.ndarray) -> None:
 
 
 def report(state: Clustered, layout: tuple[str, int], found: Map) -> None:
-    setup = state.setup
-    lines = (
-        f"labels = {code.call('cluster', setup, state.n_clusters, method=state.algorithm)}.labels",
-        f"places = {code.call('graph_map', setup)[:-1]}, kind={layout[0]!r}, "
-        f"perplexity={layout[1]})",
-    )
-    script = snippet.script(dataset.source_name(), dataset.source(), dataset.steps(), lines)
+    setup, script = state.setup, code.script(*code.clusters_and_map(state, *layout))
 
     def write() -> bytes:
         page = html_report(state.space, state.algorithm, state.result.labels, found, script, Work())

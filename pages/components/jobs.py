@@ -48,11 +48,14 @@ def run(
     key: Hashable,
     function: Callable[[Work], T],
     draw: Callable[[Any], None] | None = None,
+    *,
+    later: bool = False,
 ) -> T:
     """The result of `function(work)`, which runs on another thread and must not call Streamlit.
 
     A session keeps one job a `slot`; a new `key` stops the old one. `draw(partial)` shows the
-    result so far. If the user cancels, the page ends here.
+    result so far. If the user cancels, the page ends here. A new job that can come `later` waits a
+    moment, so that the browser first draws what it has, and a dragged slider does not start it.
     """
     jobs: dict[str, _Job] = st.session_state.setdefault("jobs", {})
     place = st.empty()
@@ -65,6 +68,9 @@ def run(
         if job is None or job.key != key or (job.stopped and not job.cancelled):
             if job:
                 job.stopped = True
+            if job and later:
+                time.sleep(PATIENCE)
+                jobs = st.session_state["jobs"]  # Streamlit ends an outdated run here.
             job = jobs[slot] = _Job(key, function)
         _wait(slot, job, place, draw)
         if job.cancelled:

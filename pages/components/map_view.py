@@ -1,5 +1,6 @@
 """The map, with each cluster's name and typical graph on it, and the panel beside it."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,13 +53,21 @@ def pick_map() -> tuple[str, int]:
         return kind, controls.parameter(mapping.PERPLEXITY)
 
 
-def compute_map(space: Space, kind: str, perplexity: int, colours: Colouring | None) -> mapping.Map:
-    """The map, drawn as it takes shape."""
+def compute_map(
+    space: Space, kind: str, perplexity: int, colours: Colouring | None, place: Any = None
+) -> mapping.Map:
+    """The map, drawn as it takes shape: in `place`, if the finished one will stand there."""
+
+    def draw(partial: mapping.Map) -> None:
+        with place or contextlib.nullcontext():
+            figure = points.scatter_map(partial.places, colours).update_layout(showlegend=False)
+            show.passing_chart(figure, "map" if place else "passing")
+
     return jobs.run(
         "map",
         (space.key, kind, perplexity),
         lambda work: mapping.map_of(space, kind, perplexity, work),
-        lambda partial: show.passing_chart(points.scatter_map(partial.places, colours)),
+        draw,
     )
 
 
@@ -70,14 +79,15 @@ def draw_map(
     profiles: Sequence[Profile],
 ) -> None:
     space, graphs = state.space, state.setup.graphs
-    found = compute_map(space, *layout, colours)
+    # The partial maps and the finished one share a place, so the page does not jump.
+    place = st.container(height=400, border=False).empty()
+    found = compute_map(space, *layout, colours, place)
     trust = jobs.run("trust", (space.key, layout), lambda w: mapping.trust(space, found.places, w))
     by_cluster = colours is not None and colours.title == "cluster"
-    signposts = [
-        (i := profile.typical[0], f"{k + 1} · {profile.name}", drawings.thumbnail(graphs, i, tint))
-        for k, profile in enumerate(profiles if 1 < len(profiles) <= MAX_SIGNPOSTS else ())
-        for tint in [colour(k) if by_cluster else drawings.GREY]
-    ]
+    signposts = []
+    for k, profile in enumerate(profiles if 1 < len(profiles) <= MAX_SIGNPOSTS else ()):
+        i, tint = profile.typical[0], colour(k) if by_cluster else drawings.GREY
+        signposts.append((i, f"{k + 1} · {profile.name}", drawings.thumbnail(graphs, i, tint)))
 
     def pick(picked: np.ndarray) -> None:
         spots = points.coincident(found.places)
@@ -85,7 +95,8 @@ def draw_map(
 
     colours = colours or Colouring(TRUST, np.zeros(len(graphs), int), ("",), trust)
     figure = points.scatter_map(found.places, colours, graphs.names, chosen, signposts)
-    show.chart(figure.update_layout(showlegend=False), "map", pick)
+    with place:
+        show.chart(figure.update_layout(showlegend=False), "map", pick)
     placed = "" if found.mapped is None else f" It was laid out on {count(len(found.mapped))}."
     st.caption(
         f"{found.kind} map of {state.setup.title}. **{np.nanmean(trust):.0%}** of each graph's "

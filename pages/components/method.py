@@ -111,10 +111,6 @@ def panel(
         with st.expander("More settings"):
             settings |= settings_of(name, graphs, prominent=False)
             chosen = _landmarks(graphs, name, settings) if landmarks else None
-            help = "The format of the camera button on each figure."
-            controls.choose(
-                "figures", "Save figures as", ("PNG", "SVG"), "PNG", help=help, style="buttons"
-            )
     return Setup(graphs, name, settings, chosen)
 
 

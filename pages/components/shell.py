@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from mfd_core.errors import InputError
-from pages.components import view
+from pages.components import chart, view
 from pages.components.text import plain
 
 FOLDER = Path(__file__).resolve().parents[1]
@@ -48,6 +48,7 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4rem 2rem 3rem; }
 [data-testid="stSidebarHeader"] { height: 2.2rem; margin-bottom: 0; }
 [data-testid="stMetricValue"] { font-size: 1.5rem; }
+.st-key-preload { display: none; }
 h1 { font-size: 1.7rem !important; padding: 0 0 0.3rem !important; }
 h3 { font-size: 1.2rem !important; }
 </style>"""
@@ -79,6 +80,7 @@ def _home() -> None:
 def run(page: Any) -> None:
     st.session_state["inside app"] = True
     st.html(_STYLE)
+    chart.preload()
     view.load()
     try:
         page.run()

@@ -13,6 +13,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.export import table_csv
 from mfd_core.plots.style import Colouring
 from pages.components import shell, view
+from pages.components.chart import mount
 from pages.components.text import plain
 
 #: Rows of a table that go to the browser; the download has them all.
@@ -22,39 +23,12 @@ _passing = itertools.count()
 
 def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | None = None) -> None:
     """`key` also names the downloaded picture. `on_pick` gets a row for each picked point."""
-    picture = {"format": "svg" if view.get("figures") == "SVG" else "png", "filename": key}
-    config = {"displaylogo": False, "toImageButtonOptions": picture | {"scale": 2}}
-
-    def picked() -> None:
-        points = st.session_state[key]["selection"]["points"]
-        rows = [_numbers(point["customdata"]) for point in points if "customdata" in point]
-        if on_pick and rows:
-            on_pick(np.array(rows, int))
-
-    if figure.layout.dragmode == "lasso":
-        figure = _with_clicks(figure)
-    st.plotly_chart(figure, key=key, config=config, on_select=picked if on_pick else "ignore")
+    mount(figure, key, key, on_pick)
 
 
-def _with_clicks(figure: go.Figure) -> go.Figure:
-    """Streamlit turns clicks off when it sees the lasso. Plotly takes a setting from the template
-    when the layout's own is invalid, and Streamlit does not look there."""
-    parts = figure.to_dict()
-    parts["layout"]["dragmode"] = "from the template"
-    parts["layout"].setdefault("template", {}).setdefault("layout", {})["dragmode"] = "lasso"
-    return go.Figure(parts, _validate=False)
-
-
-def passing_chart(figure: go.Figure) -> None:
-    """A figure that will soon be replaced: a job's result so far."""
-    st.plotly_chart(figure, key=f"passing-{next(_passing)}", config={"staticPlot": True})
-
-
-def _numbers(data: Any) -> list[Any]:
-    """A point's data comes back as a number, a list, or a typed array's entries by position."""
-    if isinstance(data, dict):
-        return [value for name, value in data.items() if str(name).isdigit()]
-    return data if isinstance(data, list) else [data]
+def passing_chart(figure: go.Figure, becomes: str = "passing") -> None:
+    """A job's result so far, which the chart whose key is `becomes` will replace."""
+    mount(figure, f"passing-{next(_passing)}", becomes, None)
 
 
 def pair_chart(figure: go.Figure, key: str) -> None:

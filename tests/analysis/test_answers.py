@@ -124,7 +124,8 @@ def test_the_script_rebuilds_synthesized_and_changed_data():
     for step in steps:
         graphs = recipe.apply(graphs, step)
     variables = {}
-    exec(snippet.script(to_recipe(families, random_state=3), opened, steps, []), variables)
+    lines = snippet.dataset_lines(to_recipe(families, random_state=3), opened, steps)
+    exec(snippet.script(lines), variables)
     assert variables["graphs"].digest == graphs.digest
     with pytest.raises(mfd.InputError):
         recipe.apply(graphs, ["prepare", {"shell": 1}])

@@ -61,8 +61,8 @@ class App:
         self.page.wait_for_function(
             """() => {
                 const state = document.querySelector('[data-testid=stApp]').dataset.testScriptState;
-                const drawn = [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
-                    .every(chart => chart.querySelector('.main-svg'));
+                const drawn = [...document.querySelectorAll('.chart')].every(plot =>
+                    !plot.clientWidth || !plot.dataset.waiting && plot.querySelector('.main-svg'));
                 const busy = state !== 'notRunning' || !drawn
                     || document.querySelector('[data-testid=stSkeleton]');
                 window.calm = busy ? 0 : (window.calm || 0) + 1;

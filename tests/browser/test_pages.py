@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 import networkx as nx
 import pytest
@@ -31,6 +32,14 @@ def test_it_opens_clustered_and_plotted(app):
     trace = app.traces("map")[0]
     app.click_at("map", trace["x"][0], trace["y"][0])
     assert "Its nearest neighbours" in app.text
+
+
+def test_a_figure_downloads_as_svg_and_png(app):
+    app.open("distances", data="toy-stars").chart("mmfd").hover()
+    for kind, mark in (("SVG", b"0.0205"), ("PNG", b"\x89PNG")):
+        with app.page.expect_download() as started:
+            app.chart("mmfd").locator(f"[data-title='Save as {kind}']").click()
+        assert mark in Path(started.value.path()).read_bytes()
 
 
 def test_a_url_reopens_the_view(app, visit, server):
@@ -67,6 +76,11 @@ def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(app):
     app.page.get_by_text(re.compile(r"step [3-9] · distance")).first.wait_for()
     assert app.traces("clouds")[1]["x"] != start
     assert f"{app.code()['fit'].distance:.4f}" == after
+
+
+def test_the_code_follows_the_attribute_graph(app):
+    app.open("convergence", data="coloured", attributes="append", bandwidth=0.3)
+    assert re.search(rf"starts\s+{app.code()['fit'].distance:.4f}", app.text)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 import mfd_core as mfd
 from benchmarks import plain
-from mfd_core.distances import centres, sweeps
+from mfd_core.distances import alignment, centres, sweeps
 from mfd_core.distances.clouds import Points, clouds_of
 from mfd_core.graphs.graphset import starts
 from tests.shapes import gaussian, matrices, plain_mmd, random_graphs, renumbered
@@ -72,6 +72,22 @@ def test_theorem_2_9(rho):
     for a, b in zip(graphs[:3], graphs[3:], strict=True):
         for run in mfd.align(a, b, rank=6, beta=0.5, rho=rho, max_iter=15).runs:
             assert (np.diff(run.objectives) >= rho / 2 * run.changes**2 - 1e-9).all()
+
+
+@pytest.mark.parametrize("rho", [0, 1e-4, 3])
+def test_the_small_loop_takes_numpys_steps(monkeypatch, rho):
+    a, b = random_graphs(2, 9, 11, seed=2, weighted=True)
+    compiled = mfd.align(a, b, rank=5, beta=0.3, rho=rho, max_iter=40, tol=1e-3)
+    monkeypatch.setattr(alignment, "SMALL_NODES", 0)
+    plain_runs = mfd.align(a, b, rank=5, beta=0.3, rho=rho, max_iter=40, tol=1e-3).runs
+    for ours, expected in zip(compiled.runs, plain_runs, strict=True):
+        assert ours.rotations == pytest.approx(expected.rotations, abs=1e-7)
+        assert ours.history == pytest.approx(expected.history)
+
+
+def test_a_singular_step_still_gives_a_rotation():
+    rotation = mfd.align(nx.path_graph(2), nx.cycle_graph(7), rank=None, rho=0).rotation
+    assert rotation @ rotation.T == pytest.approx(np.eye(7))
 
 
 def test_an_alignment_describes_itself():

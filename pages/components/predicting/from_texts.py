@@ -74,8 +74,7 @@ def ask() -> Study:
     chosen = f"np.random.default_rng(0).choice(len(table), {most}, replace=False)"
     preamble = [
         "import numpy as np",
-        "from mfd_core.io.tables import read_table",
-        f"table = read_table({file.name!r}, header={header})",
+        f"table = mfd.read_table({file.name!r}, header={header})",
         *[f"table = table.iloc[np.sort({chosen})]"] * (len(whole) > most),
         f"graphs = mfd.documents(table[{text!r}].fillna('').map(str), table[{target!r}]{source})",
         *[f"graphs = graphs.replace(columns={{'group': table[{groups!r}]}})"] * bool(groups),

@@ -1,0 +1,131 @@
+// One Plotly figure that stays mounted and is updated in place. See chart.py.
+
+const shared = (window.mfdCharts ??= { queue: Promise.resolve(), plots: new Map() });
+
+const asVectors = (traces) =>
+  traces.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
+
+function drawable(traces) {
+  if (!traces.some((trace) => trace.type === "scattergl")) return traces;
+  shared.webgl ??= Boolean(document.createElement("canvas").getContext("webgl"));
+  return shared.webgl ? traces : asVectors(traces);
+}
+
+function loadPlotly(url) {
+  return (shared.plotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
+    script.onload = () => resolve(window.Plotly);
+    document.head.append(script);
+  }));
+}
+
+function template(element) {
+  const style = getComputedStyle(element);
+  const [text, background, family] = ["text-color", "background-color", "font"].map((name) =>
+    style.getPropertyValue(`--st-${name}`).trim(),
+  );
+  const faint = "rgba(138,143,152,0.22)";
+  const axis = { gridcolor: faint, zerolinecolor: faint, ticks: "", automargin: true };
+  return {
+    layout: {
+      font: { color: text, family, size: 12 },
+      paper_bgcolor: background,
+      plot_bgcolor: background,
+      modebar: { bgcolor: "rgba(0,0,0,0)", color: "#8A8F98", activecolor: text },
+      hoverlabel: { bgcolor: background, font: { color: text, family } },
+      legend: { bgcolor: "rgba(0,0,0,0)", itemsizing: "constant" },
+      xaxis: { ...axis, showgrid: false },
+      yaxis: axis,
+    },
+  };
+}
+
+function config(Plotly, name) {
+  const save = (format, icon) => ({
+    name: format,
+    title: `Save as ${format}`,
+    icon,
+    click: (plot) => {
+      const data = format === "SVG" ? asVectors(plot.data) : plot.data;
+      const size = { width: plot.clientWidth, height: plot.clientHeight, scale: 2 };
+      Plotly.downloadImage({ data, layout: plot.layout }, { format: format.toLowerCase(), filename: name, ...size });
+    },
+  });
+  return {
+    displaylogo: false,
+    showSendToCloud: false,
+    modeBarButtonsToRemove: ["toImage", "sendChartToCloud", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    modeBarButtonsToAdd: [save("PNG", Plotly.Icons.camera), save("SVG", Plotly.Icons.disk)],
+  };
+}
+
+async function draw(plot) {
+  const { figure, name, library, pick } = plot.wanted;
+  const Plotly = await loadPlotly(library);
+  if (!plot.isConnected || !plot.clientWidth) return;
+  const look = template(plot);
+  const state = [plot.clientWidth, look.layout.font.color, figure].join();
+  if (state !== plot.drawn) {
+    if (plot.drawn && plot.animated) Plotly.purge(plot);
+    // Giving Plotly its configuration again would make it start from nothing.
+    const once = plot.data ? {} : { config: config(Plotly, name) };
+    plot.drawn = state;
+    const { data, layout, frames } = JSON.parse(figure);
+    // Zoom lasts for as long as the axes' own ranges stay the same.
+    const ranges = [layout.xaxis?.range, layout.yaxis?.range];
+    const kept = ranges.every(Boolean) ? JSON.stringify(ranges) : state;
+    const own = { template: look, width: plot.clientWidth, uirevision: kept, selectionrevision: state };
+    plot.animated = Boolean(frames);
+    await Plotly.react(plot, { data: drawable(data), layout: { ...layout, ...own }, frames, ...once });
+  }
+  const report = (event) => {
+    const rows = (event?.points ?? []).map((point) => point.customdata).filter((row) => row != null);
+    if (pick && rows.length) pick(rows.map((row) => (typeof row === "object" ? Array.from(row) : [row])));
+  };
+  for (const kind of ["plotly_click", "plotly_selected"]) {
+    plot.removeAllListeners(kind);
+    plot.on(kind, report);
+  }
+}
+
+// Figures are drawn one a frame, in the order in which they came, so the first shows at once.
+function schedule(plot) {
+  if (plot.dataset.waiting) return;
+  plot.dataset.waiting = "true";
+  shared.queue = shared.queue.then(async () => {
+    await loadPlotly(plot.wanted.library);
+    delete plot.dataset.waiting;
+    const before = plot.drawn;
+    await draw(plot).catch(console.error);
+    if (plot.drawn !== before) await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
+  });
+}
+
+// A figure outlives its place on the page by a moment. Its successor of the same name takes it over,
+// which spares a flicker and a new WebGL context; a browser allows only a few of those.
+function create(name) {
+  const plot = Object.assign(document.createElement("div"), { className: "chart" });
+  const release = () => {
+    if (plot.isConnected || shared.plots.get(name) !== plot) return;
+    shared.plots.delete(name);
+    watchers.forEach((watcher) => watcher.disconnect());
+    const canvases = plot.querySelectorAll(".gl-canvas-context, .gl-canvas-focus");
+    window.Plotly?.purge(plot);
+    canvases.forEach((canvas) => canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext());
+  };
+  const follow = () => (plot.isConnected ? schedule(plot) : setTimeout(release, 2000));
+  const watchers = [new ResizeObserver(follow), new MutationObserver(follow)];
+  watchers[0].observe(plot);
+  watchers[1].observe(document.querySelector(".stApp"), { attributeFilter: ["class"] }); // the theme
+  shared.plots.set(name, plot);
+  return plot;
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  if (!data.figure) return void loadPlotly(data.library);
+  const plot = shared.plots.get(data.name) ?? create(data.name);
+  if (plot.parentElement !== parentElement) parentElement.append(plot);
+  plot.style.height = `${data.height}px`;
+  plot.wanted = { ...data, pick: data.picks && ((rows) => setTriggerValue("picked", rows)) };
+  schedule(plot);
+}

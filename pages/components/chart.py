@@ -1,0 +1,40 @@
+"""Plotly figures on a page.
+
+Streamlit's own chart is torn down and rebuilt whenever its figure changes, which flickers and costs
+more than the analysis; it also turns clicks off while the lasso is on. This one updates in place.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import plotly
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_component = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
+# Declaring the folder as a component makes this server serve the Plotly package's own script.
+_files = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
+_LIBRARY = f"component/{_files.name}/plotly.min.js?v={plotly.__version__}"
+
+
+def preload() -> None:
+    """Have the browser load Plotly while the first figure is still being computed."""
+    _component(key="preload", data={"library": _LIBRARY})
+
+
+def mount(
+    figure: go.Figure, key: str, name: str, on_pick: Callable[[np.ndarray], None] | None
+) -> None:
+    """`key` is unique on the page. A figure takes over the drawing of an earlier one of its `name`."""
+
+    def picked() -> None:
+        rows = st.session_state[key].get("picked")
+        if on_pick and rows:
+            on_pick(np.array(rows, int))
+
+    height = figure.layout.height
+    data = {"figure": figure.to_json(), "name": name, "library": _LIBRARY, "picks": bool(on_pick)}
+    _component(key=key, data=data | {"height": height}, height=height, on_picked_change=picked)

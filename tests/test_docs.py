@@ -1,0 +1,38 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import networkx as nx
+
+import mfd_core as mfd
+from mfd_core import registry
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def run_example(name):
+    variables = {"__name__": __name__}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)[1], variables)
+    return variables
+
+
+def test_the_first_examples_run():
+    assert run_example("docs/api.md")["distances"].shape == (120, 120)
+    assert len(run_example("README.md")["labels"]) == 120
+
+
+def test_the_worked_distance_works_everywhere(monkeypatch):
+    (method,) = run_example("docs/architecture.md")["METHODS"]
+    monkeypatch.setitem(registry.METHODS, method.name, method)
+    graphs = [nx.cycle_graph(5), nx.cycle_graph(9), nx.complete_graph(4)]
+    assert mfd.pairwise_distances(graphs, method="degree", power=2)[0].tolist() == [0, 0, 5]
+    assert mfd.cluster(graphs, 2, "degree-km").labels.tolist() == [0, 0, 1]
+
+
+def test_links_resolve_and_every_public_name_is_documented():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    manual = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert [name for name in mfd.__all__ if f"`{name}" not in manual] == []
