@@ -122,7 +122,8 @@ def app() -> str:
         "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
         "points, under the same Streamlit settings. A move runs from the key press to the frame "
         "with the new values, and always goes to a value not seen before; the map and the "
-        "explanations follow the line. A launch is timed from starting the process, with compiled "
+        "explanations follow the line. WebGL is emulated on the processor here. "
+        "A launch is timed from starting the process, with compiled "
         "code cached. All are medians.",
         table(
             ["", "Ours", "Bare page", "Multiple"],

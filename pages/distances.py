@@ -32,9 +32,14 @@ else:
 
 shared = {name: value for name, value in setup.settings.items() if name in ("rank", "beta")}
 sides = [method.setup_for(left, graphs, **shared), setup] if left != right else [setup]
-for column, side in zip(st.columns(len(sides)), sides, strict=True):
+with st.container():
+    # Both are computed before either is drawn, so that they change together.
+    spaces = [
+        state.space if side is setup and not few else side.space(f"space {side is setup}")
+        for side in sides
+    ]
+for column, side, space in zip(st.columns(len(sides)), sides, spaces, strict=True):
     with column:
-        space = state.space if side is setup and not few else side.space(f"space {side is setup}")
         if few:
             distances = space.between(np.arange(len(graphs)))
             matrix_view.toy_table(graphs, distances, side.title, side.method)

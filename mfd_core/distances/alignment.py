@@ -1,7 +1,7 @@
 """Algorithm 2 of Fan 2025 as published, in float64, from several starts at once."""
 
+import functools
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,9 @@ import pandas as pd
 from mfd_core.distances import small_climb
 from mfd_core.distances.clouds import frames
 from mfd_core.errors import InputError
+from mfd_core.graphs.graphset import digest_of
 from mfd_core.method import Parameter
+from mfd_core.runtime import cache
 
 RHO = Parameter(
     "rho",
@@ -58,7 +60,7 @@ class Run:
     objectives: np.ndarray
     history: np.ndarray
 
-    @cached_property
+    @functools.cached_property
     def changes(self) -> np.ndarray:
         """‖ΔR‖_F of each step."""
         return np.linalg.norm(np.diff(self.rotations, axis=0), axis=(1, 2))
@@ -111,15 +113,24 @@ def same_width(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.nd
 def starting_rotations(x: np.ndarray, y: np.ndarray, count: int, seed: int | None) -> np.ndarray:
     """The identity, as in the paper; the turn that matches the clouds' own frames; and random turns
     that keep the means in line, which reach the best optimum more often than wholly random ones."""
-    rank = x.shape[1]
+    framed = _frame(x) @ _random_turns(x.shape[1], count, seed or 0) @ _frame(y).T
+    return np.concatenate([[np.eye(x.shape[1])], framed])[:count]
+
+
+def _frame(cloud: np.ndarray) -> np.ndarray:
+    return cache.remember(("frame", digest_of(cloud)), lambda: frames(cloud[None])[0])
+
+
+@functools.lru_cache(maxsize=16)
+def _random_turns(rank: int, count: int, seed: int) -> np.ndarray:
+    """The identity, then random orthogonal matrices that keep the first axis."""
     inner = np.tile(np.eye(rank), (max(1, count - 1), 1, 1))
-    noise = np.random.default_rng(seed or 0).standard_normal(inner[1:, 1:, 1:].shape)
+    noise = np.random.default_rng(seed).standard_normal(inner[1:, 1:, 1:].shape)
     turns, triangles = np.linalg.qr(noise)
     inner[1:, 1:, 1:] = turns * np.sign(np.diagonal(triangles, axis1=1, axis2=2))[:, None, :]
     if rank == 1:
         inner[1:] = -1
-    framed = frames(x[None])[0] @ inner @ frames(y[None])[0].T
-    return np.concatenate([[np.eye(rank)], framed])[:count]
+    return inner
 
 
 def align_clouds(

@@ -68,7 +68,7 @@ def _dot(a: np.ndarray, i: int, b: np.ndarray, j: int) -> float:
 
 @compiled
 def _nearest_rotation(q: np.ndarray, left: np.ndarray, scaled: np.ndarray, out: np.ndarray) -> bool:
-    """`out` = U Vᵀ. `left` is turned into Uᵀ, so that the rows of `scaled` = Uᵀ Q are orthogonal."""
+    """`out` = U Vᵀ. `left` is turned into Uᵀ, so that `scaled` = Uᵀ Q has orthogonal rows."""
     rank = len(q)
     for i in range(rank):
         for j in range(rank):

@@ -8,10 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import plotly
 import plotly.graph_objects as go
+import plotly.io
 import streamlit as st
 from streamlit.components.v1 import declare_component
+
+# The script sets the look, so no figure need carry a template.
+plotly.io.templates.default = None
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _component = st.components.v2.component("chart", js=_SCRIPT, isolate_styles=False)
@@ -28,7 +31,7 @@ def preload() -> None:
 def mount(
     figure: go.Figure, key: str, name: str, on_pick: Callable[[np.ndarray], None] | None
 ) -> None:
-    """`key` is unique on the page. A figure takes over the drawing of an earlier one of its `name`."""
+    """`key` is unique on the page. A figure takes over from an earlier one of its `name`."""
 
     def picked() -> None:
         rows = st.session_state[key].get("picked")
