@@ -222,7 +222,7 @@ def attribute_graphs(graphs: Any, **settings: Any) -> GraphSet:
     It takes `bandwidth`, `neighbors` and `tie_weight`.
     """
     graphs = checked(graphs)
-    return registry.fit("mmfd", graphs, **settings | {"attributes": "append"}).seen(graphs)
+    return registry.fit("mmfd", graphs, Work(), **settings | {"attributes": "append"}).seen(graphs)
 
 
 def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
