@@ -168,10 +168,6 @@ def _heatmap(space: Space, labels: np.ndarray) -> Iterator[str]:
     matrix = ordered_matrix(space, np.arange(len(space)), labels, True)
     names, groups = space.fitted.graphs.names, Colouring.of_clusters(labels).names
     figure = matrices.heatmap(matrix, names, groups, space.fitted.method.title)
-    # There is no pair to open from a report, so the cells give their values instead.
-    figure.data = [trace for trace in figure.data if trace.hovertemplate is None]
-    if len(figure.data) == len(np.unique(matrix.groups)) + 1:
-        figure.data[0].hoverinfo = "z"
     yield _tag("h2", "Distances, by cluster")
     yield _figure(figure)
 

@@ -166,8 +166,13 @@ def gallery(
         "text": labels,
     }
     words |= {"textfont": {"size": 11}, "hoverinfo": "skip", "showlegend": False}
+    # Pictures cannot be clicked, so an invisible point lies on each.
+    targets: dict[str, Any] = {"type": "scatter", "mode": "markers", "x": x, "y": y - 0.1}
+    targets |= {"marker": {"size": 0.7 * cell, "symbol": "square", "color": "rgba(0,0,0,0)"}}
+    targets |= {"customdata": chosen[:, None].tolist(), "hovertext": hover, "hoverinfo": "text"}
+    targets["showlegend"] = False
     return figure(
-        [words, style.click_targets(x, y - 0.1, chosen[:, None].tolist(), hover, 0.7 * cell)],
+        [words, targets],
         max(1, rows) * cell,
         images=images,
         xaxis=HIDDEN_AXIS | {"range": [-0.5, columns - 0.5], "fixedrange": True},

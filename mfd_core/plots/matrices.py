@@ -29,6 +29,20 @@ def number(value: float, largest: float) -> str:
     return f"{value:.4f}" if largest < 2 else f"{value:.2f}" if largest < 100 else f"{value:.4g}"
 
 
+def _pair_cells(names: np.ndarray, shown: np.ndarray, values: np.ndarray) -> dict[str, Any]:
+    """Makes each cell of a heatmap report its pair of graphs, and name them if there are few."""
+    pairs = np.stack(np.meshgrid(shown, shown, indexing="ij"), axis=2)
+    cells = {"customdata": pairs.astype(np.int32), "hovertemplate": "%{z:.4g}<extra></extra>"}
+    if len(shown) > 60:
+        return cells
+    words = [text(name) for name in names[shown]]
+    hover = [
+        [f"{a} and {b}: {value:.4g}" for b, value in zip(words, row, strict=True)]
+        for a, row in zip(words, values, strict=True)
+    ]
+    return cells | {"hovertext": hover, "hovertemplate": "%{hovertext}<extra></extra>"}
+
+
 def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Figure:
     """The paper's table: drawings on both axes, each row's nearest (▼) and farthest (▲) marked."""
     n = len(graphs)
@@ -47,7 +61,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
             "xgap": 2,
             "ygap": 2,
             "showscale": False,
-            "hoverinfo": "skip",
+            **_pair_cells(graphs.names, np.arange(n), distances),
         }
     ]
     for mask, mark in ((~near & ~far, ""), (near, "<br>▼"), (far, "<br>▲")):
@@ -56,10 +70,6 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
         words: dict[str, Any] = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
         quiet = {"hoverinfo": "skip", "showlegend": False}
         traces.append({"type": "scatter", "x": columns[at], "y": rows[at], **words, **quiet})
-    names = [text(name) for name in graphs.names]
-    hover = [f"{names[i]} and {names[j]}" for i, j in zip(rows, columns, strict=True)]
-    pairs = np.column_stack([rows, columns]).tolist()
-    traces.append(style.click_targets(columns, rows, pairs, hover, 280 / n))
     longest = max(len(str(name)) for name in graphs.names)
     pictures = [thumbnail(graphs, i, colour(0)) for i in range(n)]
     ticks: dict[str, Any] = {
@@ -98,23 +108,9 @@ def heatmap(
 ) -> go.Figure:
     """An ordered matrix, with its groups along the side and its dendrogram if it has one."""
     n = len(matrix.values)
-    rows, columns = np.divmod(np.arange(n * n), n)
-    pairs = np.column_stack([matrix.graphs[rows], matrix.graphs[columns]]).astype(np.int32)
-    targets = style.click_targets(columns.astype(np.int16), rows.astype(np.int16), pairs, None, 6)
-    # Hovering is left to the heatmap's cells only where names would be too many to send.
-    if n <= 60:
-        shown = [text(names[i]) for i in matrix.graphs]
-        values = matrix.values.ravel()
-        targets["hovertext"] = [
-            f"{shown[i]} and {shown[j]}: {value:.4g}"
-            for i, j, value in zip(rows, columns, values, strict=True)
-        ]
-    else:
-        targets |= {"hoverinfo": None, "meta": "", "hovertemplate": "open this pair<extra></extra>"}
-    targets["marker"]["size"] = max(4, 380 / n)
-    cells = {"type": "heatmap", "z": matrix.values.astype(np.float32), "hoverinfo": "skip"}
+    cells: dict[str, Any] = {"type": "heatmap", "z": matrix.values.astype(np.float32)}
     cells |= {"colorscale": style.SCALE, "colorbar": {"thickness": 10, "len": 0.8}}
-    traces = [cells, targets]
+    traces = [cells | _pair_cells(names, matrix.graphs, matrix.values)]
     for code in np.unique(matrix.groups):
         at = np.flatnonzero(matrix.groups == code)
         bar = {"type": "bar", "orientation": "h", "y": at, "x": [0.03 * n] * len(at), "width": 1}

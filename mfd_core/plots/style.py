@@ -63,21 +63,6 @@ def image(source: str, x: float, y: float, size: float, **more: Any) -> dict[str
     return {"source": source, "x": x, "y": y, "sizex": size, "sizey": size, **place, **more}
 
 
-def click_targets(x: Any, y: Any, data: Any, hover: Any, size: float) -> dict[str, Any]:
-    """Invisible points that make heatmaps and pictures clickable; they report `data`."""
-    return {
-        "type": "scattergl" if len(x) > WEBGL_POINTS else "scatter",
-        "mode": "markers",
-        "x": x,
-        "y": y,
-        "customdata": data,
-        "hovertext": hover,
-        "hoverinfo": "text",
-        "marker": {"size": size, "symbol": "square", "color": "rgba(0,0,0,0)"},
-        "showlegend": False,
-    }
-
-
 @dataclass(frozen=True)
 class Colouring:
     """Colours for items: by group, with `codes` into `names`, or by `numbers` on a scale."""
