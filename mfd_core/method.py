@@ -52,7 +52,9 @@ class Parameter:
                 return int(value) if whole else float(value)
             wanted = "a whole number" if whole else "a number"
             bounded = math.isfinite(self.high)
-            wanted += f" from {self.low:g} to {self.high:g}" if bounded else f" ≥ {self.low:g}"
+            wanted += (
+                f" from {self.low:.10g} to {self.high:.10g}" if bounded else f" ≥ {self.low:g}"
+            )
         also = f", or None for {self.none}" if self.none else ""
         raise InputError(f"{self.name} must be {wanted}{also}, not {value!r}.")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import streamlit as st
 
-from mfd_core.analysis.inspection import findings, outlier_scores
+from mfd_core.analysis.inspection import findings, findings_table, outlier_scores
 from mfd_core.graphs.statistics import graph_table
 from pages.components import code, dataset, jobs, method, selecting, shell, show
 from pages.components.text import count, plain
@@ -21,6 +21,8 @@ for first in range(0, len(found), 3):
         if len(finding.graphs) and card.button(label, key=f"finding {finding.title}"):
             dataset.select(finding.graphs)
             st.switch_page(shell.path("clusters"))
+
+show.download_table(lambda: findings_table(found, graphs.names), "findings", "Findings")
 
 st.subheader("The oddest graphs", anchor=False)
 st.caption(f"Ranked by kernel density under {setup.title}: a high score means few similar graphs.")

@@ -43,6 +43,11 @@ def findings(space: Space, work: Work) -> tuple[Finding, ...]:
     return cache.remember(("findings", space.key), compute)
 
 
+def findings_table(found: tuple[Finding, ...], names: np.ndarray) -> pd.DataFrame:
+    rows = [(f.title, f.figure, f.text, "; ".join(map(str, names[f.graphs]))) for f in found]
+    return pd.DataFrame(rows, columns=["finding", "figure", "meaning", "graphs"])
+
+
 def outlier_scores(space: Space, work: Work) -> np.ndarray:
     """Minus the log of each graph's kernel density among the others, under the paper's Gaussian."""
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from mfd_core import grouping, registry
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.learn.scores import Scores, scores
+from mfd_core.learn.scores import Scores, contingency, scores
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work
 
@@ -19,6 +19,17 @@ def with_baseline(graphs: GraphSet, labels: np.ndarray, n_clusters: int) -> tupl
 
     key = "size baseline", graphs.digest, n_clusters
     return scores(graphs.labels, labels), cache.remember(key, baseline)
+
+
+def scores_table(graphs: GraphSet, labels: np.ndarray, n_clusters: int) -> pd.DataFrame:
+    rows = zip(("clusters", "size only"), with_baseline(graphs, labels, n_clusters), strict=True)
+    return pd.DataFrame([{"grouping": name, **vars(found)} for name, found in rows])
+
+
+def confusion_table(true: np.ndarray | None, found: np.ndarray) -> pd.DataFrame:
+    classes, clusters, counts = contingency(true, found)
+    columns = {f"cluster {k}": column for k, column in zip(clusters, counts.T, strict=True)}
+    return pd.DataFrame({"class": classes, **columns})
 
 
 def assignments(graphs: GraphSet, labels: np.ndarray) -> pd.DataFrame:

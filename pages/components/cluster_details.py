@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mfd_core.analysis.explain import Profile, suggest_count
-from mfd_core.analysis.summary import assignments, with_baseline
+from mfd_core.analysis.summary import assignments, confusion_table, scores_table, with_baseline
 from mfd_core.learn.scores import has_classes
 from mfd_core.plots import charts, matrices
 from mfd_core.plots.style import Colouring
@@ -63,12 +63,22 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     elif name == "Choosing K":
         _choosing_k(state)
     elif name == "Confusion":
-        show.chart(matrices.confusion(graphs.labels, labels + 1), "confusion")
+        _confusion(state)
     elif name == "Centres":
         _centres(state, colours)
     else:
         for k, profile in enumerate(profiles):
             _explained(state, k, profile, colours)
+
+
+def _confusion(state: Clustered) -> None:
+    graphs, labels = state.setup.graphs, state.result.labels
+    show.chart(matrices.confusion(graphs.labels, labels + 1), "confusion")
+    with st.container(horizontal=True):
+        show.download_table(lambda: confusion_table(graphs.labels, labels + 1), "confusion")
+        show.download_table(
+            lambda: scores_table(graphs, labels, state.n_clusters), "scores", "Scores"
+        )
 
 
 def _explained(state: Clustered, k: int, profile: Profile, colours: Colouring) -> None:

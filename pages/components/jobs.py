@@ -1,8 +1,9 @@
 """Work in the background: it shows its progress and partial results, and stops when unwanted."""
 
+import contextlib
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -19,7 +20,10 @@ PATIENCE, REDRAW, ABANDONED = 0.35, 0.6, 2.0
 
 class _Job:
     def __init__(self, key: Hashable, function: Callable[[Work], Any]) -> None:
-        self.key, self.wanted = key, time.monotonic()
+        self.key = key
+        #: The page runs that wait for it, and when the last one left.
+        self.waiting: set[int] = set()
+        self.left = time.monotonic()
         self.progress = Progress("Working", 0, 1)
         self.result: Any = None
         self.error: BaseException | None = None
@@ -36,8 +40,18 @@ class _Job:
 
     def _note(self, progress: Progress) -> bool:
         self.progress = progress
-        self.stopped = self.stopped or time.monotonic() - self.wanted > ABANDONED
+        if not self.waiting and time.monotonic() - self.left > ABANDONED:
+            self.stopped = True
         return self.stopped
+
+    @contextlib.contextmanager
+    def awaited(self) -> Iterator[None]:
+        self.waiting.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self.left = time.monotonic()
+            self.waiting.discard(threading.get_ident())
 
     def cancel(self) -> None:
         self.stopped = self.cancelled = True
@@ -72,7 +86,8 @@ def run(
                 time.sleep(PATIENCE)
                 jobs = st.session_state["jobs"]  # Streamlit ends an outdated run here.
             job = jobs[slot] = _Job(key, function)
-        _wait(slot, job, place, draw)
+        with job.awaited():
+            _wait(slot, job, place, draw)
         if job.cancelled:
             with place.container():
                 with st.container(horizontal=True, vertical_alignment="center"):
@@ -91,7 +106,6 @@ def run(
 
 
 def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) -> None:
-    job.wanted = time.monotonic()
     if job.cancelled or job.done.wait(PATIENCE):
         return
     view.publish()
@@ -104,10 +118,10 @@ def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) 
         canvas = st.empty()
     drawn, due = None, 0.0
     while not job.done.is_set():
-        job.wanted, progress = time.monotonic(), job.progress
+        progress = job.progress
         bar.progress(progress.fraction, COMPILING if compiling() else f"{progress.stage}…")
         partial = progress.partial
-        if draw and partial is not None and partial is not drawn and job.wanted > due:
+        if draw and partial is not None and partial is not drawn and time.monotonic() > due:
             with canvas.container():
                 draw(partial)
             drawn, due = partial, time.monotonic() + REDRAW

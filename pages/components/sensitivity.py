@@ -1,6 +1,7 @@
 """The views of the sensitivity page: sweeps over a setting, and the paper's two bounds."""
 
 import functools
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from mfd_core.method import RANK
 from mfd_core.plots import charts, drawings
 from mfd_core.runtime.work import Work
 from mfd_core.space import forecast
-from pages.components import controls, dataset, jobs, method, show, view
+from pages.components import code, controls, dataset, jobs, method, show, view
 from pages.components.text import plain
 
 
@@ -57,6 +58,16 @@ def _show_sweep(state: method.Clustered, title: str, changes: dict[str, dict[str
     table = _sweep(state, title, changes)
     show.chart(_curves(table, title), "sweep")
     show.table(table, "sweep")
+    _offer_code(state, changes)
+
+
+def _offer_code(state: method.Clustered, changes: dict[str, dict[str, Any]]) -> None:
+    lines = []
+    for name, change in changes.items():
+        setup = replace(state.setup, settings=state.setup.settings | change)
+        call = code.call("cluster", setup, state.n_clusters, method=state.algorithm)
+        lines.append(f"    {name!r}: {call}.labels,")
+    code.offer("labels = {", *lines, "}")
 
 
 def rank_sweep(graphs: GraphSet) -> None:
@@ -101,6 +112,7 @@ def attribute_sweep(graphs: GraphSet) -> None:
             )
             st.caption(title.capitalize())
             show.chart(drawings.drawing(seen), title.split()[0])
+    _offer_code(state, changes)
 
 
 def _seen(name: str, graphs: GraphSet, i: int, settings: dict[str, Any], work: Work) -> GraphSet:

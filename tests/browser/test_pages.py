@@ -29,6 +29,7 @@ def test_it_opens_clustered_and_plotted(app):
     assert sum(len(trace["x"]) for trace in app.traces("map")) == 120
     assert "Size only" in app.text
     assert app.click("Confusion").chart("confusion").count() == 1
+    assert b"Tree,29,1,0,0" in app.download("CSV") and b"size only,0.29" in app.download("Scores")
     trace = app.traces("map")[0]
     app.click_at("map", trace["x"][0], trace["y"][0])
     assert "Its nearest neighbours" in app.text
@@ -129,6 +130,7 @@ def test_groups_sweeps_and_comparisons(app):
     assert len(app.code()["distances"]) == 4
     app.open("sensitivity", data="coloured", k=3)
     assert app.traces("sweep")[0]["x"][-1] == "full rank"
+    assert list(app.code()["labels"]) == app.traces("sweep")[0]["x"]
     assert len(app.click("Sharpness β").traces("sweep")[0]["x"]) == 6
     assert app.click("Node data").chart("Gaussian").count() == 1
     assert "needs graphs of equal size" in app.click("Bounds for two graphs").text
