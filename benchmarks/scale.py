@@ -16,15 +16,15 @@ from benchmarks.reading import write_folder
 from mfd_core.graphs.generators import from_pairs
 
 _IN_A_NEW_PROCESS = """
-import json, resource, sys, time
+import json, sys, time
 import mfd_core as mfd
 mfd.cluster(mfd.read_graphs(sys.argv[2]), 2)
 start = time.perf_counter()
 graphs = mfd.read_graphs(sys.argv[1])
 read = time.perf_counter()
 mfd.cluster(graphs, 2, "mmfd-km")
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-peak *= (1 if sys.platform == "darwin" else 1024)
+# Linux only. The portable ru_maxrss would include the parent process's peak.
+peak = 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 print(json.dumps([read - start, time.perf_counter() - start, peak]))
 """
 

@@ -245,7 +245,7 @@ def _numbers(file: File, most: int, dtype: Any, width: int | None = None) -> np.
                 limits.check((filled + len(values)) * width, 2 * limits.MAX_EDGES, "numbers")
                 result.resize((filled + len(values), width), refcheck=False)
                 result[filled:] = values
-        line += block.count(b"\n")
+        line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
     return result
 
 
@@ -273,7 +273,7 @@ def _quickly(block: bytes, dtype: Any) -> np.ndarray | None:
     try:
         table = csv.read_csv(
             pyarrow.BufferReader(block),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
+            csv.ReadOptions(column_names=names, block_size=max(2**19, 1000 * width)),
             convert_options=csv.ConvertOptions(column_types=types, null_values=[]),
         )
     except pyarrow.ArrowInvalid:

@@ -88,16 +88,16 @@ async function draw(plot) {
   }
 }
 
-// Figures are drawn one a frame, in the order in which they came, so the first shows at once.
+// Figures are drawn in the order in which they came. After a slow one, the browser gets to show it.
 function schedule(plot) {
   if (plot.dataset.waiting) return;
   plot.dataset.waiting = "true";
   shared.queue = shared.queue.then(async () => {
     await loadPlotly(plot.wanted.library);
     delete plot.dataset.waiting;
-    const before = plot.drawn;
+    const start = performance.now();
     await draw(plot).catch(console.error);
-    if (plot.drawn !== before) await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
+    if (performance.now() - start > 80) await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
   });
 }
 
