@@ -58,8 +58,6 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
             "zmin": 0,
             "zmax": 2,
             "colorscale": [[0, "rgba(138,143,152,0.1)"], [0.5, NEAR], [1, FAR]],
-            "xgap": 2,
-            "ygap": 2,
             "showscale": False,
             **_pair_cells(graphs.names, np.arange(n), distances),
         }
@@ -76,7 +74,9 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
         "tickvals": list(range(n)),
         "ticktext": [text(name, 10) for name in graphs.names],
     }
-    ticks |= {"showgrid": False, "fixedrange": True, "automargin": False}
+    # Grid lines part the cells: gaps in the heatmap would have it painted pixel by pixel.
+    rules = {"showgrid": True, "tickvals": np.arange(n + 1) - 0.5, "gridcolor": style.FADED}
+    ticks |= {"showgrid": False, "minor": rules, "fixedrange": True, "automargin": False}
     return figure(
         traces,
         min(620, 110 + 50 * (n + 1)),

@@ -39,5 +39,10 @@ def mount(
             on_pick(np.array(rows, int))
 
     height = figure.layout.height
-    data = {"figure": figure.to_json(), "name": name, "library": _LIBRARY, "picks": bool(on_pick)}
+    data = {
+        "figure": plotly.io.to_json(figure, validate=False, remove_uids=False),
+        "name": name,
+        "library": _LIBRARY,
+        "picks": bool(on_pick),
+    }
     _component(key=key, data=data | {"height": height}, height=height, on_picked_change=picked)
