@@ -84,11 +84,6 @@ def typed(values: Sequence[str] | np.ndarray) -> np.ndarray:
     return np.array(values, object)
 
 
-def line_at(text: str, position: int) -> str:
-    line = text.count("\n", 0, position) + 1
-    return f"line {line:,}"
-
-
 def some(names: Sequence[Any], most: int = 5) -> str:
     """A few names, for a message."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
