@@ -16,6 +16,7 @@ from mfd_core.kernels.assignment import TreeAssignment
 from mfd_core.kernels.pyramid import Pyramid
 from mfd_core.method import Parameter
 from mfd_core.runtime.work import Callback, Work
+from mfd_core.space import sample
 
 METHOD = Parameter(
     "method",
@@ -91,9 +92,8 @@ def node_cloud(
     """A fixed sample of `max_points` nodes, and all nodes of the graphs in `include`, to draw."""
     graphs, work = checked(graphs), Work(progress, n_jobs)
     chosen, total = _positions(graphs, include), int(graphs.offsets[-1])
-    size = min(total, MAX_POINTS.check(max_points))
-    sample = np.random.default_rng(0).choice(total, size, replace=False)
-    nodes = np.union1d(sample, runs(graphs.offsets[chosen], graphs.n_nodes[chosen]))
+    some = sample(total, MAX_POINTS.check(max_points))
+    nodes = np.union1d(some, runs(graphs.offsets[chosen], graphs.n_nodes[chosen]))
     model = registry.fit(KERNEL.check(method), graphs, work, **settings).model
     assert isinstance(model, TreeAssignment | Pyramid)
     return matching.cloud(model, graphs, nodes, work)

@@ -155,11 +155,10 @@ def _cluster(graphs: GraphSet, k: int, profile: Profile) -> str:
         for role, chosen in (("typical", profile.typical), ("odd", odd))
         for i in chosen
     ]
-    apart = [f"{gap:.3g} to cluster {j + 1}" for j, gap in enumerate(profile.distances) if j != k]
     parts = [
         _tag("h3", f"Cluster {k + 1} · {profile.name} ({len(profile.members):,})"),
-        _bullets(profile.traits or ["No single statistic sets it apart."]),
-        _tag("p", "; ".join([f"Mean distance: {profile.distances[k]:.3g} within", *apart]) + "."),
+        _bullets(profile.reasons),
+        _tag("p", profile.distances_in_words(k)),
     ]
     return f"<section>{''.join(parts + pictures)}</section>"
 

@@ -43,6 +43,17 @@ class Profile:
     #: The statistics that set it apart, as sentences.
     traits: tuple[str, ...]
 
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.traits or ("No single statistic sets it apart.",)
+
+    def distances_in_words(self, own: int) -> str:
+        """`own` is this cluster's number, from 0."""
+        apart = [
+            f"{gap:.3g} to cluster {j + 1}" for j, gap in enumerate(self.distances) if j != own
+        ]
+        return "; ".join([f"Mean distance: {self.distances[own]:.3g} within", *apart]) + "."
+
 
 def explain(space: Space, labels: np.ndarray, work: Work) -> tuple[Profile, ...]:
     def compute() -> tuple[Profile, ...]:

@@ -20,7 +20,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method import BETA, RANDOM_STATE, RANK, Method, Parameter
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work
-from mfd_core.spectral.factors import canonical_factors
+from mfd_core.spectral.factors import canonical_factors, factor_clouds
 
 MAX_ITER = Parameter(
     "max_iter",
@@ -85,10 +85,9 @@ class PublishedMfd(Mfd):
     """Each pair through Algorithm 2, with the values that `align` gives."""
 
     def describe(self, graphs: GraphSet, work: Work) -> list[np.ndarray]:
-        rows = canonical_factors(graphs, self.rank, work)
         return [
-            rows[graphs.nodes_of(i), :n][sample_of(n, self.max_nodes, self.random_state)]
-            for i, n in enumerate(graphs.n_nodes)
+            cloud[sample_of(len(cloud), self.max_nodes, self.random_state)]
+            for cloud in factor_clouds(graphs, self.rank, work)
         ]
 
     def solve(self, smaller: Any, larger: Any, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from mfd_core.graphs.graphset import GraphSet, entry_rows, runs
+from mfd_core.graphs.graphset import GraphSet, runs
+from mfd_core.spectral.factors import dense_stack, self_looped
 
 #: Graphs up to this size are decomposed. So are larger ones that are dense anyway.
 DENSE_NODES = 200
@@ -19,16 +20,12 @@ def moments(graphs: GraphSet, probes: np.ndarray, chosen: np.ndarray) -> np.ndar
     if dense.any():
         result[dense] = _by_decomposition(graphs[chosen[dense]], columns[dense])
     for i in np.flatnonzero(~dense):
-        matrix = graphs.adjacency(chosen[i]) + sparse.eye_array(n, format="csr")
-        result[i] = by_chebyshev(matrix, columns[i])
+        result[i] = by_chebyshev(self_looped(graphs, chosen[i]), columns[i])
     return result
 
 
 def _by_decomposition(graphs: GraphSet, probes: np.ndarray) -> np.ndarray:
-    n = probes.shape[1]
-    stack = np.zeros((len(graphs) * n, n))
-    stack[entry_rows(graphs), graphs.indices % n] = graphs.weights
-    values, vectors = np.linalg.eigh(stack.reshape(-1, n, n) + np.eye(n))
+    values, vectors = np.linalg.eigh(dense_stack(graphs, 0, len(graphs)) + np.eye(probes.shape[1]))
     factors = np.sqrt(np.abs(values))[:, :, None] * (vectors.transpose(0, 2, 1) @ probes)
     return factors.transpose(0, 2, 1) @ factors
 

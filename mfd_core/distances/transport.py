@@ -16,7 +16,7 @@ from mfd_core.graphs.canonical import canonical
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method import RANDOM_STATE, RANK, Method
 from mfd_core.runtime.work import Work
-from mfd_core.spectral.factors import canonical_factors, check_dense
+from mfd_core.spectral.factors import check_dense, factor_clouds
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,7 @@ class Transport(PairModel):
 
     def describe(self, graphs: GraphSet, work: Work) -> list[np.ndarray]:
         check_dense(graphs, len(graphs) - 1, "Use MFD.")
-        rows = canonical_factors(graphs, self.rank, work)
-        return [rows[graphs.nodes_of(i), :n] for i, n in enumerate(graphs.n_nodes)]
+        return factor_clouds(graphs, self.rank, work)
 
     def solve(self, smaller: Any, larger: Any, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         pairs = zip(first, second, strict=True)

@@ -58,6 +58,12 @@ def canonical_factors(graphs: GraphSet, rank: int | None, work: Work) -> np.ndar
     return pairs.vectors * np.repeat(np.sqrt(pairs.values), graphs.n_nodes, axis=0)
 
 
+def factor_clouds(graphs: GraphSet, rank: int | None, work: Work) -> list[np.ndarray]:
+    """`canonical_factors` graph by graph, without the columns that a small graph leaves empty."""
+    rows = canonical_factors(graphs, rank, work)
+    return [rows[graphs.nodes_of(i), :n] for i, n in enumerate(graphs.n_nodes)]
+
+
 def solve(graphs: GraphSet, rank: int | None, work: Work, self_loops: bool = True) -> Eigenpairs:
     """Eigenpairs of graphs as they are numbered. Nearby ranks share one solution."""
     largest = int(graphs.n_nodes.max())
@@ -104,8 +110,8 @@ def _solve_block(
     graphs: GraphSet, width: int, self_loops: bool, block: tuple[int, int]
 ) -> tuple[np.ndarray, np.ndarray]:
     start, stop = block
-    offsets = graphs.offsets - graphs.offsets[start] if start else graphs.offsets
-    values, vectors = np.zeros((stop - start, width)), np.zeros((offsets[stop], width))
+    offsets = graphs.offsets[start : stop + 1] - graphs.offsets[start]
+    values, vectors = np.zeros((stop - start, width)), np.zeros((offsets[-1], width))
     first = start
     while first < stop:
         n, last = int(graphs.n_nodes[first]), first + 1
@@ -119,7 +125,7 @@ def _solve_block(
             check_dense(graphs, first, "Use a lower rank.")
             while last < stop and graphs.n_nodes[last] == n:
                 last += 1
-            stack = _dense_stack(graphs, first, last) + np.eye(n) * self_loops
+            stack = dense_stack(graphs, first, last) + np.eye(n) * self_loops
             signed, columns = np.linalg.eigh(stack)
             order = np.argsort(-abs(signed), axis=1, kind="stable")
             sizes = np.take_along_axis(abs(signed), order, 1)
@@ -129,12 +135,12 @@ def _solve_block(
         sizes = np.where(sizes > 1e-12 * sizes[:, :1], sizes, 0.0)
         bases = canonical_bases(sizes, np.ascontiguousarray(rows), hints, keep)
         values[first - start : last - start, :keep] = sizes[:, :keep]
-        vectors[offsets[first] : offsets[last], :keep] = bases.reshape(-1, keep)
+        vectors[offsets[first - start] : offsets[last - start], :keep] = bases.reshape(-1, keep)
         first = last
     return values, vectors
 
 
-def _dense_stack(graphs: GraphSet, first: int, last: int) -> np.ndarray:
+def dense_stack(graphs: GraphSet, first: int, last: int) -> np.ndarray:
     """The adjacency matrices of a run of graphs of one size."""
     n, base = int(graphs.n_nodes[first]), graphs.offsets[first]
     indptr = graphs.indptr[base : graphs.offsets[last] + 1]

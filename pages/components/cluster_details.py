@@ -83,14 +83,12 @@ def _confusion(state: Clustered) -> None:
 
 def _explained(state: Clustered, k: int, profile: Profile, colours: Colouring) -> None:
     words, pictures = st.container(border=True).columns([2, 3], vertical_alignment="center")
-    apart = [f"{gap:.3g} to cluster {j + 1}" for j, gap in enumerate(profile.distances) if j != k]
-    traits = profile.traits or ("No single statistic sets it apart.",)
     with words:
         st.markdown(
             f"**Cluster {k + 1} · {plain(profile.name)}**\n"
-            + "".join(f"\n- {plain(trait)}" for trait in traits)
+            + "".join(f"\n- {plain(trait)}" for trait in profile.reasons)
         )
-        st.caption("; ".join([f"Mean distance: {profile.distances[k]:.3g} within", *apart]) + ".")
+        st.caption(profile.distances_in_words(k))
         label = f"Select its {count(len(profile.members))}"
         st.button(label, key=f"cluster {k}", on_click=dataset.select, args=(profile.members,))
     odd = [i for i in profile.oddest if i not in profile.typical][:2]

@@ -6,7 +6,6 @@ files that the server was started on, or "own" for graphs that this session hold
 
 import functools
 import json
-import os
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from mfd_core.graphs.collections import BUILT_IN, builtin_graphs
 from mfd_core.graphs.generators import from_recipe, synthesize
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.prepare import STEPS
-from mfd_core.launch import PATHS_VARIABLE, read_paths
+from mfd_core.launch import given_paths, read_paths
 from mfd_core.runtime import cache
 from mfd_core.workspace import Workspace
 from pages.components import jobs, shell, view
@@ -37,7 +36,7 @@ TIED_TO_SOURCE = (
 
 
 def source_name() -> str:
-    return view.get("data") or ("launch" if os.environ.get(PATHS_VARIABLE) else "families")
+    return view.get("data") or ("launch" if given_paths() else "families")
 
 
 def source() -> GraphSet:

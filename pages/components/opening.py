@@ -1,6 +1,5 @@
 """The ways to open data: uploads, built-in collections and the TUDataset site."""
 
-import os
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -13,7 +12,7 @@ from mfd_core.io import Options, Upload
 from mfd_core.io.download import fetch_tu
 from mfd_core.io.files import natural
 from mfd_core.io.read import Report, read_report
-from mfd_core.launch import PATHS_VARIABLE
+from mfd_core.launch import given_paths
 from pages.components import dataset, jobs, shell, understood
 from pages.components.text import count, plain
 
@@ -146,7 +145,7 @@ def onward() -> None:
 
 def built_in() -> None:
     titles = {name: entry.title for name, entry in BUILT_IN.items()}
-    if os.environ.get(PATHS_VARIABLE):
+    if given_paths():
         titles = {"launch": "The files that the app was started on"} | titles
     name = dataset.source_name()
     st.session_state["collection"] = name if name in titles else None
