@@ -12,7 +12,13 @@ from mfd_core.parameters import Parameter
 
 def overview(graphs: GraphSet) -> dict[str, str]:
     """A few facts, each as short text under its heading."""
-    carried = ["labels"] * (graphs.node_labels is not None)
+    worded = graphs.node_names is not None and graphs.node_names.dtype.kind not in "iuf"
+    has = {
+        "names": worded,
+        "labels": graphs.node_labels is not None,
+        "groups": graphs.node_groups is not None,
+    }
+    carried = [name for name, there in has.items() if there]
     if graphs.node_attributes is not None:
         width = graphs.node_attributes.shape[1]
         carried.append(f"{width:,} attribute{'s' * (width != 1)}")

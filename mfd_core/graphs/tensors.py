@@ -104,7 +104,10 @@ def gather(records: Sequence[Record], names: Sequence[str]) -> Tensors:
     def first(usual: tuple[str, ...]) -> str:
         return next((key for key in usual if key in keys), "")
 
-    ends = [_ends(record, name) for record, name in zip(records, names, strict=True)]
+    arrays = [_ends(record, name) for record, name in zip(records, names, strict=True)]
+    # Two edges fit either way, so the other graphs say whether the file lists pairs.
+    as_pairs = {len(a) != 2 for a in arrays if a.size and a.shape != (2, 2)} == {True}
+    ends = [a.T if len(a) == 2 and not as_pairs else a for a in arrays]
     n_edges = np.array([len(pairs) for pairs in ends])
     node_key = first(_NODE_FEATURES)
     n_nodes = np.array(
@@ -154,7 +157,7 @@ def _ends(record: Record, name: str) -> np.ndarray:
         return np.empty((0, 2), np.int64)
     if array.ndim != 2 or 2 not in array.shape or not are_whole(array):
         raise InputError(f"Graph {name!r}: edge_index must be two rows of node numbers.")
-    return (array.T if len(array) == 2 else array).astype(np.int64)
+    return array.astype(np.int64)
 
 
 def _size(record: Record, name: str, ends: np.ndarray, node_key: str) -> int:

@@ -116,6 +116,13 @@ _TEXT: list[tuple[Format, Callable[[_Head], Any]]] = [
     (Format("gSpan", gspan.parse), lambda head: gspan.SIGNATURE.match(head.start)),
     (Format("GIN text", gin.parse), lambda head: gin.matches(head.start.split("\n"))),
 ]
+#: Formats that would pass for tables, and be misread.
+_UNREAD: dict[str, Callable[[_Head], Any]] = {
+    "UCINET DL and GDF": lambda head: re.match(r"dl\s+n\s*=|nodedef>", head.start, re.I),
+    "LEDA": lambda head: head.start.startswith("LEDA.GRAPH"),
+    "LGL": lambda head: head.extension == "lgl" and head.text.startswith("#"),
+    "DIMACS": lambda head: re.match(r"(c\b.*\n)*p\s+[a-z]+\s+\d+\s+\d+\s*\n[acen]\s", head.start),
+}
 #: A file with one of these extensions is a table only if it plainly looks like one.
 _NO_TABLES = ("graphml", "gexf", "gml", "gxl", "json", "sdf", "npy", "npz", "zip", "xlsx", "gz")
 _REFUSED = {
@@ -172,8 +179,9 @@ def _text_format(head: _Head) -> Format | None:
     for form, test in _TEXT:
         if test(head):
             return form
-    if re.match(r"dl\s+n\s*=|nodedef>", head.start, re.I):
-        raise InputError("UCINET DL and GDF cannot be read. Export as GraphML or Pajek instead.")
+    for title, is_unread in _UNREAD.items():
+        if is_unread(head):
+            raise InputError(f"{title} cannot be read. Export as GraphML or Pajek instead.")
     counts = {len(re.split(r"[,;\t]|\s+", line)) for line in head.lines[:20]}
     if head.extension in _NO_TABLES and (len(head.lines) < 2 or len(counts) > 1):
         raise InputError(f"its content is not that of a .{head.extension} file.")

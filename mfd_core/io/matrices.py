@@ -10,7 +10,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_matrices
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
-from mfd_core.io.refusals import Choice
+from mfd_core.io.refusals import Choice, Unsettled
 
 TRIANGLES = (
     Choice("one upper triangle a row, as squareform flattens it", {"kind": "upper-triangles"}),
@@ -45,15 +45,21 @@ def from_triangles(rows: np.ndarray, names: Sequence[Any], kind: str | None) -> 
     """One graph a row. With no `kind`, the upper triangle is taken, and a note says so."""
     if (side := triangle_side(rows.shape[1])) is None:
         raise InputError(
-            f"rows of {rows.shape[1]:,} values are not triangles without their diagonal, which "
-            "have n(n − 1)/2."
+            f"rows of {rows.shape[1]:,} values are not triangles, which have n(n − 1)/2, or "
+            "n(n + 1)/2 with their diagonal."
         )
     limits.check_size(len(rows), len(rows) * side, 2 * rows.size)
-    lower = kind == "lower-triangles"
-    side, gap = (side - 1, 0) if _has_diagonal(rows, side - 1, lower) else (side, 1)
-    first, second = np.tril_indices(side, -gap) if lower else np.triu_indices(side, gap)
-    note = f"Each row was read as the {'lower' if lower else 'upper'} triangle of {side:,} nodes."
-    notes, matrices = [note if kind else f"{note} Set {TRIANGLES[1]}."], []
+    half, diagonal = _layout(rows, side, kind)
+    side -= diagonal
+    first, second = _places(side, half, diagonal)
+    note = f"Each row was read as the {half} triangle of {side:,} nodes"
+    if diagonal:
+        note += ", with its diagonal."
+    elif kind:
+        note += f'. If it holds the diagonal too, set kind="{half}-with-diagonal".'
+    else:
+        note += f". Set {TRIANGLES[1]}."
+    notes, matrices = [note], []
     for row in rows:
         matrix = np.zeros((side, side))
         matrix[first, second] = matrix[second, first] = row
@@ -63,10 +69,33 @@ def from_triangles(rows: np.ndarray, names: Sequence[Any], kind: str | None) -> 
     return from_matrices(matrices, names=list(names), notes=notes)
 
 
-def _has_diagonal(rows: np.ndarray, side: int, lower: bool) -> bool:
-    """Whether one value stands wherever a diagonal of so many nodes would, and hardly elsewhere."""
-    first, second = np.tril_indices(side) if lower else np.triu_indices(side)
-    same = np.isnan(rows) if np.isnan(rows[0, 0]) else rows == rows[0, 0]
-    return bool(
-        side > 3 and same[:, first == second].all() and same[:, first != second].mean() < 0.1
-    )
+def _layout(rows: np.ndarray, side: int, kind: str | None) -> tuple[str, bool]:
+    """Which half the rows hold, and whether with the diagonal. Without it, `side` nodes fit."""
+    half = (kind or "upper").partition("-")[0]
+    seen = [each for each in ("upper", "lower") if _has_diagonal(rows, side - 1, each)]
+    if kind is None and seen:
+        return seen[0], True
+    if seen and half not in seen:
+        choice = Choice("that", {"kind": f"{seen[0]}-with-diagonal"})
+        raise Unsettled(f"its rows plainly hold {seen[0]} triangles with their diagonal.", [choice])
+    return half, bool(seen) or str(kind).endswith("diagonal")
+
+
+def _places(side: int, half: str, diagonal: bool) -> tuple[np.ndarray, np.ndarray]:
+    gap = 0 if diagonal else 1
+    return np.tril_indices(side, -gap) if half == "lower" else np.triu_indices(side, gap)
+
+
+def _has_diagonal(rows: np.ndarray, side: int, half: str) -> bool:
+    """Whether the values stand out wherever a diagonal of so many nodes would be.
+
+    Correlations have one value there and hardly elsewhere. Covariances are positive there, and
+    often negative elsewhere.
+    """
+    on, some = np.equal(*_places(side, half, diagonal=True)), rows[:100].astype(float)
+    same = np.isclose(some, some[0, 0], rtol=1e-6, atol=0, equal_nan=True)
+    if side > 3 and same[:, on].all() and same[:, ~on].mean() < 0.1:
+        return True
+    # Few graphs, or graphs that are much alike, may be positive at these places by chance.
+    by_chance = (some[:, ~on] > 0).all(axis=0).mean() ** side
+    return bool(side > 5 and (some[:, on] > 0).all() and (some < 0).any() and by_chance < 1e-6)

@@ -6,15 +6,13 @@ from typing import Any
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import REPEATS
 
-KINDS = (
-    "edges",
-    "matrix",
-    "adjacency-list",
-    "molecules",
-    "two-mode",
+TRIANGLE_KINDS = (
     "upper-triangles",
     "lower-triangles",
+    "upper-with-diagonal",
+    "lower-with-diagonal",
 )
+KINDS = ("edges", "matrix", "adjacency-list", "molecules", "two-mode", *TRIANGLE_KINDS)
 ROLES = ("source", "target", "weight", "graph", "label", "smiles", "time")
 
 Column = str | int | bool | None

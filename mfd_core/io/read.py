@@ -14,7 +14,7 @@ from mfd_core.io import limits, text
 from mfd_core.io.files import Gathering, Upload
 from mfd_core.io.join import nodes, sides, subjects
 from mfd_core.io.join.collect import collect
-from mfd_core.io.options import Column, Options
+from mfd_core.io.options import Column, Options, is_given
 from mfd_core.io.parts import Part, read_all
 from mfd_core.io.refusals import Unsettled
 from mfd_core.io.report import FileReport, Report
@@ -55,7 +55,7 @@ def read_graphs(
     may also be a `GraphSet`, to which `labels` is then joined.
 
     kind: what a table holds: "edges", "matrix", "adjacency-list", "molecules", "two-mode",
-        "upper-triangles" or "lower-triangles".
+        "upper-triangles", "lower-triangles", "upper-with-diagonal" or "lower-with-diagonal".
     header, decimal: whether a table's first row holds names; its decimal mark.
     source_column, target_column, weight: the columns of an edge's ends and weight.
     graph, label, smiles: the columns of a row's graph, its class and its molecule.
@@ -118,7 +118,7 @@ def read_report(
         except limits.LimitError as error:
             return Report(None, (str(error),), ())
 
-    tables = sides.take_subject_tables(parts)
+    tables = sides.take_subject_tables(parts, shared.label)
     sides.join_node_tables(parts, shared, per_file)
     skipped = sides.skip_strays(parts)
     graphs = _collect(parts, titles, found.skipped, skipped)
@@ -160,7 +160,10 @@ def _joined(graphs: GraphSet, grid: Grid, title: str, options: Options) -> tuple
         or nodes.keys_in(grid)
         or nodes.is_rather_of_nodes(grid, found, title, graphs.n_nodes)
     )
-    if doubtful and (joined := nodes.join(graphs, grid, title, options.node_label)):
+    if found.count and is_given(options.label):  # Only graphs have a class.
+        doubtful = False
+    node_label = options.node_label
+    if doubtful and (joined := nodes.join(graphs, grid, title, node_label, meant=not found.count)):
         return joined, "table of nodes"
     return subjects.join(graphs, grid, found, options.label), "labels"
 

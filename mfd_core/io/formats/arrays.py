@@ -25,7 +25,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import are_whole
 from mfd_core.io import limits, matrices, text
 from mfd_core.io.formats.networks import numbered_names
-from mfd_core.io.options import Options
+from mfd_core.io.options import TRIANGLE_KINDS, Options
 from mfd_core.io.refusals import Choice, SideFile, Unsettled
 
 _LABELS = re.compile(r"(graph_?)?(labels?|class(es)?|groups?)|y", re.I)
@@ -108,7 +108,7 @@ def is_square(array: Any) -> bool:
 
 
 def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: int) -> GraphSet:
-    if options.kind in ("upper-triangles", "lower-triangles"):
+    if options.kind in TRIANGLE_KINDS:
         return _triangles(arrays, name, options)
     if options.kind == "two-mode":
         return _two_mode(arrays, name)

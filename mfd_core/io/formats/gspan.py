@@ -1,8 +1,8 @@
 """gSpan's graph transactions: "t # id" starts a graph, "v id label" is a node, and
 "e id id label" is an edge. "t # -1" ends the file.
 
-A word after a graph's id is its class, and "* 12" is the support of a mined pattern. The lists of
-where a pattern occurs ("x: ...") are lost.
+A word after a graph's id is its class, which a name may follow if it is a number. "* 12" is the
+support of a mined pattern. The lists of where a pattern occurs ("x: ...") are lost.
 """
 
 import re
@@ -107,4 +107,6 @@ def _graph(words: list[str]) -> _Graph:
     name, *rest = " ".join(words[1:])[1:].replace(",", " ").split() or [""]
     if rest[:1] == ["*"]:
         return _Graph(name, support="".join(rest[1:2]))
-    return _Graph(name, label=rest[0] if len(rest) == 1 else "")
+    if len(rest) > 1 and text.number(rest[0]) is not None:  # As gBoost writes it.
+        return _Graph(" ".join(rest[1:]), label=rest[0])
+    return _Graph(name, label=rest[0]) if len(rest) == 1 else _Graph(" ".join([name, *rest]))

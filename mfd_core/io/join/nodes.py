@@ -44,9 +44,12 @@ class _Rows:
 
 
 def join(
-    graphs: GraphSet, grid: Grid, title: str, node_label: str | None = None
+    graphs: GraphSet, grid: Grid, title: str, node_label: str | None = None, meant: bool = False
 ) -> GraphSet | None:
-    """`graphs` with what the table says of their nodes; None if it is not about them."""
+    """`graphs` with what the table says of their nodes; None if it is not about them.
+
+    If the user `meant` it for these graphs, a plain list of names needs no telling title.
+    """
     table = grid.cells()
     ids = _ids(graphs)
     if (groups := _by_ranges(table, ids)) is not None:
@@ -54,7 +57,9 @@ def join(
         return graphs.replace(node_groups=groups, notes=(*graphs.notes, note))
     rows = _by_graph_and_id(grid, table, graphs, ids)
     rows = rows or (_by_id(grid, table, ids) if graphs.node_names is not None else None)
-    rows = rows or _by_position(grid, table, graphs, ids, title)
+    listed = meant and grid.width == 1 and grid.is_unique(0)
+    hinted = listed or bool(re.search(_ABOUT_NODES, title, re.I))
+    rows = rows or _by_position(grid, table, graphs, ids, hinted)
     if rows is None:
         return None
     roles = _roles(rows, node_label)
@@ -70,6 +75,9 @@ def join(
     unused = len(rows.cells) - len(np.unique(rows.of_node[rows.of_node >= 0]))
     notes += counted(f"Rows of {title} whose node is in no graph, left out", unused)
     spare = [i for i in range(grid.width) if i not in (rows.id_column, *roles.values())]
+    few = [i for i in spare if i != rows.graph_column and len(set(cells[:, i])) <= len(cells) / 2]
+    if few and rows.header and "node_labels" not in roles:
+        notes.append(f'Set node_label="{rows.names[few[0]]}" to label the nodes by that column.')
     own = {rows.names[i]: text.typed(cells[:, i])[rows.of_node] for i in spare if len(graphs) == 1}
     return graphs.replace(
         notes=(*graphs.notes, *notes), node_columns={**graphs.node_columns, **own}, **fields
@@ -86,7 +94,9 @@ def is_rather_of_nodes(grid: Grid, found: Match, title: str, sizes: np.ndarray) 
         return False
     if re.search(r"atlas|dseg|lut\b|(node|region|roi|parcel)s?(\.\w+)?$", title, re.I):
         return True
-    rows = len(ids) - (not is_number(ids[0]))
+    if re.search(r"participant|subject|patient|phenotyp|demograph", title, re.I):
+        return False
+    rows = len(_without_background(grid.cells(), int(sizes[0]))) - (not is_number(ids[0]))
     titled = re.search(NODE_WORDS, ids[0], re.I)
     return bool(titled or (found.loose and rows != len(sizes) and (sizes == rows).all()))
 
@@ -170,7 +180,7 @@ def _by_id(grid: Grid, table: np.ndarray, ids: np.ndarray) -> _Rows | None:
 
 
 def _by_position(
-    grid: Grid, table: np.ndarray, graphs: GraphSet, ids: np.ndarray, title: str
+    grid: Grid, table: np.ndarray, graphs: GraphSet, ids: np.ndarray, hinted: bool
 ) -> _Rows | None:
     """For nodes that are only numbered, from 0 or from 1."""
     if ids.dtype.kind != "i" or ids.min() not in (0, 1):
@@ -178,7 +188,7 @@ def _by_position(
     count = int(ids.max() - ids.min()) + 1
     table = _without_background(table, count)
     header = len(table) == count + 1 and not any(map(is_number, table[0]))
-    hinted = re.search(_ABOUT_NODES, " ".join([title, *(table[0] if header else [])]), re.I)
+    hinted = hinted or (header and bool(re.search(_ABOUT_NODES, " ".join(table[0]), re.I)))
     if (
         len(table) - header != count
         or not hinted

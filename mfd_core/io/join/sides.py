@@ -10,10 +10,10 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
-from mfd_core.io.columns import SUBJECT, find
+from mfd_core.io.columns import SUBJECT, find, key
 from mfd_core.io.join import nodes
 from mfd_core.io.join.matching import Match, match
-from mfd_core.io.options import Options
+from mfd_core.io.options import Column, Options
 from mfd_core.io.parts import Part
 from mfd_core.io.refusals import NotGraphs, SideFile, Unplaced, Unsettled
 from mfd_core.io.tables.grid import Grid
@@ -26,7 +26,9 @@ _MEANT = re.compile(
     re.I,
 )
 _LABELS = re.compile(r"label|class|target|meta|participant|subjects|phenotype|group", re.I)
-_OF_NODES = re.compile(r"(labels?|meta(data)?|attributes|classes|roles|membership)(?![a-z])", re.I)
+_OF_NODES = re.compile(
+    r"(labels?|targets?|meta(data)?|attributes|classes|roles|membership)(?![a-z])", re.I
+)
 #: The end of the name of a file or sheet that explains the others.
 _LEGEND = re.compile(
     r"[\[/](legends?|notes?|read ?me|key|code ?book|(data )?dictionary|descriptions?|about)"
@@ -39,7 +41,7 @@ _IMAGING = re.compile(r"coord|centroid|time_?series|confound|motion|bvecs?\b|\.p
 MAX_TRIED = 20
 
 
-def take_subject_tables(parts: list[Part]) -> list[tuple[Part, Grid]]:
+def take_subject_tables(parts: list[Part], label: Column) -> list[tuple[Part, Grid]]:
     """The tables that have one row for each of most of the other files' graphs."""
     tables = [part for part in parts if part.grid is not None and part.grid.width > 1]
     tables.sort(key=lambda part: (not _LABELS.search(part.file.basename), part.error is None))
@@ -47,13 +49,15 @@ def take_subject_tables(parts: list[Part]) -> list[tuple[Part, Grid]]:
     for part in tables[:MAX_TRIED]:
         assert part.grid is not None
         grid = trimmed(part.grid)
-        if _is_about_subjects(part, grid, [p for p in parts if p.graphs and p is not part]):
+        others = [p for p in parts if p.graphs and p is not part]
+        has_class = isinstance(label, str) and key(label) in map(key, grid.head[0])
+        if _is_about_subjects(part, grid, others, has_class):
             found.append((part, grid))
             part.becomes("labels")
     return found
 
 
-def _is_about_subjects(part: Part, grid: Grid, others: list[Part]) -> bool:
+def _is_about_subjects(part: Part, grid: Grid, others: list[Part], has_class: bool) -> bool:
     hinted = bool(_LABELS.search(part.file.basename))
     # Numbered files and numbered nodes meet by chance.
     numeric = mostly_numbers(grid.head[1:]) and mostly_numbers(grid.head[0])
@@ -71,7 +75,7 @@ def _is_about_subjects(part: Part, grid: Grid, others: list[Part]) -> bool:
     except InputError:
         return hinted
     sizes = np.concatenate([other.graphs.n_nodes for other in others if other.graphs])
-    if nodes.is_rather_of_nodes(grid, found, part.file.basename, sizes):
+    if not has_class and nodes.is_rather_of_nodes(grid, found, part.file.basename, sizes):
         return False
     plain = _is_plainly_of_subjects(grid, found)
     if mostly_numbers(grid.head[1:]) and not (hinted or plain or part.error):

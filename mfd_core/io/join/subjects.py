@@ -1,12 +1,14 @@
 """A table with a row for each graph. One column may give the classes; the rest become columns."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
-from mfd_core.io.columns import is_label_name, key, position
+from mfd_core.io.columns import SESSION, is_label_name, key, position
 from mfd_core.io.join.matching import Match, is_id_name, match
 from mfd_core.io.options import Column
 from mfd_core.io.tables import header as headers
@@ -45,7 +47,8 @@ def join(graphs: GraphSet, grid: Grid, found: Match, label: Column) -> GraphSet:
     if chosen is not None:
         columns.pop(names[chosen], None)
     elif label is None and graphs.labels is None:
-        chosen = _guessed_class(cells[known], others, [columns[names[i]] for i in others])
+        likely = [i for i in others if not re.fullmatch(SESSION, key(names[i]))]
+        chosen = _guessed_class(cells[known], likely, [columns[names[i]] for i in likely])
     labels = graphs.labels
     plain = label is not None or (len(others) == 1 and not header)
     if chosen is not None and not plain and key(names[chosen]) not in ("label", "class"):
@@ -131,7 +134,9 @@ def _stated_class(names: list[str], others: list[int], label: Column, header: bo
 def _guessed_class(cells: np.ndarray, others: list[int], values: list[np.ndarray]) -> int | None:
     """The first column with few values, none of them fractions."""
     for i, column in zip(others, values, strict=True):
-        few = len(others) == 1 or 1 < len(set(cells[:, i])) <= max(2, len(cells) / 2)
+        count = len(set(cells[:, i]))
+        alone = len(others) == 1 and count <= max(4, 0.75 * len(cells))
+        few = alone or 1 < count <= max(2, len(cells) / 2)
         if few and not (column.dtype.kind == "f" and np.nansum(column % 1)):
             return i
     return None

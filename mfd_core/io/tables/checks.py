@@ -75,6 +75,12 @@ def zeros_and_ones(found: Reading) -> str | None:
     return None
 
 
+def two_nodes(found: Reading) -> bool:
+    """Too little to refuse a reading by, but enough not to suggest it."""
+    many = found.kind == "edges" and len(found.body) > 4
+    return many and set(_ends(found)[1:].ravel()) <= {"0", "1"}
+
+
 def sparse_counts(found: Reading) -> str | None:
     """Many columns of numbers, with many zeros in each, are rather a matrix."""
     head = found.body.head

@@ -7,7 +7,7 @@ import numpy as np
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import matrices, text
 from mfd_core.io.columns import key
-from mfd_core.io.options import ROLES, Options, is_given
+from mfd_core.io.options import ROLES, TRIANGLE_KINDS, Options, is_given
 from mfd_core.io.refusals import Choice, NotGraphs, SideFile, Unplaced, Unsettled
 from mfd_core.io.tables import (
     checks,
@@ -35,8 +35,7 @@ SHAPES: tuple[Rule, ...] = (
 STATED = {
     "matrix": matrix_rules.stated_matrix,
     "two-mode": matrix_rules.stated_two_mode,
-    "upper-triangles": matrix_rules.stated_triangles,
-    "lower-triangles": matrix_rules.stated_triangles,
+    **dict.fromkeys(TRIANGLE_KINDS, matrix_rules.stated_triangles),
 }
 BUILDERS = {
     "edges": edge_table.to_graphs,
@@ -44,8 +43,7 @@ BUILDERS = {
     "molecules": smiles.to_graphs,
     "matrix": matrix.to_graphs,
     "two-mode": matrix.two_mode_to_graphs,
-    "upper-triangles": matrix.triangles_to_graphs,
-    "lower-triangles": matrix.triangles_to_graphs,
+    **dict.fromkeys(TRIANGLE_KINDS, matrix.triangles_to_graphs),
 }
 
 
@@ -153,10 +151,8 @@ def _refusal(
     if columns == 1:
         return NotGraphs("this is in no known format: as a table, it has only one column.")
     table = row_rules.with_named_roles(table, options)
-    likely = [
-        found for found in row_rules.likeliest_ends(table) if not checks.zeros_and_ones(found)
-    ]
-    choices = [found.choice() for found in proposed or likely]
+    likely = proposed or row_rules.likeliest_ends(table)
+    choices = [found.choice() for found in likely if not checks.two_nodes(found)]
     choices += _other_choices(table)
     if proposed:
         cause = f"as a list of edges, {objections[0]}."

@@ -15,7 +15,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted
 from mfd_core.io import columns, limits, text
 from mfd_core.io.refusals import NotGraphs
-from mfd_core.io.tables import header, regular, typed_edges
+from mfd_core.io.tables import gaps, header, regular, typed_edges
 from mfd_core.io.tables.grid import SAMPLE, Grid, composed, from_cells, from_rows
 from mfd_core.io.tables.numbers import COMMA_DECIMAL
 
@@ -36,9 +36,9 @@ def from_text(content: str, *, prose: bool = False) -> Grid:
     content = composed(content[declared.end() :] if declared else content)
     stated = declared[1] if declared else None
     start = regular.tail_start(content)
-    if start and (grid := _from_lines(content, start, stated, prose)) is not None:
-        return grid
-    return _from_lines(content, None, stated, prose)
+    if not start or (grid := _from_lines(content, start, stated, prose)) is None:
+        grid = _from_lines(content, None, stated, prose)
+    return gaps.with_missing_nodes(grid, content)
 
 
 def _from_lines(content: str, start: int | None, stated: str | None, prose: bool) -> Any:

@@ -28,6 +28,7 @@ from mfd_core.io.tables.reading import Reading
 
 _WHO = ("user", "customer", "author", "actor", "person", "student")
 _WHAT = ("item", "movie", "product", "book", "song", "paper", "event", "course")
+_CODE = re.compile(r"\d+[eE]\d+")
 _INTEGER = r"0|-?[1-9][0-9]{0,17}"
 
 
@@ -171,7 +172,9 @@ def _typed_ids(codes: np.ndarray, distinct: pa.Array) -> tuple[np.ndarray, np.nd
         ids = distinct.cast(pa.int64()).to_numpy()
     else:
         texts = distinct.to_numpy(zero_copy_only=False)
-        ids = text.typed(texts) if mostly_numbers(texts) else texts
+        # Programs write an exponent with its sign. "1E1" is a well or a protein.
+        plain = mostly_numbers(texts) and not any(map(_CODE.fullmatch, texts))
+        ids = text.typed(texts) if plain else texts
         if ids.dtype.kind != "f" or not (np.abs(ids) < 2**53).all() or (ids % 1).any():
             return codes, texts
     ids, rank = np.unique(ids.astype(np.int64), return_inverse=True)
@@ -284,6 +287,8 @@ def _graph_columns(
             notes.append(
                 f"All times are in one graph. Set window= to cut it by {found.title_of(i)}."
             )
+        elif found.names[i] == table.time:
+            notes.append(f"Each graph holds all its times, so {found.title_of(i)} is not used.")
         elif body.filled[:, i].any():
             unused.append(i)
     if unused:

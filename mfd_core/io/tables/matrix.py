@@ -30,7 +30,8 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     order, nodes = _order_and_names(found)
     values = _values(body, options)[:, order]
     empty = ~body.filled[:, order]
-    gone = empty.all(axis=0) & empty.all(axis=1)
+    unknown = empty | np.eye(size, dtype=bool)
+    gone = unknown.all(axis=0) & unknown.all(axis=1)
     if 0 < gone.sum() < size - 1 and size > 2 and not empty[np.ix_(~gone, ~gone)].any():
         values[empty], empty[:] = np.nan, False  # As pandas writes a node that is missing.
     kept, notes = matrices.without_missing(values, nodes)
@@ -65,6 +66,8 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     else:
         sides = np.array(["row", "column"], object).repeat(values.shape)
         note = "A two-mode matrix: its rows and its columns are nodes, labelled 'row' and 'column'."
+    if found.index and mostly_numbers(np.array(beside, object)):
+        note += " The numbers in its first column were taken for the rows' names."
     ends = nodes[rows], nodes[len(beside) + columns]
     fields: dict[str, Any] = {
         "names": [name],

@@ -144,12 +144,32 @@ def stated_matrix(table: Reading, options: Options) -> Reading:
 
 
 def stated_two_mode(table: Reading, options: Options) -> Reading:
-    first = table.grid.head[0]
-    header = _has_words_in(first[1:]) or (first[0] == "" and bool(table.grid.delimiter))
-    header = header if options.header is None else options.header
+    header = _names_columns(table.grid) if options.header is None else options.header
     grid = trim.without_totals(trim.aligned(table.grid) if header else table.grid)
-    index = not mostly_numbers(grid.head[int(header) :, 0]) or (header and grid.head[0, 0] == "")
+    index = not mostly_numbers(grid.head[int(header) :, 0]) or (header and _numbers_rows(grid))
     return Reading(grid, "two-mode", header, index)
+
+
+def _names_columns(grid: Grid) -> bool:
+    """Whether the first row of a two-mode matrix holds names, which may be numbers."""
+    corner, above, beside = grid.head[0, 0], grid.head[0, 1:], grid.head[1:, 0]
+    if _has_words_in(above) or (corner == "" and bool(grid.delimiter)):
+        return True
+    if len(above) < 2 or not _has_words_in(grid.head[0, :1]):
+        return False
+    counted = len(above) > 2 and counts_up(above)
+    return counted or mostly_numbers(beside) or _are_codes(above, corner, grid.head[1:, 1:])
+
+
+def _numbers_rows(grid: Grid) -> bool:
+    """Whether the numbers in the first column, below a header, are ids and not values."""
+    corner, ids = grid.head[0, 0], grid.head[1:, 0]
+    if corner == "" or (not is_number(corner) and mostly_numbers(grid.head[0, 1:])):
+        return True
+    if not all(map(str.isdecimal, ids)) or not grid.is_unique(0, 1):
+        return False
+    rising = len(ids) > 3 and list(ids) == sorted(ids, key=float)
+    return rising or key(corner).endswith("id") or _are_codes(ids, corner, grid.head[1:, 1:])
 
 
 def stated_triangles(table: Reading, options: Options) -> Reading:
@@ -203,14 +223,9 @@ def _is_believable(found: Reading, options: Options) -> bool:
         return False
     if (_has_words_in(grid.head[0, 1:]) and not found.header) or not _has_full_rows(found):
         return False
-    size = len(grid) - top
-    if (
-        size > 3
-        and not found.index
-        and not any(map(is_value, grid.head[top:, 0]))
-        and grid.is_unique(0)
-    ):
-        return False  # The first column names the rows, so the values are no square.
+    size, first = len(grid) - top, grid.head[top:, int(found.index)]
+    if size > 3 and not same_names and _has_words_in(first) and not any(map(is_value, first)):
+        return False  # That column holds names too, so the values are no square.
     numbered = size > 2 and counts_up(grid.head[0] if found.header else grid.head[:, 0])
     if (found.header or found.index) and not (_has_words(found) or numbered or options.header):
         return False
@@ -260,7 +275,7 @@ def _small_verdict(found: Reading) -> bool | None:
 
 
 def _has_words_in(cells: np.ndarray) -> bool:
-    return any(cells) and not mostly_numbers(cells)
+    return bool({*map(str.lower, cells)} - text.MISSING) and not mostly_numbers(cells)
 
 
 def _are_values(cells: np.ndarray) -> bool:

@@ -18,6 +18,8 @@ KINDS = {
     "two-mode": "two-mode matrix",
     "upper-triangles": "upper triangles",
     "lower-triangles": "lower triangles",
+    "upper-with-diagonal": "upper triangles",
+    "lower-with-diagonal": "lower triangles",
 }
 
 
@@ -74,7 +76,7 @@ class Reading:
             return Choice(f"a {KINDS[str(self.kind)]}", {"kind": self.kind})
         options = {
             role: self.roles[role]
-            for role in ("graph", "source", "target", "weight")
+            for role in ("graph", "source", "target", "weight", "time")
             if role in self.roles
         }
         return Choice(f"edges with {self.roles_in_words()}", {"kind": "edges", **options})

@@ -160,6 +160,37 @@ def triples(table: Reading, options: Options) -> list[Reading]:
     return []
 
 
+def contacts(table: Reading, options: Options) -> list[Reading]:
+    """As SocioPatterns writes them: a time in order, two numbered people, and each one's class."""
+    if not _three_unnamed(table) or len(table.free) != 5 or options.graph is not None:
+        return []
+    head = table.body.cells(slice(SAMPLE), table.free)
+    times, people, classes = head[:, 0], head[:, 1:3].ravel(), head[:, 3:].ravel()
+    if not all(map(str.isdecimal, head[:, :3].ravel())) or not all(classes):
+        return []
+    fixed = len(set(zip(people, classes, strict=True))) == len(set(people))
+    timely = are_times(times) or _is_clock(table.body, table.free[0])
+    if not (fixed and timely) or mostly_numbers(classes) or are_times(people):
+        return []
+    roles = "time", "source", "target", "source label", "target label"
+    return [table.giving(dict(zip(roles, table.free, strict=True)))]
+
+
+def short_log(table: Reading, options: Options) -> list[Reading]:
+    """A clock before two numbers of one length, in too few rows for people to be at both ends."""
+    if not _three_unnamed(table) or len(table.free) != 3 or options.weight is not None:
+        return []
+    a, b, c = table.free
+    first, second, third = _distinct(table, table.free)
+    people = second | third
+    alike = all(map(str.isdecimal, people)) and len(set(map(len, people))) == 1
+    coded = bool(second & third) or min(map(len, people), default=0) > 2
+    if not (alike and coded and first.isdisjoint(people) and _is_clock(table.body, a, least=10)):
+        return []
+    log = _ends(table, b, c).giving({"time": a})
+    return [log] if options.window is not None else [log, _ends(table, a, b).giving({"weight": c})]
+
+
 def leading_column(table: Reading, options: Options) -> list[Reading]:
     """The second and third columns share their names, so the first is a time or names graphs."""
     if not _three_unnamed(table) or options.graph is not None or options.weight is not None:
@@ -214,6 +245,8 @@ ENDS: tuple[Callable[[Reading, Options], list[Reading]], ...] = (
     numbered_rows,
     triples,
     leading_column,
+    contacts,
+    short_log,
     first_columns,
 )
 
@@ -228,6 +261,22 @@ def graph_column(found: Reading, options: Options) -> Reading:
         if fits and found.body.filled[:, i].all() and not found.body.is_unique(i):
             return found.giving({"graph": i})
     return found
+
+
+def mail_subject(found: Reading, options: Options) -> Reading:
+    """After a sender and a recipient, a "subject" in phrases is what a message is about."""
+    column = found.roles.get("graph")
+    if column is None or options.graph is not None or key(found.names[column]) != "subject":
+        return found
+    cells = found.body.cells(slice(SAMPLE), column)
+    replies = any(re.match(r"(?i)(re|fwd?|aw):", cell) for cell in cells)
+    dated = any(_is_time(found, i) for i in found.free)
+    worded = np.mean([not re.search(r"\d", cell) for cell in cells]) > 0.5
+    if column < found.roles["source"] or not (replies or (dated and worded)):
+        return found
+    roles = {role: i for role, i in found.roles.items() if role != "graph"}
+    note = f"{found.title_of(column)} was taken for what messages are about."
+    return found.replace(roles=roles).giving({}, f"{note} Set graph={column} for a graph of each.")
 
 
 def time_column(found: Reading, options: Options) -> Reading:
@@ -298,7 +347,7 @@ def doubtful_first_row(found: Reading, options: Options) -> Reading:
     return found.giving({}, f"{note} Set header=True if it names the columns.")
 
 
-EXTRAS = (graph_column, time_column, end_labels, weight_column, doubtful_first_row)
+EXTRAS = (graph_column, mail_subject, time_column, end_labels, weight_column, doubtful_first_row)
 
 
 def lists_names(table: Reading) -> bool:
@@ -371,9 +420,9 @@ def _rises(body: Grid, column: int) -> bool:
     return bool((steps >= 0).all() and np.count_nonzero(steps) > 1 and not (values % 1).any())
 
 
-def _is_clock(body: Grid, column: int) -> bool:
+def _is_clock(body: Grid, column: int, least: int = 2) -> bool:
     """It rises in multiples of one step, such as 20 seconds, which numbers of graphs do not."""
     if not _rises(body, column):
         return False
     steps = np.diff(numbers(body.array(slice(COMPARED), column), ";"))
-    return bool(steps.max() < 2**53 and np.gcd.reduce(steps.astype(np.int64)) > 1)
+    return bool(steps.max() < 2**53 and np.gcd.reduce(steps.astype(np.int64)) >= least)

@@ -25,7 +25,10 @@ def tell(report: Report, otherwise: str, options: dict[str, Options]) -> None:
     lines = _listed([shorter.get(problem, problem) for problem in report.problems])
     if any(file.problem and file.columns and not file.offers for file in report.files):
         lines.append("\nThe controls below say how a table is to be read.")
-    if report.graphs is None:
+    if report.graphs is None and len(unsettled) == len(report.problems):
+        heading = f"Choose below how this is to be read. {otherwise}"
+        st.info("\n".join([heading, *lines]), icon=":material/help:")
+    elif report.graphs is None:
         st.error(
             "\n".join([f"Nothing could be read. {otherwise}", *lines]), icon=":material/error:"
         )
@@ -62,4 +65,4 @@ def _offer(unsettled: list[FileReport], options: dict[str, Options]) -> None:
             label = f"As {plain(offer.choice.words)}"
             controls.once(label, f"offer {i}", on_click=choose, args=(offer,), width="stretch")
             st.caption(offer.result)
-            show.chart(jobs.run(drawings.drawing, offer.first, 0, 170), f"reading-{i + 1}")
+            show.chart(jobs.run(drawings.portrait, offer.first, 0, 170), f"reading-{i + 1}")

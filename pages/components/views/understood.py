@@ -20,6 +20,8 @@ KINDS = {
     "two-mode": "two-mode matrix",
     "upper-triangles": "an upper triangle a row",
     "lower-triangles": "a lower triangle a row",
+    "upper-with-diagonal": "an upper triangle with its diagonal",
+    "lower-with-diagonal": "a lower triangle with its diagonal",
 }
 ROLES = {
     "source": ("Source column", "One end of each edge."),
