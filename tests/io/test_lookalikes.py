@@ -189,3 +189,22 @@ def test_gspan_may_give_a_class_and_a_name(read):
 def test_wells_are_not_numbers(read, edges):
     assert edges(read("source,target\n1E1,2E1\n2E1,3E2\n")).keys() == {"1E1-2E1", "2E1-3E2"}
     assert edges(read("source,target\n1e+05,2\n2,3\n")).keys() == {"100000-2", "2-3"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (",A,B,C\nA,0,.5,0\nB,.5,0,2\nC,0,2,0\nD,1,0,3\n", "a row and a column for 'D'"),
+        (",A,B,C,Note\nA,0,5,1,ok\nB,5,0,2,ok\nC,1,2,0,ok\n", "a row and a column for 'Note'"),
+        ("A,B,C,D,\n0,5,1,2,A\n5,0,2,3,B\n1,2,0,4,C\n2,3,4,0,D\n", "they come last"),
+    ],
+)
+def test_a_damaged_matrix_is_no_edge_list(read, content, cause):
+    with pytest.raises(mfd.InputError, match=cause):
+        read(content)
+
+
+def test_a_row_of_totals_is_no_subject(read):
+    graphs = read("id,ab,ac,bc\ns1,1,2,3\ns2,2,2,1\nTotal,3,4,4\n", kind="upper-triangles")
+    assert graphs.names.tolist() == ["s1", "s2"]
+    assert "The last row holds totals, and was skipped." in graphs.notes

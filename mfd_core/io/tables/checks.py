@@ -27,7 +27,7 @@ def objection(found: Reading, options: Options) -> str | None:
         or is_given(options.target)
     ):
         return None
-    checks = [unused_smiles, mostly_loops]
+    checks = [unused_smiles, mostly_loops, names_on_both_axes]
     if not found.named:
         checks += [zeros_and_ones, sparse_counts, fractions, times, names_and_values, listed_nodes]
     return next(filter(None, (check(found) for check in checks)), None)
@@ -63,6 +63,21 @@ def mostly_loops(found: Reading) -> str | None:
     if len(looped) <= others or len(np.unique(looped)) == len(looped) <= 2 * others:
         return None
     return f"{len(looped) / len(codes):.0%} of the edges would join a node to itself"
+
+
+def names_on_both_axes(found: Reading) -> str | None:
+    """Rows that are named as the columns of numbers are: a matrix, though not a whole one."""
+    ends = {found.names[column] for column in _columns(found)}
+    if not found.header or not mostly_numbers(_ends(found)):
+        return None
+    for column in {0, found.grid.width - 1} - set(_columns(found)):
+        if not ends <= set(found.body.head[:, column]) or not found.body.is_unique(column):
+            continue
+        rows, above = set(found.body.cells(columns=column)), set(found.names)
+        odd = sorted(rows ^ (above - {found.names[column]}))
+        fault = f"there is not both a row and a column for {odd[0]!r}" if odd else "they come last"
+        return f"its rows have the names of its columns, as in a matrix, but {fault}"
+    return None
 
 
 def zeros_and_ones(found: Reading) -> str | None:

@@ -173,7 +173,7 @@ def _numbers_rows(grid: Grid) -> bool:
 
 
 def stated_triangles(table: Reading, options: Options) -> Reading:
-    grid = table.grid
+    grid = trim.without_totals(table.grid)
     numbered = grid.width > 3 and (counts_up(grid.head[0]) or counts_up(grid.head[0, 1:]))
     header = (
         numbered or not mostly_numbers(grid.head[0]) if options.header is None else options.header
