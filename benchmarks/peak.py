@@ -10,7 +10,7 @@ from mfd_core.graphs.canonical import canonical
 from mfd_core.method.distances.mfd import plane_turns
 from mfd_core.method.fitted import fit
 from mfd_core.runtime.compiled import compiled
-from mfd_core.runtime.lanes import WIDTH, load, total
+from mfd_core.runtime.lanes import SINGLES, load, total
 from mfd_core.runtime.work import QUIET
 
 CHAINS = 12
@@ -41,9 +41,9 @@ def _products(a: np.ndarray, b: np.ndarray, c: np.ndarray, shape: tuple, rounds:
 def report(graphs: Any) -> str:
     values = np.random.default_rng(0).uniform(0.1, 0.9, 4096).astype(np.float32)
     rounds = 20_000_000
-    peak = 2 * WIDTH * CHAINS * rounds / timed(partial(_multiply_adds, values, rounds), 4)[0]
-    call = partial(_products, values, values, values.copy(), (40, 40, 30), 50_000)
-    product = 2 * 40 * 40 * 30 * 50_000 / timed(call, 4)[0]
+    peak = 2 * SINGLES * CHAINS * rounds / timed(partial(_multiply_adds, values, rounds), 4)[0]
+    call = partial(_products, values, values, values.copy(), (48, 48, 30), 50_000)
+    product = 2 * 48 * 48 * 30 * 50_000 / timed(call, 4)[0]
 
     form = canonical(graphs, QUIET)
     model: Any = fit("mfd", graphs).model
@@ -56,7 +56,7 @@ def report(graphs: Any) -> str:
     return (
         f"One core's measured float32 peak is {peak / 1e9:.0f} GFLOP/s, in fused multiply-adds on "
         f"registers. The solver's inner loop, a matrix product, reaches **{product / peak:.0%}** "
-        f"of it at a typical size (40 × 30 × 40). A whole step on PROTEINS' pairs reaches "
+        f"of it at a typical size (48 × 30 × 48). A whole step on PROTEINS' pairs reaches "
         f"**{step / peak:.0%}**, counting only the products' unpadded operations against a time "
         "that includes the exponentials and the plane turns."
     )

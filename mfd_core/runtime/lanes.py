@@ -1,4 +1,4 @@
-"""Eight float32 or float64 lanes as one Numba value, with `+`, `-` and `*`.
+"""Several float32 or float64 lanes as one Numba value, with `+`, `-` and `*`.
 
 Numba's own vectoriser leaves loops of 30 or 40 elements mostly scalar and cannot keep a block of
 sums in registers. LLVM maps these values to whatever vector unit the processor has. The functions
@@ -12,14 +12,25 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 
 # Compiled callers do not pass an intrinsic's first argument, which Numba's annotations miss.
 intrinsic: Callable[..., Any] = extending.intrinsic
 
+#: The lanes of float64.
 WIDTH = 8
-_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
-_INTEGERS = ir.VectorType(ir.IntType(32), WIDTH)
+_config: Any = config
+_FEATURES = _config.CPU_FEATURES
+#: The lanes of float32. Sixteen pay only where one register holds them.
+SINGLES = (
+    16 if "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
+)
+_FLOATS = ir.VectorType(ir.FloatType(), SINGLES)
+_INTEGERS = ir.VectorType(ir.IntType(32), SINGLES)
+
+
+def _vector(element: Any) -> Any:
+    return _FLOATS if element == ir.FloatType() else ir.VectorType(element, WIDTH)
 
 
 class _Lanes(types.Type):
@@ -31,7 +42,7 @@ class _Lanes(types.Type):
 @extending.register_model(_Lanes)
 class _LanesModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager[kind.dtype].get_value_type(), WIDTH))
+        super().__init__(manager, kind, _vector(manager[kind.dtype].get_value_type()))
 
 
 _lanes = _Lanes(types.float32)
@@ -43,14 +54,15 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: A
 
 
 def _repeat(builder: Any, value: Any) -> Any:
-    empty = ir.VectorType(value.type, WIDTH)(ir.Undefined)
+    empty = _vector(value.type)(ir.Undefined)
     first = builder.insert_element(empty, value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INTEGERS([0] * WIDTH))
+    zeros = ir.VectorType(ir.IntType(32), first.type.count)(None)
+    return builder.shuffle_vector(first, first, zeros)
 
 
 @intrinsic
 def load(typing: Any, array: Any, at: Any) -> Any:
-    """`array[at : at + 8]`."""
+    """One value a lane, from `array[at]` on."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = context.get_value_type(signature.return_type)
@@ -74,7 +86,7 @@ def spread(typing: Any, array: Any, at: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, at: Any, value: Any) -> Any:
-    """`array[at : at + 8] = value`."""
+    """The lanes into `array[at]` and on."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _address(context, builder, signature, arguments, arguments[2].type)
@@ -104,7 +116,7 @@ def total(typing: Any, value: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         result = ir.DoubleType()(0)
-        for lane in range(WIDTH):
+        for lane in range(SINGLES):
             single = builder.extract_element(arguments[0], ir.IntType(32)(lane))
             result = builder.fadd(result, builder.fpext(single, ir.DoubleType()), flags=["reassoc"])
         return result
@@ -128,7 +140,7 @@ def nearest(typing: Any, value: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(_FLOATS, [_FLOATS])
-        rint = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{WIDTH}f32")
+        rint = cgutils.get_or_insert_function(builder.module, kind, f"llvm.rint.v{SINGLES}f32")
         return builder.call(rint, arguments)
 
     return _lanes(_lanes), build
@@ -139,8 +151,8 @@ def power_of_two(typing: Any, exponent: Any) -> Any:
     """2 to the power of whole numbers from −126 to 127."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        biased = builder.add(builder.fptosi(arguments[0], _INTEGERS), _INTEGERS([127] * WIDTH))
-        return builder.bitcast(builder.shl(biased, _INTEGERS([23] * WIDTH)), _FLOATS)
+        biased = builder.add(builder.fptosi(arguments[0], _INTEGERS), _INTEGERS([127] * SINGLES))
+        return builder.bitcast(builder.shl(biased, _INTEGERS([23] * SINGLES)), _FLOATS)
 
     return _lanes(_lanes), build
 

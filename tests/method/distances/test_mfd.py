@@ -16,9 +16,9 @@ def packed(clouds, beta):
     return clouds_of(Points(np.vstack(clouds), weights, starts(sizes), ranks), np.sqrt(2 * beta))
 
 
-@pytest.mark.parametrize("columns", [8, 16, 24, 32, 40, 72])
-def test_compiled_product(columns):
-    random = np.random.default_rng(0)
+@pytest.mark.parametrize("vectors", [1, 2, 3, 4, 5, 9])
+def test_compiled_product(vectors):
+    random, columns = np.random.default_rng(0), vectors * plane_turns.LANES
     a, b = (random.random(shape, np.float32) for shape in ((12, 7), (7, columns)))
     c = np.zeros((12, columns), np.float32)
     plane_turns.multiply(

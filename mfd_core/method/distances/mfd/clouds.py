@@ -67,7 +67,8 @@ class Clouds:
 
 def pack(points: Points, scale: float) -> tuple[np.ndarray, np.ndarray]:
     sizes = np.diff(points.offsets)
-    offsets = starts(2 * ((sizes + 7) // 8 * 8) * ((points.ranks + 7) // 8 * 8 + 1))
+    n, rank = (size + -size % plane_turns.PAD for size in (sizes, points.ranks))
+    offsets = starts(2 * n * (rank + 1))
     shapes = np.column_stack([offsets[:-1], sizes, points.ranks])
     packed = np.zeros(offsets[-1] + 16, np.float32)
     packed = packed[-(packed.ctypes.data // 4) % 16 :]

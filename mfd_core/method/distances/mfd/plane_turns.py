@@ -4,14 +4,17 @@ A step builds Algorithm 2's matrix Q for the moving cloud as it now lies, and th
 in one coordinate plane after another, each time by the best angle. Every turn raises ⟨Q, R⟩, so the
 objective rises as in Theorem 2.9. Sums are of 1 − k, which keeps its precision when β is small.
 
-`Clouds` describes the packed layout. All sizes are padded to the lane width.
+`Clouds` describes the packed layout. It is the same on every processor, since workers may differ.
 """
 
 import numpy as np
 
 from mfd_core.runtime.compiled import compiled
+from mfd_core.runtime.lanes import SINGLES as LANES
 from mfd_core.runtime.lanes import clip, load, nearest, power_of_two, splat, spread, store, total
 
+#: Packed sizes are padded to a multiple of this, the most lanes there are.
+PAD = 16
 #: Points of the moving cloud handled at once, so that their kernel values stay in the cache.
 STRIP = 64
 #: Stop once a round of turns promises to lower MFD² by less than this share of it.
@@ -32,7 +35,7 @@ def multiply(
 ) -> None:
     """C = A B in flat arrays. A layout is a start, a row step and, for A, a column step.
 
-    `shape` is C's rows (done in fours), C's columns (in eights) and the inner length.
+    `shape` is C's rows (done in fours), C's columns (in whole lanes) and the inner length.
     """
     a_start, down, across = a_layout
     b_start, b_down = b_layout
@@ -46,9 +49,9 @@ def multiply(
             out = c_start + row * c_down + column
             p0 = p1 = p2 = p3 = q0 = q1 = q2 = q3 = r0 = r1 = r2 = r3 = zero
             left = columns - column
-            if left == 24 or left > 32:
+            if left == 3 * LANES or left > 4 * LANES:
                 for _ in range(inner):
-                    u, v, w = load(b, j), load(b, j + 8), load(b, j + 16)
+                    u, v, w = load(b, j), load(b, j + LANES), load(b, j + 2 * LANES)
                     x = spread(a, i)
                     p0, q0, r0 = p0 + x * u, q0 + x * v, r0 + x * w
                     x = spread(a, i + down)
@@ -58,24 +61,24 @@ def multiply(
                     x = spread(a, i + 3 * down)
                     p3, q3, r3 = p3 + x * u, q3 + x * v, r3 + x * w
                     i, j = i + across, j + b_down
-                width = 24
-            elif left > 8:
+                width = 3 * LANES
+            elif left > LANES:
                 for _ in range(inner):
-                    u, v = load(b, j), load(b, j + 8)
+                    u, v = load(b, j), load(b, j + LANES)
                     x, y = spread(a, i), spread(a, i + down)
                     p0, q0, p1, q1 = p0 + x * u, q0 + x * v, p1 + y * u, q1 + y * v
                     x, y = spread(a, i + 2 * down), spread(a, i + 3 * down)
                     p2, q2, p3, q3 = p2 + x * u, q2 + x * v, p3 + y * u, q3 + y * v
                     i, j = i + across, j + b_down
-                width = 16
+                width = 2 * LANES
             else:
                 for _ in range(inner):
                     u = load(b, j)
                     p0, p1 = p0 + spread(a, i) * u, p1 + spread(a, i + down) * u
                     p2, p3 = p2 + spread(a, i + 2 * down) * u, p3 + spread(a, i + 3 * down) * u
                     i, j = i + across, j + b_down
-                width = 8
-            for part in range(0, width, 8):
+                width = LANES
+            for part in range(0, width, LANES):
                 store(c, out + part, p0)
                 store(c, out + part + c_down, p1)
                 store(c, out + part + 2 * c_down, p2)
@@ -86,7 +89,12 @@ def multiply(
 
 @compiled
 def _padded(size: int) -> int:
-    return (size + 7) // 8 * 8
+    return (size + PAD - 1) // PAD * PAD
+
+
+@compiled
+def _in_lanes(size: int) -> int:
+    return (size + LANES - 1) // LANES * LANES
 
 
 @compiled
@@ -105,7 +113,7 @@ def _to_kernel(
     """Turn a strip of inner products into weighted kernel values. Returns Σ weight (1 − k)."""
     _, x_halves, x_weights = _parts(fixed)
     one, missing = splat(1.0), 0.0
-    for column in range(0, width, 8):
+    for column in range(0, width, LANES):
         half, weight = load(y, halves + column), load(y, halves + gap + column)
         lacking = splat(0.0)
         for u in range(fixed[1]):
@@ -149,13 +157,13 @@ def _sweep(space: np.ndarray, start: int, step: int, rank: int, rows: int, least
             gain += length - ii - jj
             c, s = along / length, across / length
             cosine, sine, c2, s2 = splat(c), splat(s), splat(flip * c), splat(flip * s)
-            for k in range(0, step, 8):
+            for k in range(0, step, LANES):
                 first, second = load(space, upper + k), load(space, lower + k)
                 store(space, upper + k, cosine * first + sine * second)
                 store(space, lower + k, c2 * second - s2 * first)
         if space[upper + i] < 0:
             gain -= 2 * space[upper + i]
-            for k in range(0, step, 8):
+            for k in range(0, step, LANES):
                 store(space, upper + k, splat(0.0) - load(space, upper + k))
     return float(gain)
 
@@ -188,22 +196,23 @@ def turn(
     x_start, n, rank = fixed
     _, m, y_rank = moving
     y_points, y_halves, _ = _parts(moving)
-    wide, columns, rows = _padded(rank), _padded(m), max(rank, y_rank)
+    wide, columns, rows = _in_lanes(rank), _in_lanes(m), max(rank, y_rank)
+    x_step, y_step = _padded(rank), _padded(m)
     pulls = _padded(n) * STRIP
     table, step = pulls + columns * wide, wide + columns
     cloud = table + wide
-    for row in range(_padded(rows)):
-        for k in range(0, columns, 8):
-            value = load(y, y_points + row * columns + k) if row < y_rank else splat(0.0)
+    for row in range((rows + 3) // 4 * 4):
+        for k in range(0, columns, LANES):
+            value = load(y, y_points + row * y_step + k) if row < y_rank else splat(0.0)
             store(space, cloud + row * step + k, value)
     while True:
         missing = 0.0
         for first in range(0, columns, STRIP):
             width, zero, one = min(STRIP, columns - first), np.int64(0), np.int64(1)
-            strip, points = (zero, np.int64(STRIP)), (x_start, wide)
+            strip, points = (zero, np.int64(STRIP)), (x_start, x_step)
             source = (cloud + first, step)
-            multiply(x, (x_start, wide, one), space, source, space, strip, (n, width, rank))
-            missing += _to_kernel(space, width, x, fixed, y, y_halves + first, columns)
+            multiply(x, (x_start, x_step, one), space, source, space, strip, (n, width, rank))
+            missing += _to_kernel(space, width, x, fixed, y, y_halves + first, y_step)
             if steps:
                 flipped, out = (zero, one, np.int64(STRIP)), (pulls + first * wide, wide)
                 multiply(space, flipped, x, points, space, out, (min(width, m - first), wide, n))
