@@ -1,4 +1,4 @@
-"""The largest |λ| of a sparse matrix by Lanczos, with a fully orthogonal basis.
+"""The largest |λ| of a sparse matrix by Lanczos, with partial reorthogonalisation (Simon 1984).
 
 ARPACK does the same in less memory, but calls back into Python for every product, so it keeps one
 core busy however many graphs there are.
@@ -10,7 +10,11 @@ from scipy import sparse
 from mfd_core.runtime.compiled import compiled
 from mfd_core.runtime.work import checkpoint
 from mfd_core.spectral.carried import padded
-from mfd_core.spectral.tridiagonal import diagonalise
+from mfd_core.spectral.tridiagonal import diagonalise, turn_back
+
+ROUNDING = 2e-16
+#: The basis is made orthogonal again when two of its vectors may overlap by this much.
+MOST_OVERLAP = 1e-10
 
 
 class Stalled(Exception):
@@ -35,23 +39,27 @@ def largest(
     basis[:known] = without.T
     start = start - without @ (start @ without)
     basis[known], steps = start / np.linalg.norm(start), 0
+    # A step costs far less than a look at the eigenvalues, so the first look comes late.
+    goal = 10 + max(3 * wanted, int(min(7 * wanted, np.sqrt(2.4 * wanted * n))))
     while True:
         checkpoint()
-        goal = min(most, steps + (12 + steps // 8 if steps else 10 + 3 * wanted))
-        arrays = matrix.indptr, matrix.indices, matrix.data
+        arrays, goal = (matrix.indptr, matrix.indices, matrix.data), min(goal, most)
         steps = _extend(*arrays, basis, known, diagonal, beside, steps, goal)
         values, last = diagonal[:steps].copy(), np.zeros(steps)
-        last[-1] = 1
-        diagonalise(values, beside[:steps].copy(), last, 1, steps)
+        last[-1], log = 1, np.empty((3 * steps**2, 3))
+        count = diagonalise(values, beside[:steps].copy(), last, 1, steps, log)
         top = np.argsort(-abs(values), kind="stable")[:wanted]
         ended = steps < goal or steps == n - known
-        if ended or (abs(last[top]) * beside[steps - 1] <= tol * abs(values[top])).all():
-            break
-        if steps == most:
+        found = ended or (abs(last[top]) * beside[steps - 1] <= tol * abs(values[top])).all()
+        if count > len(log) or (steps == most and not found):
             raise Stalled
-    turns = np.eye(steps, padded(steps))
-    diagonalise(diagonal[:steps].copy(), beside[:steps].copy(), turns.ravel(), padded(steps), steps)
-    return values[top], (turns[top, :steps] @ basis[known : known + steps]).T
+        if found:
+            break
+        goal = steps + 12 + steps // 5
+    turns = np.zeros((steps, padded(len(top))))
+    turns[top, np.arange(len(top))] = 1
+    turn_back(log[:count], turns.ravel(), turns.shape[1])
+    return values[top], (turns[:, : len(top)].T @ basis[known : known + steps]).T
 
 
 @compiled
@@ -70,6 +78,7 @@ def _extend(
     n, scale = basis.shape[1], 0.0
     for step in range(steps):
         scale = max(scale, abs(diagonal[step]) + beside[step])
+    overlaps, before = np.full(goal + 1, ROUNDING), np.full(goal + 1, ROUNDING)
     for step in range(steps, goal):
         current, new, centre = basis[known + step], basis[known + step + 1], 0.0
         for row in range(n):
@@ -81,19 +90,52 @@ def _extend(
         previous, coupling = basis[max(known + step - 1, 0)], beside[step - 1] if step else 0.0
         for row in range(n):
             new[row] -= centre * current[row] + coupling * previous[row]
-        length = _orthogonalise(basis, known + step + 1)
+        length = _orthogonalise(new, basis, known)
         diagonal[step], beside[step] = centre, length
         scale = max(scale, abs(centre) + length)
-        if length <= 1e-12 * scale:
+        worst = _next_overlaps(overlaps, before, diagonal, beside, step, scale)
+        overlaps, before = before, overlaps
+        # The next call starts from clean vectors.
+        if not worst < MOST_OVERLAP or step == goal - 1:
+            _orthogonalise(current, basis, known + step)
+            beside[step] *= _orthogonalise(new, basis, known + step + 1)
+            for i in range(step + 1):
+                overlaps[i] = before[i] = ROUNDING
+        if beside[step] <= 1e-12 * scale:
             beside[step] = 0.0
             return step + 1
     return goal
 
 
 @compiled
-def _orthogonalise(basis: np.ndarray, count: int) -> float:
-    """Make row `count` a unit vector across those before it. Returns the length that was left."""
-    new, length = basis[count], 1.0
+def _next_overlaps(
+    now: np.ndarray,
+    before: np.ndarray,
+    diagonal: np.ndarray,
+    beside: np.ndarray,
+    step: int,
+    scale: float,
+) -> float:
+    """Simon's estimates of the new vector's overlaps, written over `before`. Returns the largest.
+
+    `now` and `before` are those of the last two vectors with each earlier one.
+    """
+    noise, inverse = ROUNDING * scale, 1 / beside[step]
+    worst = before[step] = 8 * noise * inverse
+    if step:
+        now[step] = before[step - 1] = 0.0  # Each vector's overlap with itself: these two cancel.
+    for i in range(step):
+        value = beside[i] * now[i + 1] + (diagonal[i] - diagonal[step]) * now[i]
+        value += (beside[i - 1] * now[i - 1] if i else 0.0) - beside[step - 1] * before[i]
+        before[i] = (value + np.copysign(noise, value)) * inverse
+        worst = max(worst, abs(before[i]))
+    return worst
+
+
+@compiled
+def _orthogonalise(new: np.ndarray, basis: np.ndarray, count: int) -> float:
+    """Make `new` a unit vector across the first `count` rows. Returns the length that was left."""
+    length = 1.0
     for _ in range(3):
         removed = 0.0
         for i in range(count):

@@ -20,13 +20,19 @@ def gauss_rule(diagonal: np.ndarray, beside: np.ndarray, first: np.ndarray, n: i
 
 @compiled
 def diagonalise(
-    diagonal: np.ndarray, beside: np.ndarray, rows: np.ndarray, width: int, n: int
-) -> None:
+    diagonal: np.ndarray,
+    beside: np.ndarray,
+    rows: np.ndarray,
+    width: int,
+    n: int,
+    log: np.ndarray | None = None,
+) -> int:
     """Implicit QL. `diagonal[:n]` becomes the eigenvalues, and `rows` turn as their vectors do.
 
-    `beside[i]` joins rows `i` and `i + 1`, and is overwritten.
+    `beside[i]` joins rows `i` and `i + 1`, and is overwritten. Returns the number of rotations.
+    `log` gets the row, cosine and sine of each, as far as it has room.
     """
-    scale = 0.0
+    scale, count = 0.0, 0
     beside[n - 1] = 0.0
     for i in range(n):
         scale = max(scale, abs(diagonal[i]) + abs(beside[i]))
@@ -56,6 +62,9 @@ def diagonalise(
                 moved = sine * reach
                 diagonal[i + 1] = along + moved
                 along = cosine * reach - kept
+                if log is not None and count < len(log):
+                    log[count, 0], log[count, 1], log[count, 2] = i, cosine, sine
+                count += 1
                 if width == 1:
                     upper, lower = rows[i], rows[i + 1]
                     rows[i], rows[i + 1] = (
@@ -70,6 +79,18 @@ def diagonalise(
                         store(rows, at + width, s * above + c * below)
             diagonal[low] -= moved
             beside[low], beside[high] = along, 0.0
+    return count
+
+
+@compiled
+def turn_back(log: np.ndarray, rows: np.ndarray, width: int) -> None:
+    """Undo logged rotations. A column with a single 1 becomes that place's eigenvector."""
+    for entry in range(len(log) - 1, -1, -1):
+        i, c, s = int(log[entry, 0]), repeat(log[entry, 1]), repeat(log[entry, 2])
+        for at in range(i * width, (i + 1) * width, WIDTH):
+            above, below = load(rows, at), load(rows, at + width)
+            store(rows, at, c * above + s * below)
+            store(rows, at + width, c * below - s * above)
 
 
 @compiled
