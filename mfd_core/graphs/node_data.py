@@ -148,9 +148,10 @@ class Scaling:
 
     @classmethod
     def fit(cls, table: np.ndarray, width: int, whiten: bool = False) -> "Scaling":
-        known = np.maximum((~np.isnan(table)).sum(axis=0), 1)
-        mean = np.nansum(table, axis=0) / known
-        centred = np.nan_to_num(table - mean)
+        missing = np.isnan(table)
+        known = np.maximum(len(table) - np.count_nonzero(missing, axis=0), 1)
+        mean = np.where(missing, 0, table).sum(axis=0) / known
+        centred = np.where(missing, 0, table - mean)
         spread = np.sqrt((centred**2).mean(axis=0))
         varies = spread > 1e-9 * np.abs(mean)
         scale = varies / np.where(varies, spread * np.sqrt(varies.sum()), 1)
@@ -165,7 +166,7 @@ class Scaling:
         return cls(mean, scale, axes / (kept or 1))
 
     def encode(self, table: np.ndarray) -> np.ndarray:
-        scaled = np.nan_to_num((table - self.mean) * self.scale, copy=False)
+        scaled = np.where(np.isnan(table), 0, (table - self.mean) * self.scale)
         return scaled if self.axes is None else scaled @ self.axes
 
 

@@ -138,7 +138,16 @@ def _orthogonalise(new: np.ndarray, basis: np.ndarray, count: int) -> float:
     length = 1.0
     for _ in range(3):
         removed = 0.0
-        for i in range(count):
+        for i in range(0, count - 3, 4):  # Four at a time, to pass over `new` less often.
+            a, b, c, d = basis[i], basis[i + 1], basis[i + 2], basis[i + 3]
+            p = q = r = s = 0.0
+            for row in range(len(new)):
+                x = new[row]
+                p, q, r, s = p + a[row] * x, q + b[row] * x, r + c[row] * x, s + d[row] * x
+            for row in range(len(new)):
+                new[row] -= p * a[row] + q * b[row] + r * c[row] + s * d[row]
+            removed += p * p + q * q + r * r + s * s
+        for i in range(count - count % 4, count):
             earlier, overlap = basis[i], 0.0
             for row in range(len(new)):
                 overlap += earlier[row] * new[row]

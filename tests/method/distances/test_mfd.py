@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -42,6 +46,39 @@ def test_the_compiled_value_is_that_of_an_orthogonal_turn(beta, n, m, rank):
         assert np.sqrt(square[0]) == pytest.approx(plain_mmd(x, turned, beta), rel=2e-3)
         assert square[0] <= before * (1 + 1e-4)
         before = square[0]
+
+
+@pytest.mark.parametrize("beta", [0.1, 3])
+def test_between_large_clouds_the_value_is_a_close_upper_bound(beta):
+    random = np.random.default_rng(0)
+    x, y = (random.normal(0.1, 0.2, (size, 12)) for size in (110, 150))
+    assert len(x) * len(y) >= plane_turns.MANY
+    clouds = packed([x, y], beta)
+    square, turned = plane_turns.turned_points(
+        *clouds.pairs(clouds, np.array([0]), np.array([1])), 500
+    )
+    exact = plain_mmd(x, turned.astype(float) / np.sqrt(2 * beta), beta)
+    assert exact * (1 - 1e-4) < np.sqrt(square[0]) < exact * (1 + 1e-3)
+
+
+def test_eight_lanes_give_the_same_distances(tmp_path):
+    """Processors without AVX-512 run other code. Where this is one, both runs use eight."""
+    clouds = np.random.default_rng(0).normal(0.1, 0.3, (2, 70, 21))
+    np.save(tmp_path / "clouds.npy", clouds)
+    script = (
+        "import sys, numpy as np; from tests.method.distances.test_mfd import apart, plane_turns;"
+        "print(plane_turns.LANES, apart(np.load(sys.argv[1])))"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, tmp_path / "clouds.npy"],
+        env={**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
+    )
+    assert [*map(float, printed.split())] == pytest.approx([8, apart(clouds)], rel=1e-3)
+
+
+def apart(two):
+    clouds = packed([two[0][:37], two[1]], 0.5)
+    return clouds.squared_distances(clouds, np.array([0]), np.array([1]), 5)[0]
 
 
 def test_a_centre_moves_down_the_papers_gradient(monkeypatch):

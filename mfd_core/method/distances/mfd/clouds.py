@@ -10,7 +10,7 @@ from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.method.distances.mfd import plane_turns
 from mfd_core.parameters import Parameter
 from mfd_core.runtime import cache
-from mfd_core.runtime.work import Work, spans
+from mfd_core.runtime.work import QUIET, Work, spans
 from mfd_core.spectral.factors import canonical_factors
 
 MAX_NODES = Parameter(
@@ -78,13 +78,17 @@ def pack(points: Points, scale: float) -> tuple[np.ndarray, np.ndarray]:
     return packed, shapes
 
 
-def clouds_of(points: Points, scale: float) -> Clouds:
+def clouds_of(points: Points, scale: float, work: Work = QUIET) -> Clouds:
     packed, shapes = pack(points, scale)
-    each = np.arange(len(shapes))
-    twice = plane_turns.solve_pairs(
-        packed, shapes, packed, shapes, each, each, np.zeros(len(each)), 0
-    )
-    return Clouds(packed, shapes, twice / 2)
+    blocks = spans(shapes[:, 1] ** 2.0, 2e7)
+    parts = work.here("Weighing clouds", _own, blocks, packed, shapes)
+    return Clouds(packed, shapes, np.concatenate(parts))
+
+
+def _own(packed: np.ndarray, shapes: np.ndarray, block: tuple[int, int]) -> np.ndarray:
+    each = np.arange(*block)
+    pairs = packed, shapes, packed, shapes, each, each, np.zeros(len(each))
+    return plane_turns.solve_pairs(*pairs, 0) / 2
 
 
 def frames(stack: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ class Mfd(PairModel):
         key = "clouds", graphs.structure_digest, self.rank, self.beta, self.max_nodes
         return cache.remember(
             (*key, self.random_state),
-            lambda: clouds_of(self.points(graphs, work), np.sqrt(2 * self.beta)),
+            lambda: clouds_of(self.points(graphs, work), np.sqrt(2 * self.beta), work),
         )
 
     def solve(self, smaller: Any, larger: Any, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -16,11 +16,13 @@ from mfd_core.runtime.lanes import clip, load, nearest, power_of_two, splat, spr
 #: Packed sizes are padded to a multiple of this, the most lanes there are.
 PAD = 16
 #: Points of the moving cloud handled at once, so that their kernel values stay in the cache.
-STRIP = 64
+STRIP = 64 if LANES == 8 else 96
 #: Stop once a round of turns promises to lower MFD² by less than this share of it.
 ENOUGH = 0.001
 #: Skip a turn that gains less than this share of that, divided among the dimensions.
 LEAST = 0.3
+#: From this many pairs of points on, the last round's small promise is believed and not measured.
+MANY = 10_000
 
 
 @compiled
@@ -223,6 +225,8 @@ def turn(
         multiply(space, turned, space, (pulls, wide), space, (table, step), shape)
         worth = ENOUGH * max(square, 1e-6 * own) / 2 + 1e-30
         gain = _sweep(space, table, step, rank, rows, LEAST * worth / rows)
+        if gain <= worth and n * m >= MANY:
+            return square - 2 * gain, cloud, step
         steps = steps - 1 if gain > worth else 0
 
 
