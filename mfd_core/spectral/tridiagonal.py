@@ -47,21 +47,23 @@ def diagonalise(
             half = (diagonal[low + 1] - diagonal[low]) / (2 * beside[low])
             root = np.copysign(np.sqrt(half * half + 1), half)
             along = diagonal[high] - diagonal[low] + beside[low] / (half + root)
-            sine, cosine, moved = 1.0, 1.0, 0.0
+            sine, cosine, sine_squared, moved = 1.0, 1.0, 1.0, 0.0
             for i in range(high - 1, low - 1, -1):
                 across, kept = sine * beside[i], cosine * beside[i]
-                # The root and the division do not wait for each other, and each takes long.
-                square = across * across + along * along
-                length, inverse = np.sqrt(square), 1 / square
+                square = sine_squared * beside[i] ** 2 + along * along
+                length, lowered = np.sqrt(square), diagonal[i + 1] - moved
                 beside[i + 1] = length
-                sine, cosine = across * inverse * length, along * inverse * length
-                if square < 1e-290:
-                    sine, cosine = 0.0, 1.0
-                along = diagonal[i + 1] - moved
-                reach = (diagonal[i] - along) * sine + 2 * cosine * kept
-                moved = sine * reach
-                diagonal[i + 1] = along + moved
-                along = cosine * reach - kept
+                if square < 1e-290:  # The matrix has split here, and the sweep starts over.
+                    diagonal[i + 1], beside[i] = lowered, kept
+                    along, moved = beside[low], 0.0
+                    break
+                # The root takes long, so the next `square` is made without it.
+                inverse = 1 / square
+                reach = (diagonal[i] - lowered) * across + 2 * along * kept
+                down, ahead = across * inverse, along * inverse
+                sine, cosine, sine_squared = down * length, ahead * length, down * across
+                moved, along = down * reach, ahead * reach - kept
+                diagonal[i + 1] = lowered + moved
                 if log is not None and count < len(log):
                     log[count, 0], log[count, 1], log[count, 2] = i, cosine, sine
                 count += 1
