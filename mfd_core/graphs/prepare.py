@@ -110,8 +110,7 @@ def prepare(
         what = f"Edges outside each graph's strongest {100 * keep_strongest:g}%, dropped"
         graphs = _keep_entries(graphs, _strongest(graphs, keep_strongest), what)
     if largest_component:
-        what = "Nodes outside their graph's largest component, dropped"
-        graphs = _keep_nodes(graphs, _in_largest_component(graphs), what)
+        graphs = _largest_components(graphs)
     if log:
         weights = np.sign(graphs.weights) * np.log1p(np.abs(graphs.weights))
         graphs = _weigh(graphs, weights, "Each weight w became log(1 + |w|), with its sign.")
@@ -165,7 +164,7 @@ def _strongest(graphs: GraphSet, share: float) -> np.ndarray:
     return graphs.weights >= cut[owner]
 
 
-def _in_largest_component(graphs: GraphSet) -> np.ndarray:
+def _largest_components(graphs: GraphSet) -> GraphSet:
     from scipy.sparse.csgraph import connected_components
 
     _, part = connected_components(graphs.adjacency(), directed=False)
@@ -173,7 +172,12 @@ def _in_largest_component(graphs: GraphSet) -> np.ndarray:
     for size in np.bincount(part), np.bincount(part, np.diff(graphs.indptr)):
         score = np.where(keep, size[part], -1)
         keep = score == np.maximum.reduceat(score, graphs.offsets[:-1]).repeat(graphs.n_nodes)
-    return keep
+    whole = np.maximum.reduceat(np.bincount(part)[part], graphs.offsets[:-1])
+    kept = _keep_nodes(graphs, keep, "Nodes outside their graph's largest component, dropped")
+    if not (tied := np.count_nonzero(kept.n_nodes > whole)):
+        return kept
+    note = f"Graphs that stay in pieces, because their largest components tie: {tied:,}."
+    return kept.replace(notes=(*graphs.notes, f"{kept.notes[-1]} {note}"))
 
 
 def _scale(graphs: GraphSet, how: str) -> np.ndarray:

@@ -107,7 +107,7 @@ def apply(graphs: GraphSet, step: Step) -> GraphSet:
     try:
         match step:
             case ["prepare", dict(arguments)]:
-                return prepare(graphs, **arguments)
+                return prepare(graphs, **_known(arguments))
             case ["keep", str(packed)] if len(kept := unpack(packed, len(graphs))):
                 return graphs[kept]
             case ["sample", int(count)] if count > 0:
@@ -125,6 +125,13 @@ def apply(graphs: GraphSet, step: Step) -> GraphSet:
     except TypeError:  # an argument that the function does not take
         pass
     raise InputError(f"This change does not fit the data: {str(step)[:80]}")
+
+
+def _known(arguments: dict[str, Any]) -> dict[str, Any]:
+    names = [spec.name for spec in STEPS]
+    if unknown := [str(name) for name in arguments if name not in names]:
+        raise InputError(f"Prepare has no step {unknown[0][:80]!r}. It has: {', '.join(names)}.")
+    return arguments
 
 
 def describe(step: Step) -> str:

@@ -58,3 +58,10 @@ def test_steps_declare_the_arguments_in_order():
     assert [(a.name, a.default) for a in arguments] == [(s.name, s.default) for s in STEPS]
     with pytest.raises(InputError, match="keep_strongest"):
         prepare(PATH, keep_strongest=20)
+
+
+def test_a_note_counts_the_graphs_whose_largest_components_tie():
+    tied = nx.disjoint_union(nx.path_graph(3), nx.path_graph(3))
+    untied = nx.disjoint_union(nx.path_graph(3), nx.cycle_graph(3))
+    assert prepare([tied, untied, tied], largest_component=True).notes[-1].endswith("tie: 2.")
+    assert "tie" not in " ".join(prepare([untied], largest_component=True).notes)

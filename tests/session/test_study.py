@@ -245,3 +245,8 @@ def test_neighbours_take_a_name():
     with pytest.raises(mfd.InputError, match="0 graphs are named 'nobody'"):
         study.neighbours("nobody")
     assert "binarize=True; took a sample of 50" in repr(study)
+
+
+def test_a_mistyped_step_is_answered_with_the_names_that_exist():
+    with pytest.raises(mfd.InputError, match=r"no step 'largest'.*largest_component"):
+        mfd.Study(TOYS, steps=[["prepare", {"largest": True}]])
