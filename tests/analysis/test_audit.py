@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
+from mfd_core.analysis.audit.finding import clean_in_words
 from mfd_core.analysis.groups import named_groups
 from mfd_core.graphs.columns import has_classes, is_amount
 from tests.shapes import random_graphs
@@ -120,3 +121,17 @@ def test_the_first_two_groups_make_a_fair_comparison(data_dir):
     for each in graphs, graphs.replace(labels=None):
         first, second, *_ = (g.members for g in named_groups(each, np.empty(0, int)).values())
         assert min(len(first), len(second)) > 50
+
+
+def test_findings_print_with_their_results_in_a_narrow_terminal():
+    found = mfd.Study(random_graphs(30, 6, 12)).inspect()
+    lines = repr(found).splitlines()
+    for row, line in zip(found.itertuples(), lines[1:-1], strict=True):
+        assert row.finding in line and row.severity in line and line.endswith(row.figure)
+    assert max(map(len, lines)) <= 80 and lines[-1] == "Also: meaning, positions"
+
+
+def test_a_clean_check_keeps_its_figure():
+    graphs = mfd.as_graphs(random_graphs(30, 6, 12)).replace(labels=[0, 1] * 15)
+    words = clean_in_words(mfd.Study(graphs).findings())
+    assert "class imbalance (1.0 : 1)" in words and "(0)" not in words

@@ -77,9 +77,18 @@ def counted(
     return Finding(title, severity, f"{len(chosen):,}", text, chosen, examples)
 
 
+class _Table(pd.DataFrame):
+    """To fit a terminal, pandas would leave out the middle columns, which hold the results."""
+
+    def __repr__(self) -> str:
+        long = [name for name in ("meaning", "positions") if name in self]
+        shown = self.drop(columns=long).to_string()
+        return f"{shown}\nAlso: {', '.join(long)}" if long else shown
+
+
 def table_of(found: Sequence[Finding]) -> pd.DataFrame:
     rows = [(f.title, f.severity.name.lower(), f.figure, f.text, f.graphs.tolist()) for f in found]
-    return pd.DataFrame(rows, columns=["finding", "severity", "figure", "meaning", "positions"])
+    return _Table(rows, columns=["finding", "severity", "figure", "meaning", "positions"])
 
 
 def with_names(table: pd.DataFrame, names: np.ndarray) -> pd.DataFrame:
@@ -89,5 +98,9 @@ def with_names(table: pd.DataFrame, names: np.ndarray) -> pd.DataFrame:
 
 
 def clean_in_words(found: Sequence[Finding]) -> str:
-    titles = [f.title[0].lower() + f.title[1:] for f in found if f.severity is Severity.CLEAN]
+    titles = [
+        f.title[0].lower() + f.title[1:] + ("" if f.figure in ("", "0") else f" ({f.figure})")
+        for f in found
+        if f.severity is Severity.CLEAN
+    ]
     return f"Checked, and nothing found: {'; '.join(titles)}." if titles else ""
