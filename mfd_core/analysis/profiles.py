@@ -59,9 +59,8 @@ class Profile(Result):
     @property
     def title(self) -> str:
         """Clusters count from 1 wherever they are shown in words."""
-        return (
-            self.name.capitalize() if self.is_slice else f"Cluster {self.label + 1} · {self.name}"
-        )
+        cluster = f"Cluster {self.label + 1}"
+        return f"{cluster} (a slice)" if self.is_slice else f"{cluster} · {self.name}"
 
     @property
     def odd(self) -> list[int]:

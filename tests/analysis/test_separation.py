@@ -35,7 +35,7 @@ def test_slices_are_not_named_as_kinds():
     assert "slices of a continuum" in study.verdict(clusters)
     assert "cannot see" in study.verdict(clusters)
     assert [profile.title for profile in study.describe(clusters)] == [
-        f"Slice {k}" for k in (1, 2, 3)
+        f"Cluster {k} (a slice)" for k in (1, 2, 3)
     ]
 
 

@@ -15,7 +15,7 @@ def test_what_is_in_this_dataset(page, data_dir, dataset, monkeypatch):
     page.open()
     assert "2,000 graphs" in page.text and "because these nodes carry data" in page.text
     assert re.search(r"\d+% of each graph's neighbours here", page.text)
-    assert "Slice 1" in page.text and "typically" in page.text
+    assert "Cluster 1 (a slice)" in page.text and "typically" in page.text
 
     page.set("Map", "MDS").set("Method", "mmfd")
     page.set("View", "Choosing K").click("Use the suggested K = 2")

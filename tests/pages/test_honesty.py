@@ -16,7 +16,7 @@ def blob():
 def test_a_blob_is_called_slices(page):
     page.open("data").upload(blob()).go("clusters")
     assert "slices of a continuum" in page.text and "Probe MMFD cannot see" in page.text
-    assert "Slice 1" in page.text and "Cluster 1 ·" not in page.text
+    assert "Cluster 1 (a slice)" in page.text and "Cluster 1 ·" not in page.text
 
 
 def test_mmfd_is_one_click_away_and_its_map_is_mfds(page):
