@@ -3,7 +3,8 @@
 import warnings
 
 import mfd_core as mfd
-from benchmarks.document import against, dataset, seconds, section, table, timed
+from benchmarks.document import against, data_dir, dataset, seconds, section, table, timed
+from benchmarks.scale import threads
 
 
 def report() -> str:
@@ -12,6 +13,9 @@ def report() -> str:
     for name, graphs, method, landmarks in (
         ("PROTEINS", dataset("PROTEINS"), "mfd", None),
         ("20,000 random graphs", many, "mfd", "auto"),
+        ("D&D", mfd.read_graphs(data_dir() / "mat" / "DD.mat"), "mfd", "auto"),
+        ("NCI1", dataset("NCI1"), "mfd", "auto"),
+        ("The REDDIT stand-in", threads(), "mfd", "auto"),
         ("80 of PROTEINS", dataset("PROTEINS")[::14], "gw", None),
     ):
         study = mfd.Study(graphs, method, landmarks=landmarks)

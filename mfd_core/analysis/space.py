@@ -284,15 +284,17 @@ def _by_products(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.sqrt(squares, out=squares)
 
 
-def pairs_needed(count: int, method: str, landmarks: int | str | None) -> float:
-    """About how many pairs `space_of` compares in a collection of `count` graphs."""
+def pairs_needed(
+    count: int, method: str, landmarks: int | str | None, likely: int = landmark_mds.USUAL
+) -> float:
+    """About how many pairs `space_of` compares among `count` graphs, if "auto" takes `likely`."""
     entry = registry.lookup(method)
     if entry.has_embedding:
         return count
     searched = entry.searches and not isinstance(landmarks, int)
     if searched or (landmarks is None and count <= FULL_MATRIX_GRAPHS):
         return count * (count - 1) / 2
-    chosen = landmarks if isinstance(landmarks, int) else 2 * landmark_mds.FEWEST
+    chosen = landmarks if isinstance(landmarks, int) else likely
     return count * min(count, chosen) + min(count, landmark_mds.CHECKED) ** 2 / 2
 
 

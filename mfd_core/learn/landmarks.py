@@ -13,6 +13,8 @@ BATCH = 8
 CHECKED = 60
 #: With no count given, landmarks are added until the error is below the goal, within these bounds.
 FEWEST, MOST, GOAL = 24, 96, 0.05
+#: How many to reckon with while nothing is known of the items.
+USUAL = 48
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,24 @@ def choose(
         finished = not size or len(chosen) == most
         if finished or (count is None and len(chosen) >= FEWEST):
             projection = Projection.fit(distances[chosen])
-            wrong = euclidean(projection(distances[checked])) - exact
-            error = float(np.linalg.norm(wrong) / (np.linalg.norm(exact) or 1))
+            error = _error(projection(distances[checked]), exact)
             if finished or error <= GOAL:
                 return Landmarks(chosen, projection, projection(distances), error, checked)
+
+
+def likely_count(matrix: np.ndarray) -> int:
+    """How many landmarks `choose` will take, judged from the distances within a small sample.
+
+    Some of the sample stand in for them, and the error is taken to fall with their count's root.
+    """
+    if len(matrix) < 2 * BATCH:
+        return USUAL
+    chosen = np.linspace(0, len(matrix) - 1, min(FEWEST, len(matrix) // 2)).astype(int)
+    others = np.delete(np.arange(len(matrix)), chosen)
+    projection = Projection.fit(matrix[np.ix_(chosen, chosen)])
+    error = _error(projection(matrix[np.ix_(others, chosen)]), matrix[np.ix_(others, others)])
+    return int(np.clip(len(chosen) * (error / GOAL) ** 2, FEWEST, MOST))
+
+
+def _error(points: np.ndarray, exact: np.ndarray) -> float:
+    return float(np.linalg.norm(euclidean(points) - exact) / (np.linalg.norm(exact) or 1))

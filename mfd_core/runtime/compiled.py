@@ -66,11 +66,12 @@ def cache_folder() -> Path | None:
 class _Watch(event.Listener):
     """Counts compilations under way. Loading from the disk cache is not one."""
 
-    running = 0
+    running = begun = 0
     announce: Callable[[], Any] | None = None
 
     def on_start(self, _: event.Event) -> None:
         self.running += not _background.get()
+        self.begun += not _background.get()
         announce, self.announce = self.announce, None
         if announce:
             announce()
@@ -101,3 +102,8 @@ def in_background() -> Iterator[None]:
 
 def compiling() -> bool:
     return _watch.running > 0
+
+
+def compilations() -> int:
+    """How many have begun so far. Work during which this grows was slower than it will be."""
+    return _watch.begun

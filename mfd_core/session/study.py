@@ -43,7 +43,6 @@ from mfd_core.analysis.space import (
     FULL_MATRIX_GRAPHS,
     Space,
     check_landmarks,
-    pairs_needed,
     rough_seconds,
     space_of,
 )
@@ -516,11 +515,10 @@ class Study(Result):
         progress: Callback | None = None,
     ) -> float:
         """The seconds that `space` takes, or so many pairs of graphs `like` these."""
+        work = self._work(progress)
         if pairs is None:
-            pairs = pairs_needed(len(self.graphs), self.method, self.landmarks)
-        return forecast.seconds(
-            like or self.graphs, self.method, self._settings, pairs, self._work(progress)
-        )
+            return forecast.of_space(self.graphs, self.method, self._settings, self.landmarks, work)
+        return forecast.seconds(like or self.graphs, self.method, self._settings, pairs, work)
 
     def fitted(self, progress: Callback | None = None) -> Fitted:
         if self._fitted is None:
