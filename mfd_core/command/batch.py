@@ -170,7 +170,15 @@ def _say(message: object) -> None:
 class _Bar:
     def __init__(self, quiet: bool) -> None:
         shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} < {remaining}"
-        self.bar = tqdm(total=100, desc="Starting", disable=quiet, leave=False, bar_format=shape)
+        self.bar = tqdm(
+            total=100,
+            desc="Starting",
+            disable=quiet,
+            leave=False,
+            bar_format=shape,
+            miniters=0,  # Else it learns from a quick stage to sleep through a slow one.
+            smoothing=0,  # Blocks differ in cost, so the time left comes from the whole stage.
+        )
         self.stage = ""
 
     def show(self, progress: Progress) -> None:

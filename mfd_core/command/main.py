@@ -1,6 +1,7 @@
 """The `mfd-explorer` command: the app, or `cluster`, `distances` and `embed` without a browser."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -26,6 +27,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"mfd-explorer: there is not enough memory for this. {advice}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
+        gc.freeze()  # Collecting the libraries' objects would delay the exit by half a second.
         return 130
     return 0
 

@@ -1,4 +1,5 @@
 import io
+import time
 import tracemalloc
 
 import numpy as np
@@ -12,6 +13,7 @@ from mfd_core.cli import main
 from mfd_core.command import batch
 from mfd_core.io import export
 from mfd_core.runtime import cache
+from mfd_core.runtime.work import Progress
 
 
 @pytest.fixture
@@ -122,3 +124,12 @@ def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(api, "pairwise_distances", lambda *_, **__: np.empty((2**30, 2**20)))
     assert main(["distances", str(tmp_path / "g.txt")]) == 2
     assert "not enough memory" in capsys.readouterr().err
+
+
+def test_the_bar_moves_in_a_slow_stage_that_follows_a_quick_one(capsys):
+    bar = batch._Bar(quiet=False)
+    for stage, done in ("Quick", 0), ("Quick", 100), ("Slow", 0), ("Slow", 1):
+        time.sleep(2 * bar.bar.mininterval)
+        bar.show(Progress(stage, done, 100))
+    bar.bar.close()
+    assert "Slow:   1%" in capsys.readouterr().err

@@ -58,8 +58,9 @@ class PairModel(Model):
             matrix[down, across] = tile
             if right is None:
                 matrix[across, down] = np.fmax(tile.T, tile) if down == across else tile.T
-            if drawn and time.monotonic() > due:
-                partial, due = whole(), time.monotonic() + 0.5
+            if drawn and (now := time.monotonic()) > due:
+                partial = whole()
+                due = now + max(0.5, 20 * (time.monotonic() - now))  # Copies take 5% at most.
             try:
                 work.report(STAGE, done, len(blocks), partial)
             except Cancelled:
