@@ -180,3 +180,13 @@ def test_ages_are_amounts_and_class_codes_are_not():
     assert "High age" in mfd.explain(graphs, ages >= 30).summary
     with pytest.raises(mfd.InputError, match="more than two classes"):
         mfd.explain(graphs, "class")
+
+
+def test_the_counts_under_a_lack_say_that_they_are_of_graphs_with_the_pattern():
+    trees = [nx.random_labeled_tree(12, seed=seed) for seed in range(60)]
+    for tree in trees[30:]:
+        hub = max(tree, key=tree.degree)
+        tree.add_edge(*list(tree[hub])[:2])
+    why = mfd.explain(trees, np.arange(60) < 30)
+    assert why.heading(why.found[0]) == "Lacks triangle"
+    assert why.evidence(why.found[0]) == "it is in 0 of 30 here, 30 of 30 elsewhere"

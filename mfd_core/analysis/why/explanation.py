@@ -90,7 +90,7 @@ class Explanation(Result):
                 f"{self.contrast.column or 'the amount'} is {abs(found.effect):.3g} {way} than in "
                 f"others of their size{found.threshold}."
             )
-        return f"{self.heading(found)}: it is in {self.evidence(found)}."
+        return f"{self.heading(found)}: it is in {', '.join(self.counts(found))}{found.threshold}."
 
     def heading(self, found: Found) -> str:
         if self.contrast.of_amounts:
@@ -104,7 +104,8 @@ class Explanation(Result):
         if self.contrast.of_amounts:
             counted = f"{found.effect:+.3g} at equal size, in {len(found.members):,} graphs"
             return counted + found.threshold
-        return ", ".join(self.counts(found)) + found.threshold
+        lead = "" if found.effect > 0 else "it is in "  # Not to be read as those that lack it.
+        return lead + ", ".join(self.counts(found)) + found.threshold
 
     def without(self, graphs: GraphSet, column: str | None) -> "Explanation":
         """Less the column that the group was made from, which says nothing, under any name."""
