@@ -30,8 +30,9 @@ def _timed(page: Any, action: Callable[[], Any]) -> tuple[float, int]:
 
 
 def _nci1(browser: Any, tree: Path) -> tuple[float, float]:
-    """The second of two starts is timed, since the first may compile."""
-    for _ in range(2):
+    """The medians of three starts, after one that may compile."""
+    openings, moves = [], []
+    for _ in range(4):
         with launched(browser, COMMAND, "", tree) as (page, _):
             page.wait_for_function(FINISHED)
             page.goto(page.url.split("/clusters")[0] + "/data")
@@ -40,10 +41,10 @@ def _nci1(browser: Any, tree: Path) -> tuple[float, float]:
             page.locator("input[type=file]").first.set_input_files(data_dir() / "tu" / "NCI1.zip")
             page.get_by_role("button", name="See the clusters").click()
             page.wait_for_function(FINISHED, polling=10)
-            opening = time.perf_counter() - start
+            openings.append(time.perf_counter() - start)
             slider = page.get_by_role("slider", name="Weight of node data")
-            moving = _timed(page, lambda s=slider: s.press("ArrowRight"))[0]  # type: ignore[misc]
-    return opening, moving
+            moves.append(_timed(page, functools.partial(slider.press, "ArrowRight"))[0])
+    return median(openings[1:]), median(moves[1:])
 
 
 def _actions(browser: Any, file: Path) -> dict[str, tuple[float, int]]:
@@ -110,7 +111,7 @@ def report() -> str:
     return section(
         "To the finished page",
         "In headless Chromium, from the action until the map and the explanations are drawn.",
-        table(["", "Ours", f"Release {baseline.COMMIT}", "Faster"], beside_release),
+        table(["Median of three", "Ours", f"Release {baseline.COMMIT}", "Faster"], beside_release),
         table(
             ["Median of three", "TWITTER", "PROTEINS", "Multiple", "Sent (at most 1 MB)"], at_scale
         ),

@@ -23,6 +23,8 @@ def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bo
         os.environ[environment.PATHS] = json.dumps([os.path.abspath(path) for path in paths])
     if not keep:
         os.environ[environment.KEEP_MB] = "0"
+    # OpenBLAS's idle threads would spin on cores that the browser needs. It reads this as it loads.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     from streamlit.web import cli
 
     threading.Thread(target=_get_ready, args=(bool(paths),), daemon=True).start()
