@@ -40,7 +40,7 @@ def test_a_change_recomputes_only_what_depends_on_it():
         )
 
     assert "Finding factors" in work_for("mfd")
-    assert work_for("mfd", beta=1) == {"Comparing pairs", "Clustering"}
+    assert work_for("mfd", beta=1) == {"Weighing clouds", "Comparing pairs", "Clustering"}
     assert "Finding factors" not in work_for("mfd", rank=5)
     assert work_for("mfd", 3) == {"Clustering"}
     assert work_for("mfd") == set()
