@@ -166,9 +166,8 @@ class Space:
         if self.points is not None:
             return ()
         some = np.random.default_rng(1).permutation(len(self))[:200]
-        true = self.between(some, some)
-        wrong = np.linalg.norm(euclidean(self.coordinates()[some]) - true)
-        if (error := wrong / (np.linalg.norm(true) or 1)) <= landmark_mds.GOAL:
+        error = landmark_mds.error_of(self.coordinates()[some], self.between(some, some))
+        if error <= landmark_mds.GOAL:
             return ()
         return (f"Distances between these coordinates are off the method's by {error:.0%}.",)
 

@@ -83,7 +83,7 @@ def choose(
         finished = not size or len(chosen) == most
         if finished or (count is None and len(chosen) >= FEWEST):
             projection = Projection.fit(distances[chosen])
-            error = _error(projection(distances[checked]), exact)
+            error = error_of(projection(distances[checked]), exact)
             if finished or error <= GOAL:
                 return Landmarks(chosen, projection, projection(distances), error, checked)
 
@@ -98,9 +98,10 @@ def likely_count(matrix: np.ndarray) -> int:
     chosen = np.linspace(0, len(matrix) - 1, min(FEWEST, len(matrix) // 2)).astype(int)
     others = np.delete(np.arange(len(matrix)), chosen)
     projection = Projection.fit(matrix[np.ix_(chosen, chosen)])
-    error = _error(projection(matrix[np.ix_(others, chosen)]), matrix[np.ix_(others, others)])
+    error = error_of(projection(matrix[np.ix_(others, chosen)]), matrix[np.ix_(others, others)])
     return int(np.clip(len(chosen) * (error / GOAL) ** 2, FEWEST, MOST))
 
 
-def _error(points: np.ndarray, exact: np.ndarray) -> float:
+def error_of(points: np.ndarray, exact: np.ndarray) -> float:
+    """The root mean square error of the points' distances, relative to the `exact` ones."""
     return float(np.linalg.norm(euclidean(points) - exact) / (np.linalg.norm(exact) or 1))
