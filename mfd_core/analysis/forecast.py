@@ -32,13 +32,15 @@ class _Rates:
     a_pair: float
     landmarks: int = USUAL
 
+    def seconds(self, graphs: GraphSet, pairs: float) -> float:
+        return self.a_node * graphs.offsets[-1] + self.a_pair * pairs
+
 
 def seconds(
     graphs: GraphSet, method: str, settings: dict[str, Any], pairs: float, work: Work
 ) -> float:
     """To describe these graphs and compare so many pairs of them."""
-    rates = _rates(graphs, method, settings, pairs, work)
-    return rates.a_node * graphs.offsets[-1] + rates.a_pair * pairs
+    return _rates(graphs, method, settings, pairs, work).seconds(graphs, pairs)
 
 
 def of_space(
@@ -46,8 +48,7 @@ def of_space(
 ) -> float:
     """The seconds that `space_of` takes."""
     rates = _rates(graphs, method, settings, pairs_needed(len(graphs), method, landmarks), work)
-    pairs = pairs_needed(len(graphs), method, landmarks, rates.landmarks)
-    return rates.a_node * graphs.offsets[-1] + rates.a_pair * pairs
+    return rates.seconds(graphs, pairs_needed(len(graphs), method, landmarks, rates.landmarks))
 
 
 def _rates(
