@@ -169,11 +169,13 @@ def _now_and_then(action: Callable[[], None]) -> Callable[[], None]:
 
 def spans(costs: np.ndarray, budget: float) -> list[tuple[int, int]]:
     """Cut a row of items into `(start, stop)` runs that each cost about `budget`."""
+    if not len(costs):
+        return []
     before = np.cumsum(costs) - costs
-    if len(costs) and before[-1] < budget:
+    if before[-1] < budget:
         return [(0, len(costs))]
     cuts = [0, *(np.flatnonzero(np.diff(before // budget)) + 1).tolist(), len(costs)]
-    return [(cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)] if len(costs) else []
+    return [(cuts[i], cuts[i + 1]) for i in range(len(cuts) - 1)]
 
 
 @functools.cache
