@@ -160,10 +160,10 @@ def cluster(
         if way.on_fitted:
             return way.on_fitted(fitted, n_clusters, seed, work)
         assert way.on_space and isinstance(on, Space)
-        work.report("Clustering", 0, 1)
-        labels = _by_size(way.on_space(on, n_clusters, seed), fitted.graphs)
         error = on.landmarks.error if on.landmarks else None
-        return Clustering(labels, error, islands=islands(on.coordinates(), labels))
+        with work.heeding("Clustering"):
+            labels = _by_size(way.on_space(on, n_clusters, seed), fitted.graphs)
+            return Clustering(labels, error, islands=islands(on.coordinates(), labels))
 
     found = cache.remember(("clusters", on.key, algorithm, n_clusters, seed), compute)
     if (formed := found.labels.max() + 1) < n_clusters:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis.space import Space
-from mfd_core.learn import maps, tsne
-from mfd_core.learn.neighbours import nearest
+from mfd_core.learn import maps, neighbours, tsne
 from mfd_core.parameters import Parameter
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import digest_of
@@ -99,12 +98,14 @@ def map_of(space: Space, kind: str, perplexity: int, work: Work, usual: Space | 
     if KIND.check(kind) == "MDS":
         return first_map(space)
     usual = usual or space
-    if usual.key == space.key and perplexity == PERPLEXITY.default:
-        return cache.remember(("t-sne", space.key), lambda: _tsne(space, perplexity, None, work))
-    key = "t-sne", space.key, PERPLEXITY.check(perplexity), usual.key
-    return cache.remember(
-        key, lambda: _tsne(space, perplexity, map_of(usual, kind, PERPLEXITY.default, work), work)
-    )
+    is_usual = usual.key == space.key and perplexity == PERPLEXITY.default
+
+    def compute() -> Map:
+        before = None if is_usual else map_of(usual, kind, PERPLEXITY.default, work)
+        with work.heeding(STAGE):
+            return _tsne(space, perplexity, before, work)
+
+    return cache.remember(("t-sne", space.key, PERPLEXITY.check(perplexity), usual.key), compute)
 
 
 def _tsne(space: Space, perplexity: int, before: Map | None, work: Work) -> Map:
@@ -118,6 +119,7 @@ def _tsne(space: Space, perplexity: int, before: Map | None, work: Work) -> Map:
     perplexity = min(perplexity, (len(distinct) - 1) // 3)
     count = int(np.clip(MAX_LINKS // len(distinct), perplexity + 5, None).clip(max=3 * perplexity))
     near = space.distinct_neighbours(count, work)
+    work.report(STAGE, 0, 1, start)
     places = start.places[distinct]
     steady = steady and _kept(near.positions, places) >= KEPT
     schedule = tsne.ONWARD if steady else tsne.AFRESH
@@ -146,8 +148,11 @@ def trust(space: Space, places: np.ndarray, work: Work) -> np.ndarray:
         n = len(space)
         if n <= 2:
             return np.ones(n)
+        count = min(NEIGHBOURS, (n - 1) // 2)
+        if space.points is not None and n <= neighbours.EXACT_POINTS:
+            return _trust_of_points(space, maps.nearest_on(places, np.arange(n), count), work)
         measured, step = space.sample(max(100, 25_000_000 // n)), max(1, 2_000_000 // n)
-        seen = maps.nearest_on(places, measured, min(NEIGHBOURS, (n - 1) // 2))
+        seen = maps.nearest_on(places, measured, count)
 
         def check(first: int) -> np.ndarray:
             own = measured[first : first + step]
@@ -161,6 +166,15 @@ def trust(space: Space, places: np.ndarray, work: Work) -> np.ndarray:
     return cache.remember(("trust", space.key, digest_of(places)), compute)
 
 
+def _trust_of_points(space: Space, seen: np.ndarray, work: Work) -> np.ndarray:
+    """As `maps.preservation`, but from the neighbours that the usual map has already found."""
+    distinct, twin = space.twins()
+    near = space.distinct_neighbours(3 * PERPLEXITY.default, work)
+    reach = neighbours.with_twins(near, twin, seen.shape[1]).distances[:, -1:] * (1 + 1e-9)
+    points = space.coordinates()[distinct[twin]]
+    return (neighbours.measured(points, np.arange(len(space)), seen) <= reach).mean(axis=1)
+
+
 def place_new(distances: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Places on the map for new graphs, from their distances to the whole collection."""
-    return maps.place(*nearest(distances, 3), places)
+    return maps.place(*neighbours.nearest(distances, 3), places)

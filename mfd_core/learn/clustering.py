@@ -8,6 +8,7 @@ from threadpoolctl import ThreadpoolController
 
 from mfd_core.learn.affinity import gaussian, typical_gamma
 from mfd_core.learn.euclidean import euclidean
+from mfd_core.runtime.work import checkpoint
 
 #: Beyond this many points, k-means is fitted on a sample and the others join the nearest centre.
 KMEANS_SAMPLE = 100_000
@@ -15,6 +16,8 @@ KMEANS_SAMPLE = 100_000
 MANY_NUMBERS, SMALL_SAMPLE = 8_000_000, 3000
 #: With fewer points, k-means' threads spend longer waiting for each other than they save.
 FOR_THREADS = 10_000
+#: From so many dimensions on, Elkan's bounds reach Lloyd's result sooner.
+WIDE = 200
 
 
 def k_means(points: np.ndarray, n_clusters: int, seed: int) -> np.ndarray:
@@ -33,12 +36,22 @@ def k_means(points: np.ndarray, n_clusters: int, seed: int) -> np.ndarray:
     if len(points) > most:
         some = points[random.choice(len(points), most, replace=False)]
     distinct = len(np.unique(np.rint(some @ random.random(some.shape[1]) / _step(some))))
+    count = min(n_clusters, distinct)
+    way = "elkan" if count > 1 and some.shape[1] >= WIDE else "lloyd"
     with _openmp().limit(limits=1 if len(some) < FOR_THREADS else None):
-        model = KMeans(min(n_clusters, distinct), n_init=10, random_state=seed).fit(some)
+        model = KMeans(count, init=_start, n_init=10, random_state=seed, algorithm=way).fit(some)
     if some is points:
         return model.labels_
     centres = model.cluster_centers_
     return np.argmax(points @ centres.T - (centres**2).sum(axis=1) / 2, axis=1)
+
+
+def _start(points: np.ndarray, count: int, random_state: np.random.RandomState) -> np.ndarray:
+    """scikit-learn's own start, as a place to cancel between its runs."""
+    from sklearn.cluster import kmeans_plusplus
+
+    checkpoint()
+    return kmeans_plusplus(points, count, random_state=random_state)[0]
 
 
 @functools.cache
@@ -87,6 +100,7 @@ def spectral_on_points(points: np.ndarray, n_clusters: int, seed: int) -> np.nda
     pivots, whiten = _pivots(gaussian(distances, gamma), max(64, 4 * n_clusters))
     factor = np.empty((len(points), len(pivots)))
     for start in range(0, len(points), 50_000):
+        checkpoint()
         rows = slice(start, start + 50_000)
         factor[rows] = gaussian(euclidean(points[rows], some[pivots]), gamma) @ whiten
     # Each point counts itself, so no degree is below 1.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mfd_core.learn.neighbours import nearest
+from mfd_core.runtime.work import checkpoint
 
 
 def flatten(points: np.ndarray, guides: np.ndarray) -> np.ndarray:
@@ -11,6 +12,7 @@ def flatten(points: np.ndarray, guides: np.ndarray) -> np.ndarray:
     Each axis is signed to rise with its column of `guides`, so nearby settings do not mirror it.
     """
     centred = points - points.mean(axis=0)
+    checkpoint()
     flat = centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
     flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))
     return flat * np.where((flat * (guides - guides.mean(axis=0))).sum(axis=0) < 0, -1, 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mfd_core.runtime.compiled import compiled
 from mfd_core.runtime.sampling import sample
-from mfd_core.runtime.work import Work, spans
+from mfd_core.runtime.work import Work, checkpoint, spans
 
 #: Up to this many points, or in this many dimensions, the search is exact.
 EXACT_POINTS, TREE_DIMENSIONS = 8000, 6
@@ -67,8 +67,9 @@ def among_distinct(points: np.ndarray, count: int, work: Work) -> Neighbours:
     if len(points) <= EXACT_POINTS:
         cells, probed, recall = _Cells.of(centred, 1), 1, 1.0
     else:
-        cells = _Cells.of(centred.astype(np.float32), int(np.sqrt(len(points))))
-        probed, recall = _enough_cells(cells, centred, count)
+        with work.heeding(STAGE):
+            cells = _Cells.of(centred.astype(np.float32), int(np.sqrt(len(points))))
+            probed, recall = _enough_cells(cells, centred, count)
     size = min(len(points) / work.threads, 2e6 * len(cells.members) / len(points) / probed, 20_000)
     blocks = spans(np.ones(len(points)), max(size, 200))
     rows = [cells.order[start:stop] for start, stop in blocks]
@@ -109,6 +110,7 @@ def _lifted(points: np.ndarray) -> np.ndarray:
 
 def _scores(points: np.ndarray, lifted: np.ndarray) -> np.ndarray:
     """Half the squared distances, less a constant for each row."""
+    checkpoint()
     return np.column_stack([points, np.ones(len(points), points.dtype)]) @ lifted.T
 
 
@@ -127,7 +129,7 @@ def _search(
             asking = asking // part.shape[1]
             scores = _scores(queries[asking], cells.contents[cell])
             _keep(scores, asking, cells.members[cell], kept, least)
-    distances = _measured(exact, rows, kept)
+    distances = measured(exact, rows, kept)
     if (short := np.flatnonzero(np.isinf(least[:, -1]))).size and probed < len(cells.members):
         wider = _search(cells, exact, min(4 * probed, len(cells.members)), count, rows[short])
         kept[short, :-1], distances[short, :-1] = wider
@@ -137,7 +139,7 @@ def _search(
 
 
 @compiled
-def _measured(points: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+def measured(points: np.ndarray, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Distances by differences, which products cannot give for near points. Infinite to itself."""
     distances = np.full(others.shape, np.inf)
     for i in range(len(rows)):

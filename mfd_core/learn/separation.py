@@ -9,6 +9,7 @@ import numpy as np
 
 from mfd_core.learn.euclidean import euclidean
 from mfd_core.runtime.sampling import sample
+from mfd_core.runtime.work import checkpoint
 
 #: The level of the test, which is shared among the cuts between clusters.
 LEVEL = 0.05
@@ -57,6 +58,7 @@ def _parted(
     tested[np.arange(count)[:, None], np.argsort(apart)[:, : NEAREST + 1]] = True
     joined = np.zeros((count, count), bool)
     for a, b in np.argwhere(np.triu(tested | tested.T, 1)):
+        checkpoint()
         joined[a, b] = _p_value(groups[a], groups[b], blur) > LEVEL / (count - 1)
     return connected_components(joined, directed=False)[1], centres
 

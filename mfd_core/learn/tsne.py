@@ -9,14 +9,15 @@ from scipy import sparse
 
 from mfd_core.learn import tsne_forces
 from mfd_core.learn.neighbours import Neighbours
+from mfd_core.runtime.work import checkpoint
 
 #: Runs of steps, each with the factor on attraction: for a new layout, and for one that moves on.
 AFRESH = ((100, 6.0), (400, 1.0))
 ONWARD = ((20, 2.0), (180, 1.0))
 #: Steps between new trees, and between looks at the layout.
 REBUILD, LOOK = 10, 20
-#: Each thread gets at least so many points.
-POINTS_A_THREAD = 500
+#: Each thread gets at least so many points, and at most so many at once.
+POINTS_A_THREAD, POINTS_AT_ONCE = 500, 5000
 
 
 def affinities(near: Neighbours, perplexity: float) -> sparse.csr_array:
@@ -27,6 +28,7 @@ def affinities(near: Neighbours, perplexity: float) -> sparse.csr_array:
     squares /= squares[:, min(int(perplexity), count - 1), None] + 1e-20
     sharpness = np.zeros((n, 1), np.float32)
     for halving in range(13):
+        checkpoint()
         shares = np.exp(-np.minimum(squares * np.exp(sharpness), 50))
         sums = shares.sum(axis=1, keepdims=True)
         entropy = (
@@ -67,20 +69,26 @@ def layouts(
         joined.data.astype(np.float32),
     )
     threads = int(np.clip(len(places) // POINTS_A_THREAD, 1, threads))
+    pieces = max(threads, len(places) // POINTS_AT_ONCE)
     factors = [factor for steps, factor in schedule for _ in range(steps)]
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         for step, factor in enumerate(factors):
             if step % REBUILD == 0:
                 leaves = tsne_forces.leaves_of(places)
-                cuts = np.linspace(0, len(leaves), threads + 1).astype(int).tolist()
+                cuts = np.linspace(0, len(leaves), pieces + 1).astype(int).tolist()
             shared = places, leaves, tsne_forces.cells_of(places, leaves), *graph, found
             own, *others = itertools.pairwise(cuts)
             running = [pool.submit(tsne_forces.forces, *shared, span) for span in others]
             tsne_forces.forces(*shared, own)
+            checkpoint()
             for part in running:
                 part.result()
+                checkpoint()
             tsne_forces.move(places, found, speeds, gains, factor)
             if (step + 1) % LOOK == 0:
                 centred = places - places.mean(axis=0, dtype=float)
                 u, _, vt = np.linalg.svd(np.einsum("ij,ik->jk", centred, start))
                 yield step + 1, np.einsum("ij,jk->ik", centred, u @ vt)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -68,6 +68,16 @@ class Work:
         if self.progress and self._last and self.progress(self._last[0]) is True:
             raise Cancelled(self._last[0].partial)
 
+    @contextlib.contextmanager
+    def heeding(self, stage: str) -> Iterator[None]:
+        """Begin a stage in which `checkpoint` repeats the last report, and so can cancel."""
+        self.report(stage, 0, 1)
+        token = _check.set(_check.get() or _now_and_then(self._repeat))
+        try:
+            yield
+        finally:
+            _check.reset(token)
+
     def each(
         self, function: Callable[..., Any], blocks: Sequence[Any], *shared: Any
     ) -> Iterator[tuple[int, Any]]:
@@ -142,7 +152,7 @@ QUIET = Work()
 
 
 def checkpoint() -> None:
-    """For a long loop within a block: raises `Cancelled` if the work has been stopped."""
+    """Within a block or `heeding`: raises `Cancelled` if the work has been stopped."""
     if check := _check.get():
         check()
 

@@ -8,6 +8,8 @@ from mfd_core.analysis import bounds, comparison, mapping, profiles
 from mfd_core.analysis.cluster_count import suggest_count
 from mfd_core.analysis.ordering import ordered_matrix
 from mfd_core.graphs.statistics import column_names, graph_table
+from mfd_core.learn import maps
+from mfd_core.learn.euclidean import euclidean
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import QUIET
 from tests.shapes import random_graphs, renumbered
@@ -59,6 +61,16 @@ def test_findings_name_the_graphs_that_were_planted():
     assert found["Class imbalance"].figure == "6.0 : 1"
     by_size = mfd.Study(cycles, "mmfd").findings()[0]
     assert (by_size.title, by_size.figure) == ("Distance explained by size", "100.0%")
+
+
+@pytest.mark.parametrize("method", ["probe-mmfd", "mmfd", "size"])
+@pytest.mark.parametrize("chosen", [[*range(120), *[7] * 60], [0, 0, 0, 0], [0, 50, 50, 100]])
+def test_trust_from_the_neighbours_is_that_from_all_distances(method, chosen):
+    space, own = space_of(FAMILIES[chosen], method), np.arange(len(chosen))
+    places = mfd.graph_map(FAMILIES[chosen], "mfd")
+    seen = maps.nearest_on(places, own, min(10, (len(own) - 1) // 2))
+    expected = maps.preservation(euclidean(space.points).round(9), own, seen)
+    assert mapping.trust(space, places, QUIET) == pytest.approx(expected)
 
 
 def test_maps_keep_neighbours_twins_and_their_shape():

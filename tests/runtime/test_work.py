@@ -1,3 +1,4 @@
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -76,3 +77,22 @@ def test_cancelling_stops_a_block_that_would_never_end(blocks):
         Work(lambda event: reports.append(event) or len(reports) > 1, 2).map(
             "", endless, range(blocks)
         )
+
+
+@pytest.mark.parametrize(
+    ("question", "function"),
+    [
+        (lambda study, ask: study.cluster(3, progress=ask), "_start"),
+        (lambda study, ask: study.map(progress=ask), "affinities"),
+        (lambda study, ask: study.map(progress=ask), "layouts"),
+        (lambda study, ask: study.explain(np.arange(120) < 40, progress=ask), "_common"),
+    ],
+)
+def test_long_steps_between_reports_can_be_cancelled(monkeypatch, question, function):
+    def inside(progress):
+        return any(frame.name == function for frame in traceback.extract_stack())
+
+    monkeypatch.setattr("mfd_core.runtime.work.BEAT", 0)
+    cache.clear()
+    with pytest.raises(mfd.Cancelled):
+        question(mfd.Study(random_graphs(120, seed=11), "probe-mmfd", n_jobs=1), inside)

@@ -142,7 +142,8 @@ def explanation(
     """`placed` says that the graphs share their nodes. See `traits.in_statistics` for `tested`."""
 
     def compute() -> Explanation:
-        found, note = substructures(graphs, contrast, work)
+        with work.heeding("Explaining"):
+            found, note = substructures(graphs, contrast, work)
         where = places(graphs, contrast, work) if placed else None
         own = traits.in_columns(graphs, contrast), traits.in_statistics(graphs, contrast, tested)
         notes = tuple(filter(None, [*contrast.notes(), note, where.note if where else ""]))

@@ -17,7 +17,7 @@ from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.words import in_words
 from mfd_core.learn.association import Associations, associate, centred, size_strata
 from mfd_core.runtime import cache
-from mfd_core.runtime.work import Work
+from mfd_core.runtime.work import Work, checkpoint
 
 #: The corrected p that a pattern must reach, and the most that are given in each direction.
 LEVEL, MOST = 0.025, 5
@@ -96,6 +96,7 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
     ):
         return [], note
     table = features.by_graph[column_of[contrast.rows[own]]].T.tocsr()
+    checkpoint()
     held = np.flatnonzero(np.diff(table.indptr) > 1)
     table, tested = table[held], features.tested[held]
     strata, scores = _strata(graphs, contrast, own), contrast.scores()[own]
@@ -110,6 +111,7 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
         ranked = weights * (LESSER if lacking else 1)
         merits |= _without_repeats(table, result, sign, ranked, scores, strata)
     for k in sorted(merits, key=lambda k: -merits[k]):
+        checkpoint()
         row = _grown(graphs, features, tested[k])
         pattern = features.census.pattern(graphs, features.rows[row])
         members = _members(graphs, features, row, pattern, work)
@@ -123,6 +125,7 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
 
 def _features(graphs: GraphSet, work: Work) -> Features:
     found = census(graphs, work)
+    checkpoint()
     support, sizes = np.diff(found.counts.indptr), nodes_in(found.keys)
     rows = np.flatnonzero(support < len(found.searched))
     tables, per_node = [found.counts[rows].astype(bool)], np.zeros(len(rows))
@@ -136,6 +139,7 @@ def _features(graphs: GraphSet, work: Work) -> Features:
     keys = found.keys[rows]
     order = np.lexsort((keys, edges_in(keys), nodes_in(keys), per_node > 0))
     table = sparse.vstack(tables, format="csr")[order].astype(np.float32)
+    checkpoint()
     marks = np.r_[np.uint64(0), np.cumsum(scramble(table.indices.astype(np.uint64)))]
     kinds = pd.factorize(np.diff(marks[table.indptr]))[0]
     tested = np.unique(kinds, return_index=True)[1]

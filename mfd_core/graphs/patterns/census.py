@@ -17,7 +17,7 @@ from mfd_core.graphs.patterns.keys import Keyed, keyed
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.runtime import cache
 from mfd_core.runtime.sampling import sample
-from mfd_core.runtime.work import Work, spans
+from mfd_core.runtime.work import Work, checkpoint, spans
 
 #: The most subgraphs that are listed in all, and in one graph; and the most graphs.
 BUDGET, PER_GRAPH, MAX_GRAPHS = 24_000_000, 3_000_000, 150_000
@@ -65,7 +65,9 @@ def _census(graphs: GraphSet, work: Work) -> Census:
     parts = work.here(STAGE, _tally, [(chosen[b], totals[b]) for b in blocks], arrays, largest)
     keys, counts, lengths = (np.concatenate(part) for part in zip(*parts, strict=True))
     del parts
+    checkpoint()
     rows, distinct = _common(keys)
+    checkpoint()
     shape = len(chosen), len(distinct) + 1
     table = sparse.csr_array((counts, rows, starts(lengths)), shape)[:, :-1]
     return Census(chosen, largest, distinct, table.T.tocsr())
@@ -82,7 +84,7 @@ def _affordable_size(arrays: Keyed, chosen: np.ndarray, work: Work) -> int:
 
 
 def _totals(arrays: Keyed, size: int, chosen: np.ndarray, work: Work) -> np.ndarray:
-    blocks = np.array_split(chosen, min(len(chosen), 16))
+    blocks = np.array_split(chosen, min(len(chosen), 64))
     return np.concatenate(work.here(STAGE, enumeration.totals, blocks, arrays, size, PER_GRAPH))
 
 
@@ -101,8 +103,10 @@ def _tally(
 def _common(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The keys that have enough support, and each key's place among them; for others, the end."""
     ordered = np.sort(keys)
+    checkpoint()
     distinct = pd.unique(ordered[SUPPORT - 1 :][ordered[SUPPORT - 1 :] == ordered[: 1 - SUPPORT]])
     del ordered
+    checkpoint()
     rows = pd.Index(distinct).get_indexer(keys).astype(np.int32)
     rows[rows < 0] = len(distinct)
     return rows, distinct
