@@ -1,4 +1,5 @@
 from pages.components.screens import browsing, opening, recent
+from pages.components.views import map_view
 from pages.components.widgets import controls, shell, sidebar
 
 shell.begin(
@@ -29,3 +30,4 @@ browsing.summary(graphs)
 browsing.class_choice(data)
 browsing.distributions(graphs)
 browsing.gallery(graphs)
+map_view.start_ahead(data)

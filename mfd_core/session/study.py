@@ -433,6 +433,12 @@ class Study(Result):
         return registry.lookup(self.method).one_dimensional
 
     @property
+    def is_quick(self) -> bool:
+        """Whether the distances take next to no time, by a formula that never varies."""
+        seconds = rough_seconds(self.graphs, self.method, self.landmarks, self._settings)
+        return seconds <= defaults.QUICK / 2
+
+    @property
     def _matches_nodes(self) -> bool:
         return registry.lookup(self.method).sees is PLACES
 
@@ -587,10 +593,7 @@ class Study(Result):
     def _usual_space(self, progress: Callback | None) -> Space | None:
         """That of this method's default settings, if it takes next to no time."""
         usual = Study(self, self.method)
-        if (
-            rough_seconds(self.graphs, self.method, usual.landmarks, usual.settings)
-            > defaults.QUICK / 2
-        ):
+        if not usual.is_quick:
             return None
         return space_of(usual.fitted(progress), usual.landmarks, self._work(progress))
 

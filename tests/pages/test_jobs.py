@@ -29,3 +29,13 @@ def test_an_awaited_job_goes_on_however_long_its_page_is_held_up():
     job = jobs._Job("key", lambda work: time.sleep(0.3) or slow(work))
     with job.awaited():
         assert job.done.wait(60) and job.result == "finished"
+
+
+def test_a_page_takes_over_the_job_that_was_started_ahead(monkeypatch):
+    monkeypatch.setattr(jobs.st, "session_state", state := {})
+    jobs.begin_run()
+    jobs.ahead(slow)
+    (started,) = state["jobs"].values()
+    jobs.ahead(slow)
+    assert started.done.wait(60)
+    assert jobs.run(slow) == "finished" and list(state["jobs"].values()) == [started]

@@ -23,6 +23,8 @@ T = TypeVar("T")
 PATIENCE, REDRAW, ABANDONED = 0.35, 1.5, 2.0
 #: Seconds between moves of a progress bar. Each costs the browser time that the job could use.
 BAR = 0.6
+#: The further seconds for which a job that was started `ahead` goes on with no page waiting.
+AHEAD = 4.0
 
 
 class _Job:
@@ -129,6 +131,18 @@ def run(
         raise job.error
     _show_caveats(job.caveats, place)
     return job.result
+
+
+def ahead(function: Callable[..., Any], *arguments: Any) -> None:
+    """Start what the next page will probably `run`, which then takes the job over."""
+    call, jobs = functools.partial(function, *arguments), st.session_state.setdefault("jobs", {})
+    key, slot = key_of(call), f"{function.__qualname__} 1"
+    if last := jobs.get(slot):
+        if last.key == key:
+            return
+        last.stopped = not last.done.is_set()
+    jobs[slot] = _Job(key, functools.partial(_with_work, call))
+    jobs[slot].left += AHEAD
 
 
 def _with_work(call: functools.partial[T], work: Work) -> T:

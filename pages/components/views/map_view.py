@@ -12,6 +12,7 @@ from mfd_core.graphs.columns import label_word
 from mfd_core.graphs.statistics import column_names, graph_table
 from mfd_core.plots import points
 from mfd_core.plots.style import Colouring
+from mfd_core.session import choices
 from pages.components.state import jobs, view
 from pages.components.text import duration
 from pages.components.widgets import controls, show
@@ -20,6 +21,8 @@ from pages.components.widgets.method import Clustered
 TRUST = "map reliability"
 #: The seconds that another method's map may take without being asked for.
 UNASKED = 15.0
+#: The most graphs whose map is begun before its page is opened.
+AHEAD_GRAPHS = 10_000
 
 
 def table_of(state: Clustered) -> pd.DataFrame:
@@ -62,6 +65,16 @@ def mapped_study(study: Study) -> Study | None:
     label = f"Draw the map of {mapped.title} (about {duration(seconds)})"
     st.button(label, on_click=allowed.update, args=({key: seconds},))
     return None
+
+
+def start_ahead(data: Study) -> None:
+    """Lay out the map while the user is still looking at the data, if that is soon done."""
+    if not 1 < len(data.graphs) <= AHEAD_GRAPHS:
+        return
+    asked = dict(view.everything())
+    study = data.as_in(asked)
+    if study.is_quick and not study.one_dimensional:
+        jobs.ahead(study.map_of, *choices.map_in(asked))
 
 
 def compute_map(
