@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mfd_core.analysis.space import Space
+from mfd_core.learn.euclidean import euclidean
 from mfd_core.learn.scores import adjusted_rand, silhouette
 from mfd_core.runtime import cache
 
@@ -30,7 +31,7 @@ class Suggestion:
 def suggest_count(space: Space, most: int = 10) -> Suggestion:
     def compute() -> Suggestion:
         from scipy.cluster.hierarchy import fcluster, ward
-        from scipy.spatial.distance import pdist
+        from scipy.spatial.distance import squareform
 
         some = space.sample(500)
         points, distances = space.coordinates()[some], space.between(some, some)
@@ -38,7 +39,8 @@ def suggest_count(space: Space, most: int = 10) -> Suggestion:
         distances = np.hypot(distances, BLUR * distances.mean()) * (1 - np.eye(len(some)))
         random, rows, part = np.random.default_rng(0), [], int(0.7 * len(some))
         subsets = [random.permutation(len(some))[:part] for _ in range(4)]
-        trees = [ward(pdist(points[s])) for s in [slice(None), *subsets]] if part > 2 else []
+        apart, parts = euclidean(points), [np.arange(len(some)), *subsets] if part > 2 else []
+        trees = [ward(squareform(apart[np.ix_(s, s)], checks=False)) for s in parts]
         for count in range(2, min(most, part - 1) + 1):
             if trees[0][1 - count, 2] <= 1e-9 * trees[0][-1, 2] + 1e-14:
                 break
