@@ -9,7 +9,7 @@ import streamlit as st
 
 from mfd_core.io import Options
 from mfd_core.io.report import FileReport, Report
-from pages.components.text import count
+from pages.components.text import count, plain
 from pages.components.widgets import show
 
 KINDS = {
@@ -55,7 +55,9 @@ def panel(report: Report, options: dict[str, Options], batch: Hashable) -> None:
         _Form(file, options, alike if together else [file.name], batch).draw()
         if file.columns:
             _preview(file)
-        if len(files) > 1 or not file.columns:
+        if len(files) == 1 and not file.columns and not file.problem:
+            st.caption(plain(f"{file.name} was read as {file.format}: {count(file.n_graphs)}."))
+        elif len(files) > 1 or not file.columns:
             rows = [(f.name, f.format, f.n_graphs, f.problem or "") for f in files]
             table = pd.DataFrame(rows, columns=["file", "read as", "graphs", "problem"])
             show.table(table, "files", height=min(213, 38 + 35 * len(rows)))
