@@ -8,13 +8,17 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
+
 from benchmarks import baseline
 from benchmarks.browser import IDLE, launched
 from benchmarks.document import against, data_dir, seconds, section, table
+from mfd_core.session import warm_up
 
 FINISHED = f"""{IDLE} && document.querySelector('.st-key-map .main-svg')
     && !document.querySelector('.chart[data-waiting]')"""
 COMMAND = ["mfd_core", "--no-browser", "--port"]
+STARTS = 7
 
 
 def _timed(page: Any, action: Callable[[], Any]) -> tuple[float, int]:
@@ -30,21 +34,18 @@ def _timed(page: Any, action: Callable[[], Any]) -> tuple[float, int]:
 
 
 def _nci1(browser: Any, tree: Path) -> tuple[float, float]:
-    """The medians of three starts, after one that may compile."""
-    openings, moves = [], []
-    for _ in range(4):
-        with launched(browser, COMMAND, "", tree) as (page, _):
-            page.wait_for_function(FINISHED)
-            page.goto(page.url.split("/clusters")[0] + "/data")
-            page.locator("input[type=file]").first.wait_for(state="attached")
-            start = time.perf_counter()
-            page.locator("input[type=file]").first.set_input_files(data_dir() / "tu" / "NCI1.zip")
-            page.get_by_role("button", name="See the clusters").click()
-            page.wait_for_function(FINISHED, polling=10)
-            openings.append(time.perf_counter() - start)
-            slider = page.get_by_role("slider", name="Weight of node data")
-            moves.append(_timed(page, functools.partial(slider.press, "ArrowRight"))[0])
-    return median(openings[1:]), median(moves[1:])
+    """The seconds of an opening and of a move, on a new server."""
+    with launched(browser, COMMAND, "", tree) as (page, _):
+        page.wait_for_function(FINISHED)
+        page.goto(page.url.split("/clusters")[0] + "/data")
+        page.locator("input[type=file]").first.wait_for(state="attached")
+        start = time.perf_counter()
+        page.locator("input[type=file]").first.set_input_files(data_dir() / "tu" / "NCI1.zip")
+        page.get_by_role("button", name="See the clusters").click()
+        page.wait_for_function(FINISHED, polling=10)
+        opening = time.perf_counter() - start
+        slider = page.get_by_role("slider", name="Weight of node data")
+        return opening, _timed(page, functools.partial(slider.press, "ArrowRight"))[0]
 
 
 def _actions(browser: Any, file: Path) -> dict[str, tuple[float, int]]:
@@ -87,11 +88,14 @@ def report() -> str:
         data_dir() / "tu" / "PROTEINS.zip",
         data_dir() / "mat" / "TWITTER-Real-Graph-Partial.mat",
     )
+    warm_up.run()  # A first start would otherwise do this beside the measurements.
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]
         )
-        ours, theirs = (_nci1(browser, tree) for tree in (baseline.ROOT, baseline.checkout()))
+        trees = baseline.ROOT, baseline.checkout()
+        rounds = [[_nci1(browser, tree) for tree in trees] for _ in range(STARTS + 1)]
+        ours, theirs = np.median(rounds[1:], axis=0)  # The first round may compile.
         small, large = (_actions(browser, file) for file in files)
     names = "Opening NCI1, from the upload", "Moving a weight on NCI1"
     beside_release = [
@@ -111,7 +115,10 @@ def report() -> str:
     return section(
         "To the finished page",
         "In headless Chromium, from the action until the map and the explanations are drawn.",
-        table(["Median of three", "Ours", f"Release {baseline.COMMIT}", "Faster"], beside_release),
+        table(
+            [f"Median of {STARTS}, in turn", "Ours", f"Release {baseline.COMMIT}", "Faster"],
+            beside_release,
+        ),
         table(
             ["Median of three", "TWITTER", "PROTEINS", "Multiple", "Sent (at most 1 MB)"], at_scale
         ),

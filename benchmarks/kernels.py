@@ -68,7 +68,7 @@ def large_graphs() -> str:
         times = [seconds(reference), seconds(ours), against(reference / ours, 5)]
         rows.append([f"{n:,}", rank, *times, f"{abs(found / expected - 1).max():.0e}"])
     million = mfd.as_graphs([random_graph(10**6, 4 * 10**6, 0)])
-    full, low = (timed(partial(mfd.mmfd_embedding, million, rank))[0] for rank in (None, 1))
+    full, low = (timed(partial(mfd.mmfd_embedding, million, rank), 2)[0] for rank in (None, 1))
     return section(
         "Large graphs",
         "The paper's Table 8: two random graphs of n nodes and 0.1 n² edges, at rank log n.",

@@ -17,6 +17,7 @@ from benchmarks import (
     maps,
     peers,
     reading,
+    released,
     scale,
 )
 from benchmarks.document import rewrite
@@ -58,6 +59,7 @@ if __name__ == "__main__":
         "cutting": cutting.report,
         "million": scale.million,
         "reddit": scale.reddit,
+        "released": released.report,
         "forecasts": forecasts.report,
         "app": browser.app,
         "finished": finished_page.report,
