@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -50,7 +51,7 @@ COUNT_BYTES = """{
         }
     };
 }"""
-LAUNCHES = 5
+LAUNCHES, ROUNDS = 5, 3
 
 
 @contextlib.contextmanager
@@ -81,29 +82,54 @@ def launched(
         server.wait()
 
 
-def _moves(page: Any, label: str, charts: list[str], key: str, count: int) -> float:
-    """The median time of steps of a slider to values that it has not had."""
+@dataclass(frozen=True)
+class Slider:
+    path: str
+    label: str
+    charts: list[str]
+    key: str
+    steps: int
+    on_proteins: bool = False
+
+
+BARE_SLIDER = Slider("", "Power", ["chart"], "ArrowRight", 7)
+TOY, LINE = "distances?data=toy-cycles&rank=7&beta=0.005", "clusters?method=mmfd&rank=20&k=2"
+SLIDERS = {
+    "β on the toy table": Slider(TOY, "Sharpness β", ["mfd"], "ArrowRight", 7),
+    "d on the toy table": Slider(TOY, "Rank d", ["mmfd", "mfd"], "ArrowLeft", 5),
+    "d on PROTEINS' line": Slider(LINE, "Rank d", ["line"], "ArrowLeft", 7, True),
+    "K on PROTEINS' line": Slider(LINE, "Clusters K", ["line"], "ArrowRight", 7, True),
+}
+
+
+def _move(page: Any, slider: Slider) -> float:
+    """The time of a step to a value that the slider has not had. The page then comes to rest."""
+    page.evaluate(WATCH, slider.charts)
+    page.get_by_role("slider", name=slider.label).press(slider.key)
+    taken = page.evaluate("window.moved")
+    _rest(page)
+    return taken
+
+
+def _rest(page: Any) -> None:
+    page.wait_for_timeout(300)
+    page.wait_for_function(IDLE)
+    page.wait_for_timeout(700)
+
+
+def _in_turn(browser: Any, apps: list[tuple[list[Any], Path, Slider]]) -> list[float]:
+    """The median move in each app. They take turns, so that a slow minute slows them all."""
     times = []
-    for _ in range(count):
-        page.wait_for_timeout(300)
-        page.wait_for_function(IDLE)
-        page.wait_for_timeout(700)
-        page.evaluate(WATCH, charts)
-        page.get_by_role("slider", name=label).press(key)
-        times.append(page.evaluate("window.moved"))
-    return median(times)
-
-
-def _sliders(browser: Any, plain: list[Any], proteins: list[Any], tree: Path) -> dict[str, float]:
-    moves = {}
-    toy, line = "distances?data=toy-cycles&rank=7&beta=0.005", "clusters?method=mmfd&rank=20&k=2"
-    with launched(browser, plain, toy, tree) as (page, _):
-        moves["β on the toy table"] = _moves(page, "Sharpness β", ["mfd"], "ArrowRight", 7)
-        moves["d on the toy table"] = _moves(page, "Rank d", ["mmfd", "mfd"], "ArrowLeft", 5)
-    with launched(browser, proteins, line, tree) as (page, _):
-        moves["d on PROTEINS' line"] = _moves(page, "Rank d", ["line"], "ArrowLeft", 7)
-        moves["K on PROTEINS' line"] = _moves(page, "Clusters K", ["line"], "ArrowRight", 7)
-    return moves
+    for _ in range(ROUNDS):
+        with contextlib.ExitStack() as stack:
+            pages = []
+            for command, tree, slider in apps:
+                page, _ = stack.enter_context(launched(browser, command, slider.path, tree))
+                _rest(page)
+                pages.append((page, slider))
+            steps = min(slider.steps for _, slider in pages)
+            times += [[_move(*page) for page in pages] for _ in range(steps)]
+    return [median(own) for own in zip(*times, strict=True)]
 
 
 def app() -> str:
@@ -123,11 +149,11 @@ def app() -> str:
             "--server.headless=true",
             "--server.port",
         ]
-        with launched(browser, bare, "") as (page, _):
-            reference = _moves(page, "Power", ["chart"], "ArrowRight", 9)
-        moves, released = (
-            _sliders(browser, ours, proteins, tree) for tree in (baseline.ROOT, baseline.checkout())
-        )
+        moves = {}
+        for name, slider in SLIDERS.items():
+            command = proteins if slider.on_proteins else ours
+            apps = [(command, tree, slider) for tree in (baseline.ROOT, baseline.checkout())]
+            moves[name] = _in_turn(browser, [*apps, (bare, baseline.ROOT, BARE_SLIDER)])
         for _ in range(LAUNCHES + 1):
             for name, command in (("bare", bare), ("ours", proteins)):
                 with launched(browser, command, "") as (_, launch):
@@ -138,9 +164,9 @@ def app() -> str:
             seconds(time),
             seconds(reference),
             against(time / reference, most=2),
-            f"{released[name] / reference:.1f}×",
+            f"{released / reference:.1f}×",
         ]
-        for name, time in moves.items()
+        for name, (time, released, reference) in moves.items()
     ]
     first, bare_first = (median(launches[name][1:]) for name in ("ours", "bare"))
     launch_row = [seconds(first), seconds(bare_first), against(first / bare_first, most=3), "–"]
@@ -151,7 +177,7 @@ def app() -> str:
         "with the new values, and always goes to a value not seen before; the map and the "
         "explanations follow the line. WebGL is emulated on the processor here. "
         "A launch is timed from starting the process, with compiled "
-        "code cached. All are medians.",
+        "code cached. All are medians, and the apps take turns.",
         table(
             ["", "Ours", "Bare page", "Multiple", f"Release {baseline.COMMIT}'s multiple"],
             [*rows, ["Launch to first plot, PROTEINS", *launch_row]],
