@@ -22,20 +22,19 @@ with st.container():
     if len(data.graphs) == 1:
         cutting.offer(data)
         shell.stop()
-    state = method.clustered(data)
+    state = method.clustered(data, late=True)
 study, graphs, chosen = state.study, state.graphs, dataset.selected(data)
 
 canvas, beside = exploring.places()
 with canvas:
-    look = exploring.toolbar(state)
-    exploring.line(state, look, chosen)
+    look = exploring.toolbar_and_line(state, chosen)
     picture = st.container(gap=None)
     place = picture.empty()
     exploring.histograms(state, chosen)
 with beside, st.container(key="answer"):
     if not len(chosen):
         st.markdown(plain(study.verdict(state.clusters)))
-    profiles = jobs.run(study.describe, state.clusters, later=True)
+    profiles = jobs.run(study.describe, state.clusters)
     explained = answer.panel(state, chosen, profiles)
     cluster_details.scores(state)
 below = st.container()

@@ -4,6 +4,7 @@ from mfd_core.analysis import defaults
 from mfd_core.method import registry
 from mfd_core.plots import matrices
 from mfd_core.session import scripts
+from pages.components.state import jobs
 from pages.components.views import matrix_view, selecting
 from pages.components.widgets import code, controls, method, shell, show, sidebar
 
@@ -24,7 +25,7 @@ with toolbar:
     scope = selecting.scope(data, fewest=2)
 few = len(scope) <= defaults.FEW
 if few:
-    study = method.panel(data, right)
+    study = method.panel(data, right, late=True)
     toolbar.caption(matrix_view.LEGEND)
 else:
     with st.container():
@@ -54,4 +55,5 @@ for place, side in zip(
             matrix_view.downloads(side.graphs, distances, side.method)
         else:
             matrix_view.heatmap(side, scope, order, sides["right"])
+jobs.pause_if_changed("tables", sides)
 code.offer(study, scripts.distances(study, sides, scope))

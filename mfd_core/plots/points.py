@@ -188,7 +188,8 @@ def _traces(
         }
         if names is not None:
             more = [f" and {count - 1:,} more here" if count > 1 else "" for count in counts]
-            trace["hovertext"] = [text(a, 40) + b for a, b in zip(names[chosen], more, strict=True)]
+            called = [text(a, 40) + b for a, b in zip(names[chosen], more, strict=True)]
+            trace["hovertext"] = np.array(called)  # Plotly would copy a list item by item.
             trace["hovertemplate"] = "%{hovertext}<extra>%{fullData.name}</extra>"
         if code >= 0 and not images:
             crowds += [(counts[k], chosen[k]) for k in np.argsort(-counts)[:3] if counts[k] > 1]

@@ -176,7 +176,7 @@ class Study(Result):
         """
         ways, work = clustering.algorithms_for(self.method), self._work(progress)
         if algorithm is None:
-            algorithm = self._algorithm_in(self._view)
+            algorithm = self.algorithm_in(self._view)
         way = clustering.look_up(algorithm, ways)
         if n_clusters is None:
             saved_count = choices.value_in(self._view, "k", replace(N_CLUSTERS, default=0))
@@ -500,7 +500,7 @@ class Study(Result):
             origin = mapping.Origin.of(mapped.space(), *asked)
             drawn = mapping.SavedMap(mapped.map_of(*asked), origin)
         entries = {**view, **choices.entries_for(self.method, self.given, self.landmarks)}
-        entries["algorithm"] = self._algorithm_in(view)
+        entries["algorithm"] = self.algorithm_in(view)
         if self.steps:
             entries["steps"] = stepping.to_text(self.steps)
         return workspace.Workspace(self.opened, entries, drawn)
@@ -612,7 +612,7 @@ class Study(Result):
         asked = mapping.Origin(self.method, self._settings, None, kind, perplexity)
         return saved.map if saved.origin.agrees(asked) else None
 
-    def _algorithm_in(self, view: choices.View) -> str:
+    def algorithm_in(self, view: choices.View) -> str:
         ways = clustering.algorithms_for(self.method)
         return view["algorithm"] if view.get("algorithm") in ways else next(iter(ways))
 

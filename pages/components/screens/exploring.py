@@ -41,10 +41,15 @@ def places() -> Sequence[Any]:
     return st.container(key="exploring").columns([2, 1])
 
 
-def toolbar(state: Clustered) -> Look:
+def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
+    """The line is sent as soon as its colours are known, since a slider's user waits for it."""
     graphs = state.graphs
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar"):
+    bar = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
+    with bar:
         colours = map_view.pick_colours(state)
+    _line(state, colours or Colouring.of_clusters(state.labels), chosen)
+    jobs.pause_if_changed("line", state.study, state.labels)
+    with bar:
         selecting.search(graphs)
         selecting.search_structure(graphs)
         with st.popover("Axes"):
@@ -57,14 +62,12 @@ def toolbar(state: Clustered) -> Look:
     return Look(colours, map_choice, None if x == MAP else (x, y))
 
 
-def line(state: Clustered, look: Look, chosen: np.ndarray) -> None:
-    values, colours = (
-        jobs.run(state.study.line),
-        look.colours or Colouring.of_clusters(state.labels),
-    )
+def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
+    values = jobs.run(state.study.line)
     height = 170 if state.study.one_dimensional else 105
     figure = points.line(values, colours, state.graphs.names, chosen, points.LINE_TITLE, height)
-    figure.update_traces(marker_showscale=False)
+    if colours.numbers is not None:
+        figure.update_traces(marker_showscale=False)
     show.graph_points(figure, "line", points.on_line(values), selecting.pick)
 
 

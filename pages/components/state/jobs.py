@@ -71,22 +71,32 @@ class _Job:
 def begin_run() -> None:
     st.session_state["job calls"] = Counter()
     st.session_state["caveats shown"] = set()
+    st.session_state["put off"] = []
+
+
+def put_off(draw: Callable[[], Any]) -> None:
+    """Draw at `catch_up`, so that a quick result reaches the browser before its controls do."""
+    st.session_state["put off"].append(draw)
+
+
+def catch_up() -> None:
+    """It is called when a job turns out to be slow, and wherever a page ends."""
+    waiting = st.session_state["put off"]
+    while waiting:
+        waiting.pop(0)()
 
 
 def run(
     function: Callable[..., T],
     *arguments: Any,
     draw: Callable[[Any], None] | None = None,
-    later: bool = False,
     **keywords: Any,
 ) -> T:
     """`function(*arguments, **keywords)`, on another thread: it must not call Streamlit.
 
     It runs again only if its arguments have changed in content, so it must depend on nothing else.
     It is given `progress` or `work` if it takes either, and its caveats are shown. `draw(partial)`
-    shows the result so far. If the user cancels, the page ends here. A new job that can come
-    `later` waits a moment, so that the browser first draws what it has, and a dragged slider does
-    not start it.
+    shows the result so far. If the user cancels, the page ends here.
     """
     # A function that is defined inside another could depend on more than its arguments.
     assert "<" not in function.__qualname__, function
@@ -109,9 +119,6 @@ def run(
         if last and last is not job and list(jobs.values()).count(last) == 1:
             last.stopped = not last.done.is_set()
         if job is None:
-            if last and later:
-                time.sleep(PATIENCE)
-                jobs = st.session_state["jobs"]  # Streamlit ends an outdated run here.
             job = _Job(key, functools.partial(_with_work, call))
         jobs[slot] = job
         with job.awaited():
@@ -123,6 +130,7 @@ def run(
                     st.button("Start again", key=f"again {slot}", on_click=forget)
                 if draw and job.progress.partial is not None:
                     draw(job.progress.partial)
+            catch_up()
             st.stop()
         if not isinstance(job.error, Cancelled):
             break
@@ -131,6 +139,15 @@ def run(
         raise job.error
     _show_caveats(job.caveats, place)
     return job.result
+
+
+def pause_if_changed(name: str, *inputs: Any) -> None:
+    """Let the browser first draw what it has, and keep a dragged slider from starting the rest."""
+    key = key_of(inputs)
+    last, st.session_state[f"paused {name}"] = st.session_state.get(f"paused {name}", key), key
+    if last != key:
+        time.sleep(PATIENCE)
+    catch_up()
 
 
 def ahead(function: Callable[..., Any], *arguments: Any) -> None:
@@ -165,6 +182,7 @@ def _show_caveats(caveats: list[str], place: Any) -> None:
 def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) -> None:
     if job.cancelled or job.done.wait(PATIENCE):
         return
+    catch_up()
     view.publish()
     with place.container():
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -113,16 +113,20 @@ def number(
     **more: Any,
 ) -> Any:
     """A number of `low`'s type, on a "slider" or in a "box"."""
+    current = number_in_view(name, low, high, default)
+    widget: Any = st.slider if style == "slider" and low < high else st.number_input
+    widget(label, low, high, current, help=help, **_bound(name, current), **more)
+    return current
+
+
+def number_in_view(name: str, low: Any, high: Any, default: Any) -> Any:
     try:
         current = type(low)(view.get(name))
     except ValueError:
         current = default
-    current = min(
+    return min(
         max(default if isinstance(current, float) and math.isnan(current) else current, low), high
     )
-    widget: Any = st.slider if style == "slider" and low < high else st.number_input
-    widget(label, low, high, current, help=help, **_bound(name, current), **more)
-    return current
 
 
 def switch(name: str, label: str, default: bool = False, *, help: str) -> bool:

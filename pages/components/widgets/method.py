@@ -1,6 +1,6 @@
 """The method and its settings, chosen in the sidebar, and the study that follows from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +9,10 @@ import streamlit as st
 
 from mfd_core import GraphSet, Study
 from mfd_core.analysis import clustering, defaults
+from mfd_core.analysis.forecast import FEW_NODES
 from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, LANDMARKS
 from mfd_core.method import registry
+from mfd_core.parameters import Parameter
 from mfd_core.plots.matrices import plain_heatmap
 from mfd_core.runtime.work import Callback
 from mfd_core.session import choices
@@ -34,10 +36,17 @@ def as_left(
     data: Study, name: str, like: Study | None = None, without: tuple[str, ...] = ()
 ) -> Study:
     """A method with the settings that the user gave it elsewhere, but with `like`'s d and β."""
-    specs = jobs.run(defaults.parameters_for, name, data.graphs)
+    specs = _parameters(name, data.graphs)
     shared = {spec.name for spec in specs} & {"rank", "beta"}
     taken = {k: value for k, value in (like.settings if like else {}).items() if k in shared}
     return data.as_in(_view_without(without), name, **taken)
+
+
+def _parameters(name: str, graphs: GraphSet) -> Sequence[Parameter]:
+    """Only weights take time to look at, and every job delays a page a little."""
+    if graphs.weighted:
+        return jobs.run(defaults.parameters_for, name, graphs)
+    return defaults.parameters_for(name, graphs)
 
 
 def _view_without(settings: tuple[str, ...]) -> dict[str, str]:
@@ -51,35 +60,43 @@ def panel(
     fixed: str | None = None,
     between: Callable[[], None] | None = None,
     without: tuple[str, ...] = (),
+    late: bool = False,
 ) -> Study:
     """The sidebar's method, or the `fixed` one, and its settings. `between` adds controls.
 
-    The settings that the page does `without` get no control, and keep their defaults.
+    The settings that the page does `without` get no control, and keep their defaults. A `late`
+    panel is put off, and so must be the last thing in the sidebar.
     """
+    name = fixed or name_in_view(data)
     with st.sidebar:
-        name = fixed or _pick(data)
-        specs = jobs.run(defaults.parameters_for, name, data.graphs)
-        study = data.as_in(_view_without(without) | {"method": name})
+        specs = [spec for spec in _parameters(name, data.graphs) if spec.name not in without]
 
-        def draw(prominent: bool) -> None:
-            for spec in specs:
-                wanted = spec.prominent == prominent and spec.name not in without
-                if wanted and choices.applies(spec, data.graphs, study.settings):
-                    controls.parameter(
-                        spec, choices.key_for(name, spec.name), study.settings[spec.name]
-                    )
+    def settings(prominent: bool) -> None:
+        for spec in specs:
+            if spec.prominent == prominent and choices.applies(spec, data.graphs, study.settings):
+                key = choices.key_for(name, spec.name)
+                controls.parameter(spec, key, study.settings[spec.name])
 
-        draw(prominent=True)
-        if between:
-            between()
-        with st.expander("More settings"):
-            draw(prominent=False)
-            if "landmarks" not in without and defaults.may_use_landmarks(name, data.graphs):
-                _landmarks(study)
+    def draw() -> None:
+        with st.sidebar:
+            if not fixed:
+                _pick(data)
+            settings(prominent=True)
+            if between:
+                between()
+            with st.expander("More settings"):
+                settings(prominent=False)
+                if "landmarks" not in without and defaults.may_use_landmarks(name, data.graphs):
+                    _landmarks(study)
+
+    study = data.as_in(_view_without(without) | {"method": name})
+    jobs.put_off(draw)
+    if not late:
+        jobs.catch_up()
     return study
 
 
-def _pick(data: Study) -> str:
+def _pick(data: Study) -> None:
     def grouped(name: str) -> str:
         return f"{title_of(name)} · {registry.lookup(name).sees.title.lower()}"
 
@@ -95,7 +112,6 @@ def _pick(data: Study) -> str:
                 look: dict[str, Any] = {"icon": ":material/swap_horiz:", "type": "tertiary"}
                 st.button(title_of(other), on_click=view.put, args=("method", other), **look)
     st.caption(data.reason if name == data.method else registry.lookup(name).summary)
-    return name
 
 
 def _landmarks(study: Study) -> None:
@@ -117,7 +133,8 @@ def _landmarks(study: Study) -> None:
 
 def compared(study: Study, sampling: bool = True) -> Study:
     """The study with its distances at hand, after showing their progress and their caveats."""
-    ask_first(study, jobs.run(study.forecast), study.graphs, study.method, sampling)
+    if not study.is_quick or study.graphs.offsets[-1] >= FEW_NODES:
+        ask_first(study, jobs.run(study.forecast), study.graphs, study.method, sampling)
     study = jobs.run(_compared, study, draw=_draw_partial)
     if inference := study.space().inference():
         st.caption(inference)
@@ -170,41 +187,45 @@ class Clustered:
         return self.clusters.labels
 
 
-def clustered(data: Study, fixed: str | None = None, **changes: Any) -> Clustered:
+def clustered(
+    data: Study, fixed: str | None = None, late: bool = False, **changes: Any
+) -> Clustered:
     """`panel`, with the controls for clustering too, and the clusters that they give.
 
     `changes` to the settings hold on this page alone.
     """
     spot: list[Any] = []
-    study = panel(data, fixed, lambda: spot.append(st.container()))
-    return _clusters(study.varied(**changes) if changes else study, spot[0])
+    study = panel(data, fixed, lambda: spot.append(st.container()), late=late)
+    return _clusters(study.varied(**changes) if changes else study, spot, late)
 
 
 def beside_clusters(data: Study, fixed: str) -> tuple[Study, Clustered]:
     """The `fixed` method's panel, with the clusters that the Clusters page shows."""
     spot: list[Any] = []
     study = panel(data, fixed, lambda: spot.append(st.container()))
-    return study, _clusters(data.as_in(dict(view.everything())), spot[0])
+    return study, _clusters(data.as_in(dict(view.everything())), spot, late=False)
 
 
-def _clusters(study: Study, controls_place: Any) -> Clustered:
+def _clusters(study: Study, spot: list[Any], late: bool) -> Clustered:
+    """The controls go into the container that the panel puts into `spot`."""
     suggested = not view.get("k")
     if suggested:
         # The suggestion is made once, so that K stays put while other sliders move.
         study = compared(study)
         view.put("k", jobs.run(study.suggestion).best)
-    with controls_place:
-        most = min(len(study.graphs), 20)
-        k = controls.number("k", "Clusters K", 1, most, 2, help=clustering.N_CLUSTERS.help)
-        titles = {name: way.title for name, way in clustering.algorithms_for(study.method).items()}
+    most = min(len(study.graphs), 20)
+    k, algorithm = controls.number_in_view("k", 1, most, 2), study.algorithm_in(view.everything())
+    titles = {name: way.title for name, way in clustering.algorithms_for(study.method).items()}
+
+    def draw() -> None:
         help = "k-means and K-distributions find centres; spectral clustering cuts weak links."
-        algorithm = controls.choose(
-            "algorithm",
-            "Clustering",
-            titles,
-            next(iter(titles)),
-            help=help,
-            show=titles.__getitem__,
-        )
+        with spot[0]:
+            controls.number("k", "Clusters K", 1, most, k, help=clustering.N_CLUSTERS.help)
+            look: dict[str, Any] = {"help": help, "show": titles.__getitem__}
+            controls.choose("algorithm", "Clustering", titles, algorithm, **look)
+
+    jobs.put_off(draw)
+    if not late:
+        jobs.catch_up()
     study = study if suggested else compared(study)
     return Clustered(study, jobs.run(study.cluster, k, algorithm))

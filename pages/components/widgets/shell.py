@@ -105,7 +105,7 @@ def run(page: Any) -> None:
     except Exception:
         logging.getLogger("mfd_explorer").exception("A page failed.")
         st.error("Something went wrong on this page. Your data is safe; the terminal has details.")
-    _publish()
+    _finish()
     if st.context.url:  # There is none without a browser.
         warm_up.start()
 
@@ -118,7 +118,8 @@ def _went() -> None:
         st.session_state["go to"] = went["page"]
 
 
-def _publish() -> None:
+def _finish() -> None:
+    jobs.catch_up()
     if view.get("kept"):
         dataset.record()
     view.publish()
@@ -126,7 +127,7 @@ def _publish() -> None:
 
 def stop() -> NoReturn:
     """End the page here, with the URL up to date."""
-    _publish()
+    _finish()
     st.stop()
 
 
