@@ -161,7 +161,8 @@ def _traces(
         codes = np.full(n, -1)
         codes[selected] = colours.codes[selected]
     if len(placed) > MAX_POINTS:
-        shown = placed[sample(len(placed), HOVERED)]
+        ends = *places[placed].argmin(axis=0), *places[placed].argmax(axis=0)  # Axes follow points.
+        shown = placed[np.union1d(sample(len(placed), HOVERED), ends)]
         if selected is not None and len(selected) <= HOVERED:
             shown = np.union1d(shown, np.intersect1d(selected, placed))
         images.append(

@@ -55,10 +55,9 @@ def test_a_class_keeps_its_colour_in_a_subset():
 def test_many_points_are_a_small_picture_of_their_density():
     places = np.random.default_rng(5).normal(size=(150_000, 2))
     figure = mfd.plots.scatter_map(places, places[:, 0] > 0, selected=np.arange(70_000))
-    assert (
-        sum(len(trace.x) for trace in figure.data) == points.HOVERED
-        and len(figure.layout.images) == 1
-    )
+    across = np.concatenate([trace.x for trace in figure.data])
+    assert len(across) == points.HOVERED + 4 and len(figure.layout.images) == 1
+    assert np.ptp(across) == pytest.approx(np.ptp(places[:, 0]))  # The four outermost are kept.
     assert "all 150,000" in figure.layout.annotations[0].text and len(figure.to_json()) < 500_000
 
 
