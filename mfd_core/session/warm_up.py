@@ -35,7 +35,8 @@ def run() -> None:
             study.inspect()
         study.find("1-2-3-1")
         study.explain(np.arange(len(graphs)) < 10)
-        Study(large, "mfd", n_jobs=1).distances()
+        for method in "probe-mmfd", "mfd":
+            Study(large, method, n_jobs=1).distances()
     if folder := cache_folder():
         with contextlib.suppress(OSError):
             (folder / DONE).touch()
