@@ -33,7 +33,7 @@ def scores(state: Clustered) -> None:
     found = 100 * jobs.run(state.study.scores, state.clusters)
     names = "**Clusters**", "Size only", "Largest class"
     rows = [
-        f"| {name} | " + " | ".join(f"{row[score]:.1f}" for score in SCORES) + " |"
+        f"| {name} | " + " | ".join(f"{row[score]:z.1f}" for score in SCORES) + " |"
         for name, row in zip(names, found.to_dict("records"), strict=True)
     ]
     help = "\n\n".join(f"**{name.upper()}**: {words}" for name, words in SCORES.items())
