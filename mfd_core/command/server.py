@@ -1,5 +1,7 @@
 """Starting the app's server."""
 
+import atexit
+import gc
 import importlib
 import json
 import os
@@ -25,6 +27,7 @@ def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bo
         os.environ[environment.KEEP_MB] = "0"
     # OpenBLAS's idle threads would spin on cores that the browser needs. It reads this as it loads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    atexit.register(gc.freeze)  # Python's last search for garbage would only delay Ctrl-C.
     from streamlit.web import cli
 
     threading.Thread(target=_get_ready, args=(bool(paths),), daemon=True).start()

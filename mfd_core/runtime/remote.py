@@ -2,7 +2,7 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any
 
 import joblib
@@ -27,7 +27,7 @@ def backend_chosen() -> bool:
 
 def each(
     function: Callable[..., Any], blocks: Sequence[Any], shared: tuple[Any, ...], n_jobs: int | None
-) -> Iterator[tuple[int, Any]]:
+) -> Generator[tuple[int, Any], None, None]:
     parcel: Any = Parcel(function, shared)
     if client := getattr(get_active_backend()[0], "client", None):
         # As a task's result, the parcel reaches each worker once, unless Dask's memory manager

@@ -5,7 +5,7 @@ import functools
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -32,6 +32,7 @@ class Progress:
 
 
 Callback = Callable[[Progress], Any]
+Finished = Generator[tuple[int, Any], None, None]
 #: The seconds between reports while no block ends.
 BEAT = 0.2
 _check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
@@ -78,14 +79,14 @@ class Work:
         finally:
             _check.reset(token)
 
-    def each(
-        self, function: Callable[..., Any], blocks: Sequence[Any], *shared: Any
-    ) -> Iterator[tuple[int, Any]]:
+    def each(self, function: Callable[..., Any], blocks: Sequence[Any], *shared: Any) -> Finished:
         """Yield `(i, function(*shared, blocks[i]))` as blocks finish.
 
         Inside a joblib context the blocks go to its backend, which may be other machines: so
         `function` lives at module level, changes no argument and returns its result. Otherwise
         they run on threads, without the 10 ms that joblib sleeps between looks at its results.
+        The blocks go on until the generator is closed, and a stored exception keeps variables
+        alive: so loop over it directly.
         """
         from mfd_core.runtime import remote
 
@@ -95,7 +96,7 @@ class Work:
 
     def _on_threads(
         self, function: Callable[..., Any], blocks: Sequence[Any], shared: tuple[Any, ...]
-    ) -> Iterator[tuple[int, Any]]:
+    ) -> Finished:
         if len(blocks) < 2 or self.threads == 1:
             check = _check.get() or _now_and_then(self._repeat)
             yield from (
@@ -138,12 +139,13 @@ class Work:
         """As `map`, but always on this machine's threads: for quick work on large data."""
         return self._collect(stage, len(blocks), self._on_threads(function, blocks, shared))
 
-    def _collect(self, stage: str, count: int, found: Iterator[tuple[int, Any]]) -> list[Any]:
+    def _collect(self, stage: str, count: int, found: Finished) -> list[Any]:
         results: list[Any] = [None] * count
         self.report(stage, 0, count)
-        for done, (i, result) in enumerate(found, 1):
-            results[i] = result
-            self.report(stage, done, count)
+        with contextlib.closing(found):
+            for done, (i, result) in enumerate(found, 1):
+                results[i] = result
+                self.report(stage, done, count)
         return results
 
 

@@ -79,8 +79,8 @@ def solve(graphs: GraphSet, rank: int | None, work: Work, self_loops: bool = Tru
         values, vectors = np.zeros((len(graphs), width)), np.zeros((graphs.offsets[-1], width))
         blocks = spans(graphs.n_nodes.astype(float) ** 2 + 500, 300_000)
         work.report("Finding factors", 0, len(blocks))
-        results = work.each(_solve_block, blocks, graphs, width, self_loops)
-        for done, (i, part) in enumerate(results, 1):
+        shared = graphs, width, self_loops
+        for done, (i, part) in enumerate(work.each(_solve_block, blocks, *shared), 1):
             start, stop = blocks[i]
             values[start:stop], vectors[graphs.offsets[start] : graphs.offsets[stop]] = part
             work.report("Finding factors", done, len(blocks))

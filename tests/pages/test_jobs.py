@@ -1,6 +1,7 @@
 """A background job stops when no page waits for it, and only then."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -39,3 +40,12 @@ def test_a_page_takes_over_the_job_that_was_started_ahead(monkeypatch):
     jobs.ahead(slow)
     assert started.done.wait(60)
     assert jobs.run(slow) == "finished" and list(state["jobs"].values()) == [started]
+
+
+def test_even_an_awaited_job_stops_with_the_server(monkeypatch):
+    server = SimpleNamespace(state=jobs.runtime.RuntimeState.STOPPING)
+    monkeypatch.setattr(jobs.runtime, "exists", lambda: True)
+    monkeypatch.setattr(jobs.runtime, "get_instance", lambda: server)
+    job = jobs._Job("key", slow)
+    with job.awaited():
+        assert job.done.wait(60) and isinstance(job.error, Cancelled)

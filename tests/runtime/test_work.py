@@ -1,3 +1,4 @@
+import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
@@ -96,3 +97,23 @@ def test_long_steps_between_reports_can_be_cancelled(monkeypatch, question, func
     cache.clear()
     with pytest.raises(mfd.Cancelled):
         question(mfd.Study(random_graphs(120, seed=11), "probe-mmfd", n_jobs=1), inside)
+
+
+@pytest.mark.parametrize(
+    ("method", "stage"),
+    [
+        ("mmfd", "Measuring graphs"),
+        ("probe-mmfd", "Probing graphs"),
+        ("mfd", "Finding factors"),
+        ("mfd", "Comparing pairs"),
+    ],
+)
+def test_no_thread_works_on_while_the_cancellation_is_held(method, stage):
+    def after_one(progress):
+        return progress.stage == stage and 1 <= progress.done < progress.total
+
+    graphs, before = mfd.synthesize(mfd.Family("tree", 400, (50, 60))), set(threading.enumerate())
+    cache.clear()
+    with pytest.raises(mfd.Cancelled) as held:
+        mfd.pairwise_distances(graphs, method=method, progress=after_one, n_jobs=2)
+    assert held.traceback and set(threading.enumerate()) <= before

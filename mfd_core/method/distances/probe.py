@@ -74,8 +74,8 @@ class Probes(Model):
                 np.where(decomposed, sizes**2 * (sizes + 200) + 30_000, 15_000 * sizes)
             )
             points = np.empty((len(graphs), probes.shape[1] * (probes.shape[1] + 1) // 2))
-            parts = work.each(probe_moments.roots, blocks, graphs, probes, decomposed)
-            for done, (i, part) in enumerate(parts, 1):
+            shared = graphs, probes, decomposed
+            for done, (i, part) in enumerate(work.each(probe_moments.roots, blocks, *shared), 1):
                 own = slice(*blocks[i])
                 points[own] = part / sizes[own, None] ** (0.5 if self.ignore_size else 1)
                 work.report("Probing graphs", done, len(blocks))

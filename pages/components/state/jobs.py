@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit import runtime
 
 from mfd_core.errors import Cancelled, collecting_caveats
 from mfd_core.runtime.compiled import COMPILING, compiling
@@ -51,7 +52,8 @@ class _Job:
 
     def _note(self, progress: Progress) -> bool:
         self.progress = progress
-        if not self.waiting and time.monotonic() - self.left > ABANDONED:
+        abandoned = not self.waiting and time.monotonic() - self.left > ABANDONED
+        if abandoned or _server_is_stopping():
             self.stopped = True
         return self.stopped
 
@@ -66,6 +68,12 @@ class _Job:
 
     def cancel(self) -> None:
         self.stopped = self.cancelled = True
+
+
+def _server_is_stopping() -> bool:
+    """Python does not exit until the threads that a job has started are idle."""
+    stopping = runtime.RuntimeState.STOPPING, runtime.RuntimeState.STOPPED
+    return runtime.exists() and runtime.get_instance().state in stopping
 
 
 def begin_run() -> None:
@@ -134,6 +142,8 @@ def run(
             st.stop()
         if not isinstance(job.error, Cancelled):
             break
+        if _server_is_stopping():
+            st.stop()
     if job.error:
         forget()
         raise job.error
