@@ -65,6 +65,7 @@ def boxes(evidence: Spread, height: int = HEIGHT) -> go.Figure:
         }
         traces.append(look | {name: [x] for name, x in parts} | {"hoverinfo": "x"})
     axes = {"xaxis": _across(evidence.title, showgrid=True), "yaxis": _rows(list(evidence.groups))}
+    height += LEGEND_LINE * axes["xaxis"]["title"]["text"].count("<br>")
     return figure(traces, height, showlegend=False, **axes, **STILL)
 
 
