@@ -159,13 +159,15 @@ def ask_first(
     With `sampling`, they are the dataset, and a sample of it is offered.
     """
     allowed, key = st.session_state.setdefault("allowed", {}), (graphs.content_digest, what)
+    place = st.empty()  # Once the work has begun, this takes the question off the page.
     if seconds <= max(ASK_FIRST, 2 * allowed.get(key, 0)):
         return
     # Time grows with the square of the count up to about 100 graphs, where landmarks take over.
     size = max(2, int(len(graphs) * 20 / seconds))
     size = size if size > 100 else min(int(np.sqrt(size * min(len(graphs), 100))), 100)
-    st.warning(f"This would take about {duration(seconds)} for {count(len(graphs))}.")
-    with st.container(horizontal=True):
+    question = place.container()
+    question.warning(f"This would take about {duration(seconds)} for {count(len(graphs))}.")
+    with question.container(horizontal=True):
         if sampling and size < len(graphs):
             label, step = f"Use a sample of {count(size)}", (["sample", size], study.steps)
             controls.once(label, "sample", on_click=history.change, args=step, type="primary")
