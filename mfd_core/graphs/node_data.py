@@ -207,7 +207,7 @@ class NodeCode:
             blocks.append(self.labels.encode(graphs))
         if self.attributes:
             blocks.append(self.attributes.encode(attributes_of(graphs, len(self.attributes.mean))))
-        return np.hstack(blocks) / np.sqrt(len(blocks))
+        return blocks[0] if len(blocks) == 1 else np.hstack(blocks) / np.sqrt(len(blocks))
 
     def keys(self, graphs: GraphSet) -> np.ndarray:
         """A hash of what each node carries, of the parts that are in use."""
