@@ -5,6 +5,7 @@ import json
 import pytest
 
 import mfd_core as mfd
+from mfd_core.io import read
 from mfd_core.io.write import to_bytes
 from mfd_core.session import workspace
 
@@ -45,6 +46,13 @@ def test_a_second_table_adds_to_the_first(page):
 def test_a_table_in_the_box_for_graphs_is_offered_for_joining(page):
     page.open("data").upload(MINE).upload(("who.csv", "\n".join(["name,class,site", *ROWS])))
     assert page.click("Join it to").fact("Classes") == "2"
+
+
+def test_a_refused_file_that_is_no_table_is_not_read_again_as_one(page, monkeypatch):
+    tried, load = [], read.load_any
+    monkeypatch.setattr(read, "load_any", lambda table: tried.append(table) or load(table))
+    page.open("data").upload(("bad.graphml", "<graphml><gr"))
+    assert "the XML is faulty" in page.text and not tried
 
 
 def test_any_column_becomes_the_class(page):

@@ -107,7 +107,8 @@ def read_upload() -> None:
     if report.graphs not in (None, batch.base):
         _opened(report.graphs, None if report.files[-1].problem else batch.labels)
     problems.tell(report, "The data that was open is still open.", batch.options)
-    if report.graphs is None and len(files) == 1:
+    is_table = any(file.columns for file in report.files)
+    if report.graphs is None and len(files) == 1 and is_table:
         _offer_to_join(files[0])
     understood.panel(report, batch.options, batch.number)
 
