@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 #: The first start on a machine compiles, so waits are long; they end as soon as the page is ready.
 TIMEOUT = int(os.environ.get("MFD_BROWSER_SECONDS", "180")) * 1000
 LAUNCHER = (sys.executable, "-m", "mfd_core", "--no-browser")
+WINDOW = {"width": 1280, "height": 720}
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 #: Painting through an emulated GPU is slower than painting directly. WebGL still works.
 FLAGS += ["--disable-gpu-compositing"]
@@ -197,7 +198,7 @@ def lasso(app, key, left, right, low=-0.1, high=1.1):
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     path = os.environ.get("MFD_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     if not path:
         pytest.skip(
@@ -226,7 +227,7 @@ def visit(chromium):
     sessions = []
 
     def start(url, **options):
-        context = chromium.new_context(viewport={"width": 1280, "height": 720}, **options)
+        context = chromium.new_context(viewport=WINDOW, **options)
         sessions.append(App(context.new_page(), url))
         return sessions[-1]
 
@@ -236,6 +237,18 @@ def visit(chromium):
         assert session.hosts <= {"localhost", None}
 
 
+@pytest.fixture(scope="session")
+def tab(chromium, server):
+    return App(chromium.new_context(viewport=WINDOW).new_page(), server)
+
+
 @pytest.fixture
-def app(visit, server):
-    return visit(server)
+def app(tab):
+    """A newcomer to the shared server. Tests share the tab, which keeps its scripts compiled."""
+    yield tab
+    tab.page.goto("about:blank")
+    tab.page.context.clear_cookies()
+    tab.page.set_viewport_size(WINDOW)
+    tab.page.emulate_media(color_scheme="light")
+    hosts, tab.hosts = tab.hosts, set()
+    assert hosts <= {"localhost", None}

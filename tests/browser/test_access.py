@@ -5,7 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pages.components.widgets.shell import PAGES
+
 OVERPRINTING = Path(__file__).with_name("overprinting.js").read_text("utf-8").strip("\n;")
+WITH_FIGURES = "clusters", "distances", "convergence", "pair", "matching", "groups", "inspection"
 
 
 def press(app, key, *keys):
@@ -36,14 +39,17 @@ def test_the_keyboard_picks_a_pair_and_steps_through_its_convergence(app):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_no_word_in_a_figure_covers_another_or_is_cut_off(visit, server, scheme):
-    app = visit(server, color_scheme=scheme)
+def test_no_word_in_a_figure_covers_another_or_is_cut_off(app, scheme):
+    app.page.emulate_media(color_scheme=scheme)
     app.page.set_viewport_size({"width": 1100, "height": 700})
-    for path in ("clusters", "distances", "convergence", "pair", "matching", "groups", "inspect"):
-        assert app.open(path).page.locator(".chart").count(), path
-        assert app.page.evaluate(OVERPRINTING) == [], path
+    app.open("clusters", k=4)
+    for section, pages in PAGES.items():
+        for name, title, _ in pages:
+            if name in WITH_FIGURES:
+                assert app.go(title, section).page.locator(".chart").count(), name
+                assert app.page.evaluate(OVERPRINTING) == [], name
 
     # The check sees a fault where there is one.
     twice = "plot => Plotly.relayout(plot, {annotations: [{text: 'one'}, {text: 'two'}]})"
-    app.open().chart("map").evaluate(twice)
+    app.go("Clusters").chart("map").evaluate(twice)
     assert app.page.evaluate(OVERPRINTING) == ["map: two covers one"]

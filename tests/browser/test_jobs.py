@@ -14,8 +14,8 @@ COUNT_CLICKS = "window.clicks = 0; addEventListener('click', (e) => (clicks += e
 
 @pytest.fixture
 def newcomer(app):
-    app.page.add_init_script(COUNT_CLICKS)
-    yield app.open()
+    app.open().page.evaluate(COUNT_CLICKS)
+    yield app
     assert 0 < app.page.evaluate("clicks") <= 9, "Choosing the file is one more."
 
 

@@ -73,9 +73,10 @@ def test_a_deep_link_on_a_cold_server(visit, serve, command):
     ],
     ids=["one graph", "identical graphs"],
 )
-def test_every_page_copes(visit, server, tmp_path, graphs):
+def test_every_page_copes(app, tmp_path, graphs):
     mfd.write_graphs(graphs, tmp_path / "few.zip")
-    app = visit(server, color_scheme="dark").open("data").upload(tmp_path / "few.zip")
+    app.page.emulate_media(color_scheme="dark")
+    app.open("data").upload(tmp_path / "few.zip")
     view = dict(parse_qsl(urlparse(app.page.url).query))
     app.open("clusters", **view | {"k": 20, "a": 99, "rank": "nonsense"})
     assert f"few · {len(graphs)} graph" in app.text
