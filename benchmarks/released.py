@@ -1,18 +1,23 @@
 """Every call that the release's own page timed, there and here, in turn."""
 
 import json
+import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from benchmarks import baseline
-from benchmarks.document import against, data_dir, seconds, section, table
+from benchmarks.document import data_dir, seconds, section, table
 from benchmarks.reading import write_folder
 
-ROUNDS = 3
+#: Each call runs at least so often on each side, and for so many seconds in all.
+ROUNDS, SECONDS = 5, 6.0
 _MEASURE = """
-import json, sys, time, warnings, numpy as np, mfd_core as mfd
+import functools, json, sys, time, warnings, numpy as np, mfd_core as mfd
 from scipy import sparse
 from mfd_core.runtime import cache
 warnings.simplefilter('ignore')
@@ -20,17 +25,15 @@ def random_graph(n, edges, seed):
     ends = np.random.default_rng(seed).integers(n, size=(2, edges), dtype=np.int32)
     one_way = sparse.csr_array((np.ones(edges), tuple(ends)), (n, n))
     return (one_way + one_way.T).sign()
-def best(source, call):
-    names, times = dict(globals(), source=eval(source)), []
-    while len(times) < 2 or sum(times[1:]) < 0.5:
-        if isinstance(names["source"], mfd.GraphSet):
-            names["graphs"] = names["source"].replace()
-        cache.clear()
-        start = time.perf_counter()
-        eval(call, names)
-        times.append(time.perf_counter() - start)
-    return min(times)
-print(json.dumps([best(*case) for case in json.loads(sys.argv[1])]))
+source_of = functools.lru_cache(1)(lambda source: eval(source))
+for line in sys.stdin:
+    source, call = json.loads(line)
+    source = source_of(source)
+    graphs = source.replace() if isinstance(source, mfd.GraphSet) else None
+    cache.clear()
+    start = time.perf_counter()
+    eval(call)
+    print(time.perf_counter() - start, flush=True)
 """
 
 
@@ -62,19 +65,41 @@ def _cases(folder: Path) -> dict[str, tuple[str, str]]:
     return cases
 
 
+def _in_turn(workers: list[Any], case: tuple[str, str]) -> np.ndarray:
+    """A row of times for each round. The sides go first by turns."""
+
+    def once(worker: Any) -> float:
+        print(json.dumps(case), file=worker.stdin, flush=True)
+        return float(worker.stdout.readline())
+
+    for worker in workers:
+        once(worker)  # This reads the data, and may compile.
+    rounds: list[list[float]] = []
+    while len(rounds) < ROUNDS or np.sum(rounds) < SECONDS:
+        step = -1 if len(rounds) % 2 else 1
+        rounds.append([once(worker) for worker in workers[::step]][::step])
+    return np.array(rounds)
+
+
 def report() -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        cases, trees = _cases(Path(scratch)), (baseline.ROOT, baseline.checkout())
-        asked = json.dumps(list(cases.values()))
-        rounds = [[baseline.run(tree, _MEASURE, asked) for tree in trees] for _ in range(ROUNDS)]
-    rows = [
-        [title, seconds(ours), seconds(theirs), against(ours / theirs)]
-        for title, ours, theirs in zip(cases, *np.min(rounds, axis=0), strict=True)
-    ]
+    line, rows = [sys.executable, "-c", _MEASURE], []
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    # Idle BLAS threads would spin on, into the other side's turn.
+    environment = os.environ | {"OPENBLAS_THREAD_TIMEOUT": "4", "OMP_WAIT_POLICY": "passive"}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        subprocess.Popen(line, cwd=baseline.ROOT, env=environment, **pipes) as here,
+        subprocess.Popen(line, cwd=baseline.checkout(), env=environment, **pipes) as there,
+    ):
+        for title, case in _cases(Path(scratch)).items():
+            ours, theirs = _in_turn([here, there], case).T
+            low, middle, high = np.percentile(ours / theirs, [25, 50, 75])
+            times = seconds(np.median(ours)), seconds(np.median(theirs))
+            rows.append([title, *times, f"**{middle:.2f}×**", f"{low:.2f} to {high:.2f}"])
     return section(
         "Beside the release",
         "The baselines above vary from run to run, so this shows whether our side has become "
-        f"slower than in release {baseline.COMMIT}. Each time is the best of {ROUNDS} rounds, "
-        "taken in turn.",
-        table(["", "Ours", "Release", "Multiple"], rows),
+        f"slower than in release {baseline.COMMIT}. The two take turns at each call, at least "
+        f"{ROUNDS} times. Times and multiples are medians over those rounds.",
+        table(["", "Ours", "Release", "Multiple", "Middle half of the rounds"], rows),
     )
