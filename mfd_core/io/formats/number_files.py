@@ -1,6 +1,7 @@
 """The tables of TU and OGB datasets: numbers without a header, read a block at a time."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +24,7 @@ def read(file: File, most: int, dtype: Any, width: int | None = None) -> np.ndar
     result = np.empty((0, width or 0), dtype)
     line = 1
     for block in _blocks(file):
-        if block.strip():
+        if block and not block.isspace():
             values = _quickly(block, dtype)
             if values is None or values.shape[1] != (width or values.shape[1]):
                 values = _carefully(block, dtype, width, f"{file.basename}, line", line)
@@ -55,7 +56,7 @@ def _blocks(file: File) -> Iterator[bytes]:
 
 def _quickly(block: bytes, dtype: Any) -> np.ndarray | None:
     """The usual case, commas and nothing odd, through Arrow's exact parser; else None."""
-    width = block.lstrip().partition(b"\n")[0].count(b",") + 1
+    width = io.BytesIO(block.lstrip()).readline().count(b",") + 1
     names = [str(i) for i in range(width)]
     types = dict.fromkeys(names, pyarrow.from_numpy_dtype(dtype))
     try:
