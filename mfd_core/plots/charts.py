@@ -8,6 +8,9 @@ import plotly.graph_objects as go
 
 from mfd_core.plots.style import Colouring, axis, colour, figure, text
 
+#: Margins that usually suffice. Plotly widens them if not, but then draws the figure again.
+ROOM_FOR_AXES = {"l": 62, "r": 10, "t": 10, "b": 46}
+
 
 def curves(
     series: Mapping[str, tuple[Any, Any]],
@@ -54,7 +57,8 @@ def class_counts(colours: Colouring, height: int = 260) -> go.Figure:
     trace = {"type": "bar", "x": list(range(len(at))), "y": counts[at], "hoverinfo": "y"}
     trace["marker"] = {"color": [colours.colour(code) for code in at.tolist()]}
     ticks = {"tickvals": trace["x"], "ticktext": [text(colours.names[code], 18) for code in at]}
-    return figure([trace], height, xaxis=axis(text(colours.title), **ticks), yaxis=axis("graphs"))
+    across = axis(text(colours.title), **ticks)
+    return figure([trace], height, xaxis=across, yaxis=axis("graphs"), margin=ROOM_FOR_AXES)
 
 
 def histogram(
@@ -94,4 +98,5 @@ def histogram(
         shapes=[] if mark is None else [rule | {"line": {"color": colour(5), "width": 3}}],
         xaxis=axis(text(title)),
         yaxis=axis(counted),
+        margin=ROOM_FOR_AXES,
     )
