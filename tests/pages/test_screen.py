@@ -55,9 +55,12 @@ def test_both_heatmaps_have_one_order_and_the_clusters_of_the_map(page):
     assert [len(trace["y"]) for trace in right[1:]] == np.bincount(labels).tolist()
 
 
-def test_among_many_graphs_one_is_picked_by_its_name(page):
-    page.open("convergence", data=to_recipe([mfd.Family("tree", 5001, (4, 6))]))
+def test_among_many_graphs_one_is_picked_by_its_name_or_its_place(page):
+    page.open("convergence", data=to_recipe([mfd.Family("tree", 1501, (4, 6))]))
     assert page.set("First graph", "1234").control("First graph").value.endswith("1234")
+    assert page.set("First graph", "#12").view["a"] == "11"
+    assert "No graph's name contains" in page.set("First graph", "#1502").text
+    assert page.view["a"] == "11"
 
 
 def test_messages_name_controls_and_not_arguments():

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
@@ -16,8 +17,8 @@ from pages.components.state import view
 from pages.components.text import plain
 
 T = TypeVar("T")
-#: With more graphs than this, one is picked by typing rather than from a list.
-MAX_LISTED = 5000
+#: With more graphs than this, one is picked by typing: a longer list stalls the browser.
+MAX_LISTED = 1500
 
 
 def _bound(
@@ -182,13 +183,17 @@ def _typed_graph(name: str, label: str, graphs: GraphSet, default: int) -> int:
     current = min(int(given), len(graphs) - 1) if given.isdecimal() else default
 
     def typed() -> None:
-        if len(found := selection.by_name(graphs.names, st.session_state[key].strip())):
+        wanted = st.session_state[key].strip()
+        if re.fullmatch(r"#[0-9]{1,9}", wanted) and 0 < int(wanted[1:]) <= len(graphs):
+            view.put(name, int(wanted[1:]) - 1)
+        elif len(found := selection.by_name(graphs.names, wanted)):
             view.put(name, found[0])
         else:
             st.toast(f"No graph's name contains “{plain(st.session_state[key])}”.")
 
     st.session_state[key] = str(graphs.names[current])
-    st.text_input(label, key=key, on_change=typed, help="Type a graph's name, or a part of it.")
+    help = "Type a graph's name, a part of it, or its place in the collection, as in #12."
+    st.text_input(label, key=key, on_change=typed, help=help)
     return current
 
 
