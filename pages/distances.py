@@ -2,11 +2,10 @@ import streamlit as st
 
 from mfd_core.analysis import defaults
 from mfd_core.method import registry
-from mfd_core.plots import matrices
 from mfd_core.session import scripts
 from pages.components.state import jobs
 from pages.components.views import matrix_view, selecting
-from pages.components.widgets import code, controls, method, shell, show, sidebar
+from pages.components.widgets import code, controls, method, shell, sidebar
 
 shell.begin("Distances", "How far apart every two graphs are. Click a cell to open that pair.")
 data = sidebar.data()
@@ -43,17 +42,12 @@ with st.container():
         sides = {name: side.part(scope) for name, side in sides.items()}
     sides = {name: method.compared(side) for name, side in sides.items()}
 
-for place, side in zip(
-    matrix_view.places_for_tables(len(sides), len(scope)), sides.values(), strict=True
-):
-    with place:
-        if few:
-            distances = matrix_view.distances(side)
-            show.pair_chart(
-                matrices.toy_table(side.graphs, distances, side.title), side.method, scope
-            )
-            matrix_view.downloads(side.graphs, distances, side.method)
-        else:
+places = matrix_view.places_for_tables(len(sides), len(scope))
+if few:
+    matrix_view.tables(list(sides.values()), places, scope)
+else:
+    for place, side in zip(places, sides.values(), strict=True):
+        with place:
             matrix_view.heatmap(side, scope, order, sides["right"])
 jobs.pause_if_changed("tables", sides)
 code.offer(study, scripts.distances(study, sides, scope))

@@ -79,6 +79,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
         "tickvals": list(range(n)),
         "ticktext": style.telling(graphs.names, 10),
         "tickfont": {"size": 11},
+        "ticklabeloverflow": "allow",  # The margins have room, so none need be measured.
     }
     # Grid lines part the cells: gaps in the heatmap would have it painted pixel by pixel.
     rules = {"showgrid": True, "tickvals": np.arange(n + 1) - 0.5, "gridcolor": style.FADED}

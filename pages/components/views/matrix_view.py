@@ -41,6 +41,20 @@ def downloads(graphs: GraphSet, distances: np.ndarray, key: str) -> None:
         )
 
 
+def tables(studies: list[Study], places: list[Any], scope: np.ndarray) -> None:
+    """The paper's table for each study. They are sent in one go, so the browser draws once."""
+    values = [distances(study) for study in studies]
+    figures = [
+        matrices.toy_table(s.graphs, d, s.title) for s, d in zip(studies, values, strict=True)
+    ]
+    for place, study, figure in zip(places, studies, figures, strict=True):
+        with place:
+            show.pair_chart(figure, study.method, scope)
+    for place, study, matrix in zip(places, studies, values, strict=True):
+        with place:
+            downloads(study.graphs, matrix, study.method)
+
+
 def pick_order(state: Clustered) -> tuple[Colouring, bool]:
     """The groups to mark along the side, and whether rows are sorted by them."""
     graphs = state.graphs
