@@ -4,6 +4,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from streamlit.runtime.scriptrunner import StopException
 
 from mfd_core.errors import Cancelled
 from pages.components.state import jobs
@@ -40,6 +41,33 @@ def test_a_page_takes_over_the_job_that_was_started_ahead(monkeypatch):
     jobs.ahead(slow)
     assert started.done.wait(60)
     assert jobs.run(slow) == "finished" and list(state["jobs"].values()) == [started]
+
+
+class State(dict):
+    """Like Streamlit's, it ends an outdated run that reads it."""
+
+    outdated = False
+
+    def get(self, name):
+        if self.outdated:
+            raise StopException
+        return super().get(name)
+
+
+def test_an_outdated_run_does_not_start_its_stopped_job_again(monkeypatch):
+    started = []
+
+    def wait_while_a_newer_run_stops_the_first_job(slot, job, place, draw):
+        state.outdated, job.stopped = True, not started
+        started.append(job)
+        assert job.done.wait(60)
+
+    monkeypatch.setattr(jobs.st, "session_state", state := State())
+    monkeypatch.setattr(jobs, "_wait", wait_while_a_newer_run_stops_the_first_job)
+    jobs.begin_run()
+    with pytest.raises(StopException):
+        jobs.run(slow)
+    assert len(started) == 1
 
 
 def test_even_an_awaited_job_stops_with_the_server(monkeypatch):

@@ -121,6 +121,7 @@ def run(
             del jobs[name]
 
     while True:
+        _end_if_outdated()  # Or it and its successor would stop each other's jobs for ever.
         last = jobs.get(slot)
         usable = (job for job in jobs.values() if job.cancelled or not job.stopped)
         job = next((job for job in usable if job.key == key), None)
@@ -172,6 +173,11 @@ def ahead(function: Callable[..., Any], *arguments: Any) -> None:
     jobs[slot].left += AHEAD
 
 
+def _end_if_outdated() -> None:
+    """Streamlit ends a run that has a successor when it next touches the session's state."""
+    st.session_state.get("jobs")
+
+
 def _with_work(call: functools.partial[T], work: Work) -> T:
     takes = inspect.signature(call.func).parameters
     if "work" in takes:
@@ -203,7 +209,7 @@ def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) 
         canvas = st.empty()
     drawn, due, bar_due = None, 0.0, 0.0
     while not job.done.is_set():
-        st.session_state.get("jobs")  # Streamlit ends an outdated run here.
+        _end_if_outdated()
         progress = job.progress
         if time.monotonic() > bar_due:
             bar.progress(progress.fraction, COMPILING if compiling() else f"{progress.stage}…")
