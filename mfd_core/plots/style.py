@@ -49,17 +49,22 @@ def text(value: Any, longest: int = 80) -> str:
 
 
 def telling(names: Any, longest: int) -> list[str]:
-    """`text` of each name. If that would make two alike, what all share is cut off their ends."""
+    """`text` of each name. If that would make two alike, what all share is cut off their ends, or
+    else they are numbered."""
     whole = [str(name) for name in names]
     short = [text(name, longest) for name in whole]
     if len(set(short)) == len(set(whole)):
         return short
     start = _alike(whole)
     end = _alike([name[start:][::-1] for name in whole])
-    return [
+    cores = [
         text("…" + name[start : len(name) - end] if start else name[: len(name) - end], longest)
         for name in whole
     ]
+    if len(set(cores)) == len(set(whole)):
+        return cores
+    numbers = {name: i for i, name in enumerate(dict.fromkeys(whole), 1)}
+    return [f"{numbers[name]}: {text(name[: longest - 4])}…" for name in whole]
 
 
 def _alike(names: list[str]) -> int:

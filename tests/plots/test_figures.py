@@ -97,6 +97,8 @@ def test_shortened_names_stay_apart():
     names = [f"sub-547{i}_ses-1_dti" for i in (76, 77, 90)]
     assert telling(names, 10) == ["…76", "…77", "…90"]
     assert telling(names, 30) == names
+    mixed = [*names[:2], "São Paulo's buses"]
+    assert telling(mixed, 10) == ["1: sub-54…", "2: sub-54…", "3: São Pa…"]
 
 
 def test_a_small_graph_with_most_pairs_linked_is_a_matrix():
