@@ -59,7 +59,7 @@ def test_among_many_graphs_one_is_picked_by_its_name_or_its_place(page):
     page.open("convergence", data=to_recipe([mfd.Family("tree", 1501, (4, 6))]))
     assert page.set("First graph", "1234").control("First graph").value.endswith("1234")
     assert page.set("First graph", "#12").view["a"] == "11"
-    assert "No graph's name contains" in page.set("First graph", "#1502").text
+    assert "from #1 to #1501" in page.set("First graph", "#1502").text
     assert page.view["a"] == "11"
 
 

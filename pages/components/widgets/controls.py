@@ -184,12 +184,15 @@ def _typed_graph(name: str, label: str, graphs: GraphSet, default: int) -> int:
 
     def typed() -> None:
         wanted = st.session_state[key].strip()
-        if re.fullmatch(r"#[0-9]{1,9}", wanted) and 0 < int(wanted[1:]) <= len(graphs):
+        is_place = re.fullmatch(r"#[0-9]{1,9}", wanted)
+        if is_place and 0 < int(wanted[1:]) <= len(graphs):
             view.put(name, int(wanted[1:]) - 1)
         elif len(found := selection.by_name(graphs.names, wanted)):
             view.put(name, found[0])
-        else:
-            st.toast(f"No graph's name contains “{plain(st.session_state[key])}”.")
+        elif is_place:
+            st.toast(f"The places go from #1 to #{len(graphs)}.")
+        elif wanted:
+            st.toast(f"No graph's name contains “{plain(wanted)}”.")
 
     st.session_state[key] = str(graphs.names[current])
     help = "Type a graph's name, a part of it, or its place in the collection, as in #12."
