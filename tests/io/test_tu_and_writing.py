@@ -46,6 +46,12 @@ def test_every_table_is_read_and_isolated_nodes_keep_their_place():
     assert read_graphs(loose(), weight=0).weights.tolist() == [2, 2, 3, 3, 4, 4]
 
 
+def test_an_empty_edge_file_is_pointed_out():
+    assert not any("no edges" in note for note in read_graphs(loose()).notes)
+    graphs = read_graphs(loose(A="\n", edge_labels="", edge_attributes=""))
+    assert "T_A.txt lists no edges." in graphs.notes
+
+
 @pytest.mark.parametrize(
     "encode",
     [

@@ -92,6 +92,8 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     ids, sizes, order = _graphs(parts["graph_indicator"])
     total = int(sizes.sum())
     ends = _ends(dataset, sizes)
+    if not len(ends):
+        dataset.notes.append(f"{parts['a'].basename} lists no edges.")
     if order is not None:
         ends = np.argsort(order).astype(np.int32)[ends]
     weights = _weights(dataset, len(ends), options)
