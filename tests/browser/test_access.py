@@ -43,11 +43,10 @@ def test_no_word_in_a_figure_covers_another_or_is_cut_off(app, scheme):
     app.page.emulate_media(color_scheme=scheme)
     app.page.set_viewport_size({"width": 1100, "height": 700})
     app.open("clusters", k=4)
-    for section, pages in PAGES.items():
-        for name, title, _ in pages:
-            if name in WITH_FIGURES:
-                assert app.go(title, section).page.locator(".chart").count(), name
-                assert app.page.evaluate(OVERPRINTING) == [], name
+    links = {name: (title, section) for section, pages in PAGES.items() for name, title, _ in pages}
+    for name in WITH_FIGURES:
+        assert app.go(*links[name]).page.locator(".chart").count(), name
+        assert app.page.evaluate(OVERPRINTING) == [], name
 
     # The check sees a fault where there is one.
     twice = "plot => Plotly.relayout(plot, {annotations: [{text: 'one'}, {text: 'two'}]})"
