@@ -26,6 +26,8 @@ NAMING = 0.35
 LACKING, COLUMN, STATISTIC = 0.85, 0.9, 0.8
 #: A shape without a name of its own, the lack of a bare shape, or a label's share says less.
 OBSCURE = 0.7
+#: The clusters that are listed when all are printed.
+PRINTED = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,6 +81,15 @@ class Profile(Result):
             "why": " ".join(self.reasons),
             "distances": self.distances_in_words(),
         }
+
+
+class Profiles(Result, tuple[Profile, ...]):
+    """A tuple that prints with one row a cluster."""
+
+    def facts(self) -> dict[str, Any]:
+        sizes = {each.title: len(each.members) for each in self[:PRINTED]}
+        rows = {title: f"{n:,} graph{'s' * (n != 1)}" for title, n in sizes.items()}
+        return rows | {"…": f"{len(self):,} clusters in all" if len(self) > PRINTED else None}
 
 
 def profiles_of(

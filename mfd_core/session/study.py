@@ -201,7 +201,7 @@ class Study(Result):
         """For each cluster its `name`, `members`, `typical` graphs and `reasons`."""
         space, work = self.space(progress), self._work(progress)
         found = profiles.profiles_of(space, clusters, work, self._matches_nodes)
-        return tuple(replace(profile, members=profile.members.copy()) for profile in found)
+        return profiles.Profiles(replace(each, members=each.members.copy()) for each in found)
 
     def explain(
         self,

@@ -202,13 +202,22 @@ def test_results_print_as_short_tables():
         *(matched, matched.hierarchy, mfd.match_nodes(graphs, method="mfd-emd")),
         *(mfd.node_cloud(graphs[:5]), mfd.two_sample_test(graphs[:30], graphs[30:])),
         *(study.cross_validate(folds=2), study.fit_predictor(), mfd.methods()["e-oa"]),
-        study.place(graphs, clusters, study.map("MDS")),
+        *(study.place(graphs, clusters, study.map("MDS")), study.describe(clusters)),
     ]
     for result in results:
         text, page = repr(result), result._repr_html_()
         assert text.count("\n") < 18 and len(text) < 1200 and "array([" not in text, text
         assert page.startswith("<table>") and "<b>" not in page
     assert f"{fit.distance:.4f}" in repr(fit)
+
+
+def test_described_clusters_are_a_tuple_that_prints_one_row_each():
+    study = mfd.Study(FAMILIES)
+    few, many = (study.describe(study.cluster(k)) for k in (3, 14))
+    assert isinstance(few, tuple) and few == tuple(few)
+    rows = [row.split() for row in repr(few).splitlines()[1:]]
+    assert rows == [f"{each.title} {len(each.members)} graphs".split() for each in few]
+    assert repr(many).endswith(" 14 clusters in all")
 
 
 def test_studies_and_predictors_can_be_stored_with_joblib(tmp_path):
