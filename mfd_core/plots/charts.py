@@ -74,9 +74,11 @@ def histogram(
     known = np.isfinite(values)
     low, high = (values[known].min(), values[known].max()) if known.any() else (0, 1)
     edges = np.histogram_bin_edges(values[known], 40)
+    across = axis(text(title))
     if values.dtype.kind in "iu":
         step = max(1, -(-(high - low + 1) // 40))
         edges = np.arange(low - 0.5, high + step, step)
+        across |= _whole_ticks(high - low)
     colours = colours or Colouring("", np.zeros(len(values), int), ("",), first=0)
     traces = [
         {
@@ -96,7 +98,12 @@ def histogram(
         barmode="stack",
         bargap=0.08,
         shapes=[] if mark is None else [rule | {"line": {"color": colour(5), "width": 3}}],
-        xaxis=axis(text(title)),
-        yaxis=axis(counted),
+        xaxis=across,
+        yaxis=axis(counted) | _whole_ticks(np.histogram(values[known], edges)[0].max()),
         margin=ROOM_FOR_AXES,
     )
+
+
+def _whole_ticks(span: float) -> dict[str, int]:
+    """Over a short span, Plotly would put ticks between whole numbers."""
+    return {"dtick": 1} if span < 6 else {}

@@ -141,10 +141,10 @@ def heatmap(
         title += f" · {matrix.total:,} graphs in {n} rows"
         traces[0]["hovertemplate"] = "around %{y} and %{x}: %{z:.4g} on average<extra></extra>"
     # The first two axes name every row for the hover. The third prints as many names as fit.
-    every = {"tickvals": list(range(n)), "ticktext": style.telling(names[matrix.graphs], 24)}
+    ordered, step = names[matrix.graphs], -(-n // MAX_NAMED)
+    every = {"tickvals": list(range(n)), "ticktext": style.telling(ordered, 24)}
     hovered = axis("", showgrid=False, showticklabels=False, **every)
-    rows = np.arange(0, n, -(-n // MAX_NAMED))
-    some = {"tickvals": rows.tolist(), "ticktext": style.telling(names[matrix.graphs[rows]], 14)}
+    some = {"tickvals": list(range(0, n, step)), "ticktext": style.telling(ordered, 14, step)}
     printed = axis("", showgrid=False, tickfont={"size": 10}, automargin=True, **some)
     return figure(
         traces,

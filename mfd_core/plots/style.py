@@ -48,10 +48,11 @@ def text(value: Any, longest: int = 80) -> str:
     )
 
 
-def telling(names: Any, longest: int) -> list[str]:
-    """`text` of each name. If that would make two alike, what all share is cut off their ends, or
-    else they are numbered."""
-    whole = [str(name) for name in names]
+def telling(names: Any, longest: int, every: int = 1) -> list[str]:
+    """`text` of each name, or of one in `every`. If that would make two alike, what all share is
+    cut off their ends, or else they are numbered, as among all the names."""
+    given = [str(name) for name in names]
+    whole = given[::every]
     short = [text(name, longest) for name in whole]
     if len(set(short)) == len(set(whole)):
         return short
@@ -63,7 +64,7 @@ def telling(names: Any, longest: int) -> list[str]:
     ]
     if len(set(cores)) == len(set(whole)):
         return cores
-    numbers = {name: i for i, name in enumerate(dict.fromkeys(whole), 1)}
+    numbers = {name: i for i, name in enumerate(dict.fromkeys(given), 1)}
     return [f"{numbers[name]}: {text(name[: longest - 4])}…" for name in whole]
 
 

@@ -5,13 +5,15 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.analysis.distributions import binned_columns
+from mfd_core.analysis.ordering import OrderedMatrix
 from mfd_core.graphs.layout import MAX_NODES, layout
 from mfd_core.graphs.patterns.search import wanted_in
 from mfd_core.plots import density, node_colours, points, style
+from mfd_core.plots.charts import histogram
 from mfd_core.plots.columns import histograms
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.matching import matched_in
-from mfd_core.plots.matrices import extremes
+from mfd_core.plots.matrices import extremes, heatmap
 from mfd_core.plots.shares import node_shares
 from mfd_core.plots.style import Colouring, telling
 from tests.shapes import random_graphs, renumbered
@@ -99,6 +101,23 @@ def test_shortened_names_stay_apart():
     assert telling(names, 30) == names
     mixed = [*names[:2], "São Paulo's buses"]
     assert telling(mixed, 10) == ["1: sub-54…", "2: sub-54…", "3: São Pa…"]
+
+
+def test_a_heatmap_numbers_a_graph_alike_on_its_axis_and_in_its_hover():
+    names = np.array([f"{'ab'[i % 3 > 0] * 30}{i}{'cd'[i % 5 > 0] * 30}" for i in range(64)])
+    matrix = OrderedMatrix(np.zeros((64, 64)), np.arange(64), np.zeros(64, int), 64, None)
+    axes = heatmap(matrix, names, Colouring("", matrix.groups, ("",))).layout
+    hovered, printed = (
+        [int(name.split(":")[0]) for name in side.ticktext] for side in (axes.yaxis, axes.yaxis2)
+    )
+    assert printed == [hovered[row] for row in axes.yaxis2.tickvals] == list(range(1, 65, 2))
+
+
+def test_counts_get_no_ticks_between_whole_numbers():
+    equal, spread = (histogram(x, "nodes").layout for x in (np.full(3, 5), np.arange(900)))
+    assert equal.xaxis.dtick == equal.yaxis.dtick == 1
+    assert spread.xaxis.dtick is spread.yaxis.dtick is None
+    assert histogram(np.array([0.1, 0.2]), "weight").layout.xaxis.dtick is None
 
 
 def test_a_small_graph_with_most_pairs_linked_is_a_matrix():
