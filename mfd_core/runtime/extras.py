@@ -21,3 +21,10 @@ def install_command(extra: str) -> str:
     if importlib.util.find_spec("pip") is None:
         return f"{quoted([sys.executable, '-m', 'ensurepip'])} && {command}"
     return command
+
+
+def command_in(message: str) -> str | None:
+    """The `install_command` that a message gives, if any."""
+    if " -m pip install " not in message:
+        return None
+    return next((command for command in map(install_command, EXTRAS) if command in message), None)

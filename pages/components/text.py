@@ -3,15 +3,23 @@
 import re
 from typing import Any
 
+from mfd_core.runtime.extras import command_in
+
 
 def plain(value: Any) -> str:
     """Users' text for a place that reads Markdown: every mark is shown, none is obeyed.
 
-    An invisible joiner breaks up what escapes do not stop: links, emoji codes and arrows.
+    The command that installs an extra is set as code, so that a copy of it runs.
     """
-    joined = re.sub(
-        r"(?<=[:@])(?=[^\s\\])|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", "\u2060", str(value)
-    )
+    words = str(value)
+    if command := command_in(words):
+        return f"`` {command} ``".join(map(_escaped, words.split(command)))
+    return _escaped(words)
+
+
+def _escaped(words: str) -> str:
+    """An invisible joiner breaks up what escapes do not stop: links, emoji codes and arrows."""
+    joined = re.sub(r"(?<=[:@])(?=[^\s\\])|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=])", "\u2060", words)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined).replace("\n", "  \n")
 
 

@@ -1,7 +1,12 @@
 """The page on prediction: what it shows is what its code gives."""
 
+import sys
+
 import networkx as nx
 import pytest
+
+from mfd_core import InputError
+from mfd_core.datasets import word_vectors
 
 
 def test_classes_and_amounts_are_predicted(page):
@@ -32,3 +37,21 @@ def test_texts_are_predicted(page):
     assert "Labelled 2 texts" in page.text
     assert page.table(nth=-1)["predicted"].tolist() == ["PERSON", "PLACE"]
     assert page.code()["results"]["TF-IDF"].mean == 1
+
+
+def test_a_missing_extra_gives_a_command_to_copy_and_run_tries_again(page, monkeypatch):
+    pytest.importorskip("tokenizers", reason='needs the text extra: pip install ".[text]"')
+    rows = [f"PLACE\tWhere is town {i} ?\nPERSON\tWho was king {i} ?\n" for i in range(15)]
+    page.open("predict", learn="texts", folds=3, vectors="model").upload(("q.label", "".join(rows)))
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "tokenizers", None)
+        patch.setattr(sys, "executable", "/opt/python@3.11/a--b/python")
+        shown = page.click("Run").app.error[0].value
+    assert shown.split("``")[1].split()[:2] == ["/opt/python@3.11/a--b/python", "-m"]
+
+    def offline(model, name):
+        raise InputError("The model was asked for.")
+
+    monkeypatch.setattr(word_vectors, "_model_file", offline)
+    assert not page.app.button(key="run plan").disabled
+    assert "The model was asked for." in page.click("Run").text

@@ -1,6 +1,7 @@
 """Cross-validating a plan's methods, and labelling new items with one of them."""
 
 import functools
+from typing import Literal
 
 import streamlit as st
 
@@ -23,9 +24,9 @@ def wait_for_run(asked: Plan) -> list[Study]:
     running = st.session_state.get("plan run") == key
     with st.container(horizontal=True, vertical_alignment="center"):
         start = functools.partial(st.session_state.update, {"plan run": key})
-        st.button(
-            "Run", on_click=start, type="primary", icon=":material/play_arrow:", disabled=running
-        )
+        # It is never disabled: after a failure, such as a download's, it tries again.
+        kind: Literal["primary", "secondary"] = "secondary" if running else "primary"
+        st.button("Run", key="run plan", on_click=start, type=kind, icon=":material/play_arrow:")
         st.caption(f"{asked.summary} Size alone is the baseline.")
     if not running:
         shell.stop()
