@@ -23,7 +23,7 @@ from mfd_core.io.export import csv_in_pieces, table_csv
 from mfd_core.io.read import read_graphs
 from mfd_core.method import registry
 from mfd_core.runtime import writing
-from mfd_core.runtime.compiled import COMPILING, on_first_compile
+from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
 from mfd_core.runtime.remote import on_scheduler
 from mfd_core.runtime.work import Progress
 
@@ -49,7 +49,7 @@ def run(command: str, arguments: list[str]) -> None:
         if name in given
     }
     settings |= dict(given.set)
-    on_first_compile(lambda: _say(COMPILING))
+    on_first_compile(lambda: _say(compiling_in_words()))
     graphs = read_graphs(given.paths, **reading)
     for note in graphs.notes:
         _say(note)

@@ -43,10 +43,10 @@ def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bo
 
 def _get_ready(has_paths: bool) -> None:
     """Use the time in which the browser starts."""
-    from mfd_core.runtime.compiled import COMPILING, on_first_compile
+    from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
     from mfd_core.session import source
 
-    on_first_compile(lambda: print(COMPILING, flush=True))
+    on_first_compile(lambda: print(compiling_in_words(), flush=True))
     try:
         for problem in source.named("launch").problems if has_paths else ():
             print(problem, flush=True)

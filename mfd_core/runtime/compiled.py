@@ -83,7 +83,14 @@ class _Watch(event.Listener):
 _watch = _Watch()
 event.register("numba:compile", _watch)
 
-COMPILING = "Compiling the fast code for this machine. This happens once; later starts reuse it."
+
+def compiling_in_words() -> str:
+    if cache_folder() is None:
+        return (
+            "Compiling the fast code, as at every start. To keep it, set NUMBA_CACHE_DIR to a "
+            "folder that can be written to."
+        )
+    return "Compiling the fast code for this machine. This happens once; later starts reuse it."
 
 
 def on_first_compile(announce: Callable[[], Any]) -> None:

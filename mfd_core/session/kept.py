@@ -45,6 +45,12 @@ def root() -> Path:
     return Path(os.environ.get(environment.KEEP_DIR) or usual).expanduser().absolute() / "kept"
 
 
+def can_write() -> bool:
+    """Whether `root` can be written to, or made."""
+    nearest = next((path for path in (root(), *root().parents) if os.path.exists(path)), root())
+    return os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)
+
+
 def most_bytes() -> int:
     return int(float(os.environ.get(environment.KEEP_MB) or DEFAULT_MB) * 2**20)
 

@@ -170,6 +170,13 @@ def test_without_keeping_nothing_is_written_and_the_way_back_stays(page, folder,
     assert "not kept for this browser" in page.reload("data").text and not folder.exists()
 
 
+def test_a_folder_that_cannot_be_written_to_is_not_promised(page, folder):
+    assert "are kept in" in page.open("data").text
+    folder.touch()  # A file where the folder would go stops root too.
+    assert "cannot be written to" in page.run().text and "are kept in" not in page.text
+    assert page.upload(MINE).fact("Graphs") == "14"
+
+
 def test_an_upload_past_the_bound_says_so(page, monkeypatch):
     monkeypatch.setenv("MFD_KEEP_MB", "0.001")
     page.open("data").upload(MINE)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import mfd_core as mfd
-from mfd_core.runtime import extras
+from mfd_core.runtime import compiled, extras
 from mfd_core.runtime.remote import on_scheduler
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -94,3 +94,11 @@ def test_it_runs_where_nothing_can_be_written(installed):
         path.touch()
     nowhere = str(installed / "__pycache__")
     assert call(installed, HOME=nowhere, XDG_CACHE_HOME=nowhere) == ["1", "0"]
+
+
+def test_compiling_is_said_to_happen_once_only_where_it_is_kept(monkeypatch, tmp_path):
+    monkeypatch.setattr(compiled, "cache_folder", lambda: tmp_path)
+    assert "happens once" in compiled.compiling_in_words()
+    monkeypatch.setattr(compiled, "cache_folder", lambda: None)
+    words = compiled.compiling_in_words()
+    assert "once" not in words and "NUMBA_CACHE_DIR" in words

@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit import runtime
 
 from mfd_core.errors import Cancelled, collecting_caveats
-from mfd_core.runtime.compiled import COMPILING, compiling
+from mfd_core.runtime.compiled import compiling, compiling_in_words
 from mfd_core.runtime.digest import key_of
 from mfd_core.runtime.work import Progress, Work
 from pages.components.state import view
@@ -212,7 +212,8 @@ def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) 
         _end_if_outdated()
         progress = job.progress
         if time.monotonic() > bar_due:
-            bar.progress(progress.fraction, COMPILING if compiling() else f"{progress.stage}…")
+            stage = compiling_in_words() if compiling() else f"{progress.stage}…"
+            bar.progress(progress.fraction, stage)
             bar_due = time.monotonic() + BAR
         partial = progress.partial
         if draw and partial is not None and partial is not drawn and time.monotonic() > due:
