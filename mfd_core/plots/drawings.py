@@ -62,6 +62,7 @@ def drawing(graphs: GraphSet, i: int = 0, height: int = 300) -> go.Figure:
     frame = {"visible": False, "range": [-1.12, 1.12]}
     axes = {"xaxis": frame, "yaxis": frame | {"scaleanchor": "x"}}
     if picture := molecule(graphs, i, 320):
+        axes["xaxis"] = frame | {"range": [-1.5, 1.5]}
         return figure(
             [{"type": "scatter"}], height, images=[style.image(picture, 0, 0, 3, sizey=2.2)], **axes
         )

@@ -11,6 +11,7 @@ from mfd_core.graphs.patterns.search import wanted_in
 from mfd_core.plots import density, node_colours, points, style
 from mfd_core.plots.charts import histogram
 from mfd_core.plots.columns import histograms
+from mfd_core.plots.drawings import drawing
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.matching import matched_in
 from mfd_core.plots.matrices import extremes, heatmap
@@ -118,6 +119,13 @@ def test_counts_get_no_ticks_between_whole_numbers():
     assert equal.xaxis.dtick == equal.yaxis.dtick == 1
     assert spread.xaxis.dtick is spread.yaxis.dtick is None
     assert histogram(np.array([0.1, 0.2]), "weight").layout.xaxis.dtick is None
+
+
+def test_a_molecule_lies_within_its_axes():
+    pytest.importorskip("rdkit", reason='needs the molecules extra: pip install ".[molecules]"')
+    shown = drawing(mfd.read_graphs(mfd.Upload("m.csv", b"smiles\nCCO\nCCN"))).layout
+    assert shown.images[0].sizex <= np.ptp(shown.xaxis.range)
+    assert shown.images[0].sizey <= np.ptp(shown.yaxis.range)
 
 
 def test_a_small_graph_with_most_pairs_linked_is_a_matrix():
