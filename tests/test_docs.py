@@ -42,7 +42,13 @@ def test_links_resolve_and_every_public_name_is_documented():
 
 
 def documented(manual):
-    return set(re.findall(r"`(\w+)[`(]", manual))
+    """The names in the prose, or at the head of a table's row."""
+    heads = re.sub(r"(?m)^(\|[^|]*)\|.*", r"\1", manual)
+    return set(re.findall(r"`(\w+)[`(]", heads))
+
+
+def test_a_mention_in_another_row_documents_nothing():
+    assert documented("| `embed(graphs)` | As `cluster` |") == {"embed"}
 
 
 def test_a_longer_name_does_not_document_a_shorter_one():

@@ -106,6 +106,15 @@ def test_a_large_heatmap_averages_blocks():
     assert (matrix.graphs // 2).tolist() == list(range(120))
 
 
+def test_a_heatmap_averages_blocks_of_unequal_sizes():
+    """180 graphs in 120 rows: 60 pairs, then 60 single graphs."""
+    graphs = mfd.as_graphs([nx.path_graph(n) for n in range(2, 182)])
+    matrix = ordered_matrix(space_of(graphs), np.arange(180), np.arange(180), True)
+    exact = mfd.pairwise_distances(graphs)
+    assert matrix.values[60:, 60:] == pytest.approx(exact[120:, 120:])
+    assert matrix.values[:60, 60:] == pytest.approx(exact[:120, 120:].reshape(60, 2, 60).mean(1))
+
+
 def test_a_dendrogram_has_a_leaf_for_each_row():
     graphs = FAMILIES[np.arange(240) // 2]
     matrix = ordered_matrix(space_of(graphs), np.arange(240), np.zeros(240, int), False)
