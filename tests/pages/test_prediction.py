@@ -19,6 +19,7 @@ def test_classes_and_amounts_are_predicted(page):
     assert [100 * r.mean for r in results.values()] == pytest.approx(scores.tolist(), abs=0.06)
 
     page.open("predict", data="no-clusters", folds=3, predictors='["mmfd"]').click("Run")
+    assert "does best, with" in page.text
     assert "RMSE" in page.text and len(page.charts["amounts"][1]["x"]) == 150
     shapes = {"ring.g6": nx.cycle_graph(30), "full.g6": nx.complete_graph(30)}
     page.upload(*((name, nx.to_graph6_bytes(g, header=False)) for name, g in shapes.items()))
@@ -33,6 +34,8 @@ def test_texts_are_predicted(page):
     page.upload(("questions.label", "".join(rows))).upload(("words.txt", vectors), box=1)
     page.click("Run")
     assert "30 texts" in page.text and page.table()["accuracy, %"].max() == 100
+    first, *equals = page.table().query("`accuracy, %` == 100")["method"]
+    assert equals and f"{first} does best (tied with {' and '.join(equals)})" in page.text
     page.set("New texts, one a line", "Who was queen ?\nWhere is Rome ?")
     assert "Labelled 2 texts" in page.text
     assert page.table(nth=-1)["predicted"].tolist() == ["PERSON", "PLACE"]

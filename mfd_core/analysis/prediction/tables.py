@@ -1,5 +1,6 @@
 """Cross-validation and new predictions as tables."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -47,6 +48,12 @@ def best_of(results: Mapping[str, CrossValidation]) -> str:
     """The name with the highest accuracy or the lowest error; the first of equals."""
     signs = {"classification": -1, "regression": 1}
     return min(results, key=lambda name: signs[results[name].task] * results[name].mean)
+
+
+def equals_of(results: Mapping[str, CrossValidation], name: str) -> list[str]:
+    """The other names with the same score."""
+    mean = results[name].mean
+    return [x for x in results if x != name and math.isclose(results[x].mean, mean)]
 
 
 def fold_table(result: CrossValidation) -> pd.DataFrame:

@@ -23,14 +23,16 @@ def scores(
     on_split: Mapping[str, CrossValidation],
 ) -> None:
     best, size = tables.best_of(results), results[method.title_of(BASELINE)]
+    equals = tables.equals_of(results, best)
+    lead = f"**{best}** does best" + (f" (tied with {' and '.join(equals)})" if equals else "")
     if size.task == "classification":
         st.markdown(
-            f"**{best}** does best, with **{results[best].mean:.1%}** right. Size alone gets "
+            f"{lead}, with **{results[best].mean:.1%}** right. Size alone gets "
             f"{size.mean:.1%}, and always naming the commonest class {size.blind:.1%}."
         )
     else:
         st.markdown(
-            f"**{best}** does best, with a typical error (RMSE) of **{results[best].mean:.4g}**. "
+            f"{lead}, with a typical error (RMSE) of **{results[best].mean:.4g}**. "
             f"Size alone gets {size.mean:.4g}, and always naming the mean {size.blind:.4g}."
         )
     if on_split:
