@@ -80,16 +80,21 @@ def histogram(
         edges = np.arange(low - 0.5, high + step, step)
         across |= _whole_ticks(high - low)
     colours = colours or Colouring("", np.zeros(len(values), int), ("",), first=0)
+    counts = {
+        code: np.histogram(values[known & (colours.codes == code)], edges)[0]
+        for code in np.unique(colours.codes)
+    }
+    tallest = np.sum(list(counts.values()), axis=0).max()
     traces = [
         {
             "type": "bar",
             "name": text(colours.names[code], 24),
             "x": (edges[1:] + edges[:-1]) / 2,
-            "y": np.histogram(values[known & (colours.codes == code)], edges)[0],
+            "y": heights,
             "marker": {"color": colours.colour(code)},
             "showlegend": bool(colours.names[code]),
         }
-        for code in np.unique(colours.codes)
+        for code, heights in counts.items()
     ]
     rule = {"type": "line", "x0": mark, "x1": mark, "y0": 0, "y1": 1, "yref": "paper"}
     return figure(
@@ -99,7 +104,7 @@ def histogram(
         bargap=0.08,
         shapes=[] if mark is None else [rule | {"line": {"color": colour(5), "width": 3}}],
         xaxis=across,
-        yaxis=axis(counted) | _whole_ticks(np.histogram(values[known], edges)[0].max()),
+        yaxis=axis(counted) | _whole_ticks(tallest),
         margin=ROOM_FOR_AXES,
     )
 
