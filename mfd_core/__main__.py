@@ -1,3 +1,3 @@
-from mfd_core.cli import main
+from mfd_core.command.main import main
 
 raise SystemExit(main())

@@ -8,7 +8,7 @@ import re
 import pytest
 
 import mfd_core as mfd
-from mfd_core.cli import main
+from mfd_core.command.main import main
 from tests.driver import Page
 
 SIGNATURES = """

@@ -69,7 +69,7 @@ class Clustering(Result):
             f"between clusters {', nor between '.join(runs)}."
         )
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         sizes = np.bincount(self.labels).tolist()
         rows: dict[str, Any] = {"algorithm": self.algorithm, "graphs": len(self.labels)}
         rows["separated"] = "yes" if self.separated else "no gap was found"

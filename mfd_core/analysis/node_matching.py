@@ -36,7 +36,7 @@ class TransportPlan(matching.NodeMatching):
 
     distance: float
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         return {"distance": f"{self.distance:.4f}", "moves": len(self.pairs)}
 
 

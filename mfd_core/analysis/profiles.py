@@ -74,7 +74,7 @@ class Profile(Result):
         apart = [f"{self.distances[j]:.3g} to cluster {j + 1}" for j in others]
         return "; ".join([f"Mean distance: {self.distances[self.label]:.3g} within", *apart]) + "."
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         return {
             "name": self.title,
             "graphs": len(self.members),
@@ -86,7 +86,7 @@ class Profile(Result):
 class Profiles(Result, tuple[Profile, ...]):
     """A tuple that prints with one row a cluster."""
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         sizes = {each.title: len(each.members) for each in self[:PRINTED]}
         rows = {title: f"{n:,} graph{'s' * (n != 1)}" for title, n in sizes.items()}
         return rows | {"…": f"{len(self):,} clusters in all" if len(self) > PRINTED else None}

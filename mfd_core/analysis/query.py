@@ -55,7 +55,7 @@ class Answer(Result):
             f"{self.graphs.names[self.neighbours[i, 0]]}, at {self.distances[i, 0]:.3g}."
         )
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         first = {f"graph {i}": self.in_words(i) for i in range(min(len(self.new), 5))}
         return {"new graphs": len(self.new)} | first
 

@@ -36,7 +36,7 @@ class Shares(Result):
             if values[u] > 0
         ]
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         sums = {"first graph's nodes": self.first.sum(), "second graph's nodes": self.second.sum()}
         return {"distance": f"{self.distance:.4f}"} | {k: f"{x:.4f}" for k, x in sums.items()}
 

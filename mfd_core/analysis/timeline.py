@@ -89,7 +89,7 @@ class Timeline(Result):
             said.append(f"A sample of {GRAPHS:,} graphs was used.")
         return " ".join(said)
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         times = ", ".join(map(columns.shown, self.table["time"]))
         return {"by": self.by, "summary": self.summary, "changes": times or None}
 

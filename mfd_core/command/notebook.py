@@ -26,7 +26,7 @@ _SERVER = """
 import os, sys, threading
 sys.path.insert(0, sys.argv[1])
 threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-from mfd_core.cli import main
+from mfd_core.command.main import main
 main(sys.argv[2:])
 """
 #: A running app stays open when its variable is dropped or reused.

@@ -15,7 +15,8 @@ from mfd_core.graphs.build import from_pairs
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.layout import layout
 from mfd_core.graphs.patterns.pattern import Pattern
-from mfd_core.io import Options, Upload
+from mfd_core.io.files import Upload
+from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.io.tables import typed_edges
 

@@ -11,7 +11,7 @@ from mfd_core.datasets.word_vectors import from_file, from_model, random_vectors
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import Upload
+from mfd_core.io.files import Upload
 
 WORD = re.compile(r"\w+|[^\w\s]")
 #: The most numbers in the vectors of one collection of documents: 4 GiB.

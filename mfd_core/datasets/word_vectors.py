@@ -14,7 +14,7 @@ from scipy import special
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.node_data import scramble, value_keys
-from mfd_core.io import Upload
+from mfd_core.io.files import Upload
 from mfd_core.runtime.extras import install_command
 
 #: The public model that the app offers.

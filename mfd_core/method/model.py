@@ -110,6 +110,6 @@ class Method(Result):
         lone = " It gives each graph a single number." if self.one_dimensional else ""
         return f"{self.title} cannot see {sight.blind_to}.{lone}"
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         settings = ", ".join(f"{p.name}={p.default!r}" for p in self.parameters)
         return {"name": self.name, "summary": self.summary, "settings": settings or "none"}

@@ -9,7 +9,7 @@ import numpy as np
 class Result:
     """A dataclass that derives from this sets `repr=False`."""
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         """What to show. An array is given by its shape alone."""
         return vars(self)
 
@@ -27,7 +27,7 @@ class Result:
         return f"<table><caption>{type(self).__name__}</caption>{rows}</table>"
 
     def _rows(self) -> list[tuple[str, str]]:
-        return [(name, _brief(value)) for name, value in self.facts().items() if value is not None]
+        return [(name, _brief(value)) for name, value in self._facts().items() if value is not None]
 
 
 def _brief(value: Any) -> str:

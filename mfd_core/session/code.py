@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import Options
+from mfd_core.io.options import Options
 
 
 def keywords(values: Mapping[str, Any]) -> str:
@@ -32,7 +32,7 @@ def reading_lines(
         return (f"{name} = mfd.read_graphs({list(paths)!r})",)
     lines = ["from mfd_core.io.read import read_report"]
     if options:
-        lines += ["from mfd_core.io import Options", f"options = {dict(options)!r}"]
+        lines += ["from mfd_core.io.options import Options", f"options = {dict(options)!r}"]
     given = ", per_file=options" if options else ""
     return (*lines, f"{name} = read_report({list(paths)!r}{given}).graphs")
 

@@ -20,7 +20,7 @@ from pathlib import Path
 import platformdirs
 
 from mfd_core.errors import InputError
-from mfd_core.io import Upload
+from mfd_core.io.files import Upload
 from mfd_core.runtime import writing
 from mfd_core.session import environment
 

@@ -14,7 +14,7 @@ from mfd_core.datasets.built_in import BUILT_IN, builtin_graphs
 from mfd_core.datasets.synthesis import from_recipe, synthesize
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import Upload
+from mfd_core.io.files import Upload
 from mfd_core.io.read import read_report
 from mfd_core.method import registry
 from mfd_core.runtime import cache

@@ -409,7 +409,7 @@ class Study(Result):
         source = of_workspace_at(path)
         return cls(source, steps=stepping.parse(source.view.get("steps", ""))).as_in(source.view)
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         settings = self.settings | ({"landmarks": self.landmarks} if self.landmarks else {})
         return {
             "graphs": f"{len(self.graphs):,} of {self.graphs.title}",

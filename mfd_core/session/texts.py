@@ -10,7 +10,7 @@ from mfd_core.datasets.text_tables import text_column, texts_of
 from mfd_core.datasets.vector_sets import documents
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import Upload
+from mfd_core.io.files import Upload
 from mfd_core.io.tables.load import read_table
 from mfd_core.runtime.sampling import sample
 from mfd_core.session.source import Source

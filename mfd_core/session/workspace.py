@@ -21,7 +21,8 @@ from mfd_core.analysis.mapping import KIND, Map, Origin, SavedMap
 from mfd_core.errors import InputError
 from mfd_core.graphs.events import Events, Text
 from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node
-from mfd_core.io import Upload, limits
+from mfd_core.io import limits
+from mfd_core.io.files import Upload
 from mfd_core.session import steps
 
 FORMAT, VERSION, EXTENSION = "mfd-explorer-workspace", 1, ".mfdw"

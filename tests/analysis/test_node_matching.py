@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 
 
 def test_transport_undoes_a_renumbering():

@@ -23,9 +23,8 @@ def test_the_wheel_carries_the_app(visit, serve, tmp_path):
         }
         assert not [name for name in wheel.namelist() if "__pycache__" in name]
         wheel.extractall(tmp_path / "site")
-    start = (
-        f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); import mfd_core.cli as c; "
-    )
+    start = f"import sys; sys.path.insert(0, {str(tmp_path / 'site')!r}); "
+    start += "import mfd_core.command.main as c; "
     start += f"assert c.__file__.startswith({str(tmp_path)!r}); c.main()"
     with serve(command=(sys.executable, "-c", start, "--no-browser"), cwd=tmp_path) as url:
         app = visit(url).open("distances", data="toy-cycles", right="size")

@@ -9,8 +9,8 @@ from cachetools import LRUCache
 
 import mfd_core as mfd
 from mfd_core import api
-from mfd_core.cli import main
 from mfd_core.command import batch
+from mfd_core.command.main import main
 from mfd_core.io import export
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Progress

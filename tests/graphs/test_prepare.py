@@ -4,9 +4,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from mfd_core import InputError, as_graphs, prepare, read_graphs
+from mfd_core import InputError, Upload, as_graphs, prepare, read_graphs
 from mfd_core.graphs.prepare import STEPS
-from mfd_core.io import Upload
 
 PATH = np.diag([4.0, -3, 2, 2, 1], 1)
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from mfd_core import Upload
 from mfd_core.graphs.graphset import entry_rows
-from mfd_core.io import Upload
 from mfd_core.io.read import read_graphs
 
 

@@ -6,8 +6,8 @@ import zipfile
 import pandas as pd
 import pytest
 
-from mfd_core import InputError, read_graphs
-from mfd_core.io import Upload, limits
+from mfd_core import InputError, Upload, read_graphs
+from mfd_core.io import limits
 from mfd_core.io.read import read_report
 
 PATH, RING = b"a b\nb c\n", b"a b\nb c\nc d\nd a\n"

@@ -3,9 +3,9 @@ import io
 import pandas as pd
 import pytest
 
-from mfd_core import InputError
-from mfd_core.io import Options, Upload
+from mfd_core import InputError, Upload
 from mfd_core.io.export import table_csv
+from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.io.tables.load import read_table
 

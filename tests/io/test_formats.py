@@ -11,8 +11,7 @@ import pytest
 import scipy.io
 from scipy import sparse
 
-from mfd_core import InputError, as_graphs, read_graphs
-from mfd_core.io import Upload
+from mfd_core import InputError, Upload, as_graphs, read_graphs
 
 GRAPHS = [nx.gnp_random_graph(n, 0.6, seed=n) for n in (6, 8, 11)]
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 
 MATRIX = b"0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n"
 RECORDS = pd.DataFrame(

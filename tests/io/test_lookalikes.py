@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 from mfd_core.io.read import read_report
 
 RANDOM = np.random.default_rng(0)

@@ -1,7 +1,7 @@
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 from mfd_core.io.read import read_report
 
 EDGES = b"Source,Target,Type,Id,Label,timeset,Weight\n0,1,Undirected,0,,,2\n1,2,Undirected,1,,,3\n"

@@ -12,7 +12,7 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.datasets.sketch import typed_graph
-from mfd_core.io import Options
+from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.io.tables import choose, delimited, edge_table, load, regular
 from tests.io.test_cases import FOLDER

@@ -13,8 +13,15 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from mfd_core import InputError, as_graphs, builtin_graphs, fetch_tu, read_graphs, write_graphs
-from mfd_core.io import Upload
+from mfd_core import (
+    InputError,
+    Upload,
+    as_graphs,
+    builtin_graphs,
+    fetch_tu,
+    read_graphs,
+    write_graphs,
+)
 from mfd_core.io.formats import number_files
 from mfd_core.io.write import to_bytes
 

@@ -1,7 +1,7 @@
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 
 CLEAN = {"A": "1,2\n3,4\n", "graph_indicator": "1\n1\n2\n2\n", "graph_labels": "5\n7\n"}
 

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
-from mfd_core.io import Upload
+from mfd_core import Upload
 from mfd_core.session import environment, workspace
 from tests.driver import Page
 

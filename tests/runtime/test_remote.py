@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
-from mfd_core.cli import main
+from mfd_core.command.main import main
 from mfd_core.method.distances import pairs
 from mfd_core.runtime import cache
 from tests.shapes import random_graphs

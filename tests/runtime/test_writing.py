@@ -6,7 +6,7 @@ import os
 import pytest
 
 import mfd_core as mfd
-from mfd_core.cli import main
+from mfd_core.command.main import main
 from mfd_core.runtime import writing
 
 TOYS = mfd.builtin_graphs("toy-stars")

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
+from mfd_core import Upload
 from mfd_core.analysis import mapping
-from mfd_core.io import Upload, limits
+from mfd_core.io import limits
 from mfd_core.session import workspace
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "version-1.mfdw"

@@ -69,7 +69,7 @@ class CrossValidation(Result):
         gain = self.mean - self.blind if self.task == "classification" else self.blind - self.mean
         return bool(gain > 2 * self.spread / np.sqrt(len(self.scores)))
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         classes = self.task == "classification"
         form = ".1%" if classes else ".4g"
         spread = f" ± {self.spread:{form}}" if len(self.scores) > 1 else ""
@@ -120,6 +120,6 @@ class Predictor(Result):
         warn(self._fitted.caveats(graphs, self._fitted.graphs, work))
         return found
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         trained = {"method": self.method, "task": self.task, "trained on": len(self._fitted.graphs)}
         return trained | self.chosen

@@ -127,7 +127,7 @@ class Explanation(Result):
         holding = np.flatnonzero(np.isin(rows, found.members))
         return rows[holding[np.argsort(-values[holding], kind="stable")[:count]]]
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         differing = None if self.places is None else len(self.places.passed())
         return {
             "summary": self.summary,

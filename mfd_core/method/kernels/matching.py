@@ -59,7 +59,7 @@ class Assignment(NodeMatching):
     levels: np.ndarray
     hierarchy: Hierarchy
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         numbers = {"similarity": f"{self.similarity:.3f}", "total": f"{self.total:.3f}"}
         return numbers | {"matched nodes": len(self.pairs)}
 

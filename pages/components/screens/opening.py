@@ -7,8 +7,8 @@ import streamlit as st
 from mfd_core import GraphSet, InputError, Upload
 from mfd_core.datasets.built_in import BUILT_IN
 from mfd_core.datasets.download import fetch_tu
-from mfd_core.io import Options
 from mfd_core.io.files import natural
+from mfd_core.io.options import Options
 from mfd_core.io.read import LABELS_TABLE, read_report
 from mfd_core.io.report import Report
 from mfd_core.session import source, workspace

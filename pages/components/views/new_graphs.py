@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mfd_core.io import Options
+from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.session.code import reading_lines
 from mfd_core.session.source import Source

@@ -4,7 +4,7 @@ import dataclasses
 
 import streamlit as st
 
-from mfd_core.io import Options
+from mfd_core.io.options import Options
 from mfd_core.io.report import FileReport, Offer, Report
 from mfd_core.plots import drawings
 from pages.components.state import jobs

@@ -7,8 +7,7 @@ import pytest
 import scipy.io
 from scipy import sparse
 
-from mfd_core import InputError, as_graphs, read_graphs
-from mfd_core.io import Upload
+from mfd_core import InputError, Upload, as_graphs, read_graphs
 
 PATH = np.array([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
 STACK = np.random.default_rng(0).random((3, 6, 6))

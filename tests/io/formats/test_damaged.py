@@ -11,8 +11,7 @@ import pandas as pd
 import pytest
 import scipy.io
 
-from mfd_core import InputError, read_graphs
-from mfd_core.io import Upload
+from mfd_core import InputError, Upload, read_graphs
 
 ROUNDS = 60
 RECORD = {

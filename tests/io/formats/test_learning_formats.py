@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mfd_core import InputError, as_graphs, read_graphs
-from mfd_core.io import Upload
+from mfd_core import InputError, Upload, as_graphs, read_graphs
 from mfd_core.io.write import to_bytes
 
 CARBON, OXYGEN = "5,0,4,5,3,0,2,0,0\n", "7,0,1,5,0,0,1,0,0\n"

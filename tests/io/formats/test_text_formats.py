@@ -2,8 +2,8 @@
 
 import pytest
 
-from mfd_core import InputError, read_graphs
-from mfd_core.io import Upload, limits
+from mfd_core import InputError, Upload, read_graphs
+from mfd_core.io import limits
 
 
 def test_sif_splits_at_blanks_and_keeps_the_relation(read, edges):

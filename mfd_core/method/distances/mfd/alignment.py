@@ -85,7 +85,7 @@ class Alignment(Result):
     runs: tuple[Run, ...]
     best: int
 
-    def facts(self) -> dict[str, Any]:
+    def _facts(self) -> dict[str, Any]:
         return {
             "distance": f"{self.distance:.4f}",
             "best start": f"{self.best + 1} of {len(self.runs)}",
