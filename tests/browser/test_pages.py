@@ -116,3 +116,18 @@ def test_the_offered_sample_is_taken_and_undone(app):
     app.page.get_by_role("button", name="Undo").click()
     app.page.get_by_text("This would take about").wait_for()
     assert "300 graphs" in app.text
+
+
+@pytest.mark.parametrize("path", ["groups", "clusters"])
+def test_a_substructure_is_drawn_beside_its_words(app, path):
+    app.open(path, data="families", method="probe-mmfd")
+    gaps = """cards => cards.map(card => {
+        const words = document.createRange();
+        words.selectNodeContents(card.querySelector('strong'));
+        const picture = card.querySelector('img').getBoundingClientRect();
+        return words.getBoundingClientRect().left - picture.right;
+    })"""
+    for width in 1280, 1920:
+        app.page.set_viewport_size({"width": width, "height": 720})
+        found = app.settle().page.locator("button:has(p > img):visible").evaluate_all(gaps)
+        assert found and min(found) >= 0
