@@ -47,16 +47,18 @@ def value_keys(values: np.ndarray) -> np.ndarray:
     """A 64-bit hash of each value's text, so that 6, 6.0 and "6" are one label in every file."""
     if values.dtype == object:
         places: dict[Any, int] = {}
-        which = np.array([places.setdefault(_text(value), len(places)) for value in values], int)
+        which = np.array(
+            [places.setdefault(label_text(value), len(places)) for value in values], int
+        )
         texts = list(places)
     else:
         distinct, which = np.unique(values, return_inverse=True)
-        texts = [_text(value) for value in distinct.tolist()]
+        texts = [label_text(value) for value in distinct.tolist()]
     digests = (hashlib.blake2b(ascii(text).encode(), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(digests), "<u8")[which]
 
 
-def _text(value: Any) -> str:
+def label_text(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
@@ -78,7 +80,9 @@ def unseen_labels(new: GraphSet, known: GraphSet) -> tuple[str, ...]:
     unseen = new.node_labels[~np.isin(label_keys(new), label_keys(known))]
     if not len(unseen):
         return ()
-    examples = ", ".join(repr(_text(label)) for label in list(dict.fromkeys(unseen.tolist()))[:5])
+    examples = ", ".join(
+        repr(label_text(label)) for label in list(dict.fromkeys(unseen.tolist()))[:5]
+    )
     return (
         f"There are new nodes with labels that the collection lacks, such as {examples}: "
         f"{len(unseen):,} of {len(new.node_labels):,}. The method knows nothing about them.",

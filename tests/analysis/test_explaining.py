@@ -134,7 +134,7 @@ def test_low_solubility_on_the_bare_skeleton(data_dir):
     graphs = mfd.read_graphs(data_dir / "molecules" / "esol.csv").replace(edge_labels=None)
     (column,) = (name for name in graphs.columns if name.startswith("measured"))
     lower = mfd.explain(graphs, column).patterns.query("effect < 0")
-    assert list(lower["name"][:2]) == ["chain Cl–C–C–C–C–Cl", "branch of 6 (C×6)"]
+    assert list(lower["name"][:2]) == ["chain Cl–C–C–C–C–Cl", "branch C–C(C)–C(C)–C"]
     assert sorted(dict(lower.pattern.iloc[1].degree).values()) == [1, 1, 1, 1, 3, 3]
 
 

@@ -6,11 +6,16 @@ from collections import Counter
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from networkx.algorithms import isomorphism
 
 import mfd_core as mfd
 from mfd_core.graphs.patterns import enumeration, search
+from mfd_core.graphs.patterns.from_words import from_words
 from mfd_core.graphs.patterns.keys import keyed
+from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.patterns.words import in_words
 
 ALIKE = {
     "node_match": lambda found, asked: asked.get("label") in (None, found["label"]),
@@ -81,3 +86,103 @@ def test_smarts_follows_prepare_and_takes_a_finding_by_its_name():
     assert mfd.find(graphs, "[Na+]").tolist() == [0]
     assert not len(mfd.find(mfd.prepare(graphs, largest_component=True), "[Na+]"))
     assert mfd.find(graphs, "C:C–N–C=O").tolist() == mfd.find(graphs, "C:C-N").tolist() == [1]
+
+
+SHAPES = [g for g in nx.graph_atlas_g()[1:209] if nx.is_connected(g)]
+ALPHABETS = [
+    ([None], [None]),
+    (["C", "N", "Cl"], [1.0, 1.5, 2.0, 3.0]),
+    (["C"], [1.0]),
+    (["C", "O"], [2.0]),
+    ([0, 1, -1], [0, 1]),
+    ([0], [3]),
+    ([None], ["x", "y z"]),
+    (["A1", "a–b", "", '"', "(", "•", "é\n", "¹", " [edges 1]", 0.12345], [None]),
+]
+
+
+def assert_reads_back(pattern):
+    name = in_words(pattern)
+    back = from_words(name, bonded=True)
+
+    def same(a, b):
+        return search.key_of_label(a.get("label")) == search.key_of_label(b.get("label"))
+
+    assert back.induced, name
+    assert nx.is_isomorphic(back.to_networkx(), pattern.to_networkx(), same, same), name
+
+
+def test_every_shape_has_a_name_of_its_own():
+    assert len(SHAPES) == 1 + 1 + 2 + 6 + 21 + 112
+    for shape in SHAPES:
+        assert_reads_back(Pattern.of_networkx(nx.Graph(shape, induced=True)))
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.sampled_from(SHAPES), st.sampled_from(ALPHABETS), st.randoms(use_true_random=False))
+def test_a_name_says_every_label(shape, alphabet, random):
+    labels = tuple(random.choice(alphabet[0]) for _ in shape)
+    edges = tuple((u, v, random.choice(alphabet[1])) for u, v in shape.edges)
+    assert_reads_back(Pattern(labels, edges, induced=True))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "file", ["molecules/CHEMBL4792_Ki.csv", "molecules/esol.csv", "tu/MUTAG.zip", None]
+)
+def test_a_findings_name_finds_its_members(request, file):
+    graphs = mfd.builtin_graphs("families")
+    if file:
+        graphs = mfd.read_graphs(request.getfixturevalue("data_dir") / file)
+    labels = mfd.Study(graphs, "probe-mmfd").cluster(8).labels
+    tables = [mfd.explain(graphs, labels == k).patterns for k in range(8)]
+    assert len({name for table in tables for name in table.name}) > 5
+    for table in tables:
+        for name, expected in zip(table.name, table.members, strict=True):
+            assert mfd.find(graphs, name).tolist() == expected.tolist(), name
+
+
+def test_a_name_is_induced_and_has_its_edge_labels(data_dir, dataset):
+    ligands = mfd.read_graphs(data_dir / "molecules" / "CHEMBL4792_Ki.csv")
+    assert len(mfd.find(ligands, "C–N(C)–C(C)–C")) == 567
+    mutag = dataset("MUTAG")
+    assert len(mfd.find(mutag, "chain 0–0–0–0–0")) > len(
+        mfd.find(mutag, "chain 0–0–0–0–0 [edges 1]")
+    )
+
+
+def test_smarts_keeps_its_meaning_beside_the_names():
+    pytest.importorskip("rdkit")
+    graphs = mfd.read_graphs(mfd.Upload("m.smi", b"O=c1cccc[nH]1 a\nCC(=O)N b\n"))
+    assert mfd.find(graphs, "C=O").tolist() == mfd.find(graphs, "N").tolist() == [1]
+    assert mfd.find(graphs, "C=O group").tolist() == mfd.find(graphs, "“N” node").tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1-2-(", r"'\(' is not a node"),
+        ("1-2-", "a dash lacks its node"),
+        ("1-2:", "'2:' is not a node"),
+        ("1:a-2-1:b", "two labels"),
+        ("1->2", "'>2' is not a node"),
+        ("1=2", "take only -"),
+        ("1, 2", "holds no edge"),
+        ("any old words", "'any' is not a node"),
+        ("chain a–(b", "unexpected '\\(' at 3"),
+        ("chain a(b", "a bracket open"),
+        ("ring a¹–b–a", "a ring open"),
+        ("chain a–b–", "an edge open"),
+        ("chain a–b–a [edges 1 2 1]", "3 edge labels for 2 edges"),
+        ("many copies of clique of 7", "not counted"),
+    ],
+)
+def test_malformed_text_is_refused_with_the_cause(text, cause):
+    with pytest.raises(mfd.InputError, match=cause):
+        mfd.find([labelled(6, 0.5, seed) for seed in range(3)], text)
+
+
+def test_many_copies_are_more_for_each_node_than_the_median():
+    graphs = [nx.windmill_graph(count, 3) for count in range(2, 9)]
+    assert mfd.find(graphs, "triangle").tolist() == list(range(7))
+    assert mfd.find(graphs, "many copies of triangle").tolist() == [4, 5, 6]

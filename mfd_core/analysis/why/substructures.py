@@ -14,7 +14,7 @@ from mfd_core.graphs.patterns import search
 from mfd_core.graphs.patterns.census import Census, census
 from mfd_core.graphs.patterns.enumeration import LARGEST, edges_in, nodes_in
 from mfd_core.graphs.patterns.pattern import Pattern
-from mfd_core.graphs.patterns.words import in_words
+from mfd_core.graphs.patterns.words import MANY, in_words
 from mfd_core.learn.association import Associations, associate, centred, size_strata
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work, checkpoint
@@ -54,8 +54,8 @@ class Found:
 
     @property
     def name(self) -> str:
-        words = in_words(self.pattern)
-        return f"many copies of {words}" if self.per_node else words
+        """`find` gives the members for it."""
+        return (MANY if self.per_node else "") + in_words(self.pattern)
 
     @property
     def threshold(self) -> str:
@@ -132,9 +132,8 @@ def _features(graphs: GraphSet, work: Work) -> Features:
     plain = (sizes < 3) & (graphs.node_labels is None)  # Those only count nodes and edges.
     common = np.flatnonzero((support >= EVERYWHERE * len(found.searched)) & ~plain)
     if len(common):
-        rates = found.counts[common].toarray() / graphs.n_nodes[found.searched]
-        middle = np.median(rates, axis=1)
-        tables.append(sparse.csr_array(rates > middle[:, None]))
+        above, middle = found.above_median(graphs, common)
+        tables.append(sparse.csr_array(above))
         rows, per_node = np.r_[rows, common], np.r_[per_node, middle]
     keys = found.keys[rows]
     order = np.lexsort((keys, edges_in(keys), nodes_in(keys), per_node > 0))

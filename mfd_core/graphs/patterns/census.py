@@ -5,6 +5,7 @@ smaller patterns, and at last by leaving graphs out.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,22 @@ class Census:
         total = enumeration.totals(arrays, size, PER_GRAPH, graph)
         place = np.argmax(enumeration.keys_of(arrays, size, graph, total) == self.keys[row])
         return Pattern.at(graphs, enumeration.nodes_of(arrays, graph[0], size, place)[:size])
+
+    def rows_of(self, pattern: Pattern) -> np.ndarray:
+        """The pattern's row, or none if it was not counted."""
+        size, first = len(pattern.labels), np.array([0])
+        if size > self.largest:
+            return first[:0]
+        arrays = keyed(pattern.as_graph())
+        total = enumeration.totals(arrays, size, PER_GRAPH, first)
+        keys = enumeration.keys_of(arrays, size, first, total)
+        return np.flatnonzero(np.isin(self.keys, keys[enumeration.nodes_in(keys) == size]))
+
+    def above_median(self, graphs: GraphSet, rows: Any) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, which searched graphs pass its median count a node; and that median."""
+        rates = self.counts[rows].toarray() / graphs.n_nodes[self.searched]
+        medians = np.median(rates, axis=1)
+        return rates > medians[:, None], medians
 
 
 def census(graphs: GraphSet, work: Work) -> Census:

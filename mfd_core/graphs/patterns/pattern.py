@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MAX_NODES = 60
+HOW_TO_TYPE = "Type edges, as in 1-2-3-1 for a triangle; 1:C is a node with the label C."
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Pattern:
     edges: tuple[tuple[int, int, Any], ...]
     #: Whether a match must lack the edges that the pattern lacks.
     induced: bool = False
+    #: Whether a graph must have more matches for each of its nodes than the median graph.
+    many: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < len(self.labels) <= MAX_NODES:
@@ -75,11 +78,13 @@ class Pattern:
             return cls._of_json(text)
         labels: dict[str, str | None] = {}
         pairs: list[tuple[str, str]] = []
-        for chain in re.split(r"[,;\n]", text):
-            nodes = [word.partition(":") for word in re.split(r"[-–\s]+", chain) if word]
-            for name, _, label in nodes:
+        for chain in filter(str.strip, re.split(r"[,;\n]", text)):
+            nodes = _typed_nodes(chain.strip())
+            for name, label in nodes:
+                if label and labels.get(name) not in (None, label):
+                    raise InputError(f"Node {name} has two labels, {labels[name]} and {label}.")
                 labels[name] = label or labels.get(name)
-            pairs += itertools.pairwise(name for name, _, _ in nodes)
+            pairs += itertools.pairwise(name for name, _ in nodes)
         place = {name: i for i, name in enumerate(labels)}
         return cls(tuple(labels.values()), tuple((place[u], place[v], None) for u, v in pairs))
 
@@ -113,3 +118,19 @@ class Pattern:
         for u, v, label in self.edges:
             around[u][v] = around[v][u] = label
         return around
+
+
+def _typed_nodes(chain: str) -> list[tuple[str, str | None]]:
+    """Each node's name and label. Blanks join only numbers, or any phrase would be a chain."""
+    if "=" in chain:
+        raise InputError(
+            "Typed edges take only -, which is any edge. For a kind of bond, use SMARTS."
+        )
+    name = r"\d+" if re.search(r"[^-–\s]\s+[^-–\s]", chain) else r"\w+"
+    nodes = []
+    for word in re.split(r"[-–\s]+", chain):
+        if not (node := re.fullmatch(rf"({name})(?::([^:]+))?", word)):
+            cause = f"{word!r:.40} is not a node" if word else "a dash lacks its node"
+            raise InputError(f"In {chain!r:.80}, {cause}. {HOW_TO_TYPE}")
+        nodes.append((node[1], node[2]))
+    return nodes

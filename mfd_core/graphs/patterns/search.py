@@ -1,6 +1,5 @@
 """The graphs that contain one pattern, by backtracking; or for SMARTS, through RDKit."""
 
-import re
 import time
 from typing import Any
 
@@ -10,8 +9,10 @@ from mfd_core.errors import InputError, warn
 from mfd_core.graphs.convert import rdkit
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.hydrogens import are_molecules
+from mfd_core.graphs.patterns.census import census
+from mfd_core.graphs.patterns.from_words import from_words
 from mfd_core.graphs.patterns.keys import Keyed, key_of_label, keyed
-from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.patterns.pattern import HOW_TO_TYPE, Pattern
 from mfd_core.runtime.compiled import compiled
 from mfd_core.runtime.work import Work
 
@@ -26,7 +27,7 @@ Wanted = Pattern | str
 
 
 def wanted_in(graphs: GraphSet, given: Any) -> Wanted:
-    """From a NetworkX graph or text. For molecules, text of one word is SMARTS."""
+    """From a NetworkX graph, a finding's name or typed edges. For molecules, a word is SMARTS."""
     if isinstance(given, Pattern):
         return given
     if hasattr(given, "nodes") and hasattr(given, "edges"):
@@ -34,32 +35,18 @@ def wanted_in(graphs: GraphSet, given: Any) -> Wanted:
     if not isinstance(given, str):
         raise InputError(f"A pattern is a NetworkX graph or text, not {type(given).__name__}.")
     text = given.strip()
-    one_word = len(text.split()) == 1 and text[0] != "{"
-    if one_word and are_molecules(graphs) and not text[0].isdigit():
-        return _as_smarts(text)
+    elements = graphs.node_labels is not None and graphs.node_labels.dtype == object
+    if named := from_words(text, bonded=elements and graphs.edge_labels is not None):
+        return named
+    if len(text.split()) == 1 and are_molecules(graphs) and text[0] not in "{0123456789":
+        return text
     pattern = Pattern.of_text(text)
-    if not text.startswith("{") and any("=" in str(label) for label in pattern.labels):
-        raise InputError(
-            "Typed edges take only -, which is any edge. For a kind of bond, use SMARTS."
-        )
-    if not pattern.edges and pattern.labels == (None,):
+    if not pattern.edges and set(pattern.labels) == {None} and not text.startswith("{"):
         raise InputError(
             f"{text!r} holds no edge, and SMARTS needs molecules read from SMILES or an SD file. "
-            "Type edges, as in 1-2-3-1 for a triangle; 1:C is a node with the label C."
+            f"{HOW_TO_TYPE}"
         )
     return pattern
-
-
-def _as_smarts(text: str) -> str:
-    """A finding's name writes aromatic atoms in capitals, which SMARTS takes for aliphatic ones."""
-    if "[" in text or not re.search(r"[–≡]|[A-Z]\d*\(?:|:\d*[A-Z]", text):
-        return text
-    table = rdkit()[0].GetPeriodicTable()
-    numbers = {table.GetElementSymbol(number): number for number in range(1, 104)}
-    atoms = re.sub(
-        r"[A-Z][a-z]?", lambda x: f"[#{numbers[x[0]]}]" if x[0] in numbers else x[0], text
-    )
-    return atoms.replace("–", "-").replace("≡", "#")
 
 
 def containing(graphs: GraphSet, wanted: Wanted, work: Work) -> np.ndarray:
@@ -67,6 +54,8 @@ def containing(graphs: GraphSet, wanted: Wanted, work: Work) -> np.ndarray:
     if isinstance(wanted, str):
         return _by_smarts(graphs, wanted, work)
     _check_labels(graphs, wanted)
+    if wanted.many:
+        return _with_many(graphs, wanted, work)
     steps = int(np.clip(STEPS // len(graphs), *STEPS_A_GRAPH))
     blocks = np.array_split(np.arange(len(graphs)), min(len(graphs), 100))
     parts = work.here(STAGE, _search, blocks, keyed(graphs), *_plan(wanted)[1:], steps)
@@ -79,6 +68,14 @@ def containing(graphs: GraphSet, wanted: Wanted, work: Work) -> np.ndarray:
             ]
         )
     return np.flatnonzero(outcomes == FOUND)
+
+
+def _with_many(graphs: GraphSet, pattern: Pattern, work: Work) -> np.ndarray:
+    counted = census(graphs, work)
+    for row in counted.rows_of(pattern):
+        above, _ = counted.above_median(graphs, [row])
+        return counted.searched[above[0]]
+    raise InputError("Copies of this pattern are not counted here: it is too rare or too large.")
 
 
 def match(graphs: GraphSet, i: int, pattern: Pattern) -> np.ndarray | None:

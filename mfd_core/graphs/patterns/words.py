@@ -1,67 +1,106 @@
-"""A pattern in a few words."""
+"""A pattern's name. That of a finding says all of it, so `from_words` can read it back."""
 
-from collections import Counter
+import json
+import re
 from typing import Any
 
-from mfd_core.graphs.columns import shown
+from mfd_core.graphs.node_data import label_text
+from mfd_core.graphs.patterns.enumeration import LARGEST
 from mfd_core.graphs.patterns.pattern import Pattern
 
-UNNAMED = "shape of"
+UNNAMED, MANY, NO_LABEL = "shape", "many copies of ", "•"
 BONDS = {1: "–", 1.5: ":", 2: "=", 3: "≡"}
-#: Shapes with names of their own, by their sorted degrees and their number of triangles.
+ELEMENT, PLAIN_LABEL = r"[A-Z][a-z]?", r"[A-Za-z0-9_.]+"
+#: A formula with one of these marks cannot be mistaken for SMARTS.
+NOT_SMARTS = r"[–:≡]"
+#: The marks that close a ring. Labels other than elements may be digits themselves.
+DIGITS, RAISED_DIGITS = "1234567890", "¹²³⁴⁵⁶⁷⁸⁹⁰"
+#: Shapes with names of their own, as typed edges.
 SHAPES = {
-    ((2, 2, 2), 1): "triangle",
-    ((2, 2, 2, 2), 0): "square",
-    ((1, 2, 2, 3), 1): "triangle with a tail",
-    ((1, 2, 2, 2, 3), 0): "square with a tail",
-    ((2, 2, 3, 3), 2): "diamond",
-    ((2, 2, 2, 3, 3), 1): "house",
-    ((2, 2, 2, 2, 4), 2): "bow tie",
+    "node": "1",
+    "edge": "1-2",
+    "triangle": "1-2-3-1",
+    "square": "1-2-3-4-1",
+    "triangle with a tail": "1-2-3-1-4",
+    "square with a tail": "1-2-3-4-1-5",
+    "diamond": "1-2-3-4-1-3",
+    "house": "1-2-3-4-1-5-2",
+    "bow tie": "1-2-3-1-4-5-1",
+    "branch of 5": "1-2-3-4, 3-5",
 }
 
 
 def is_chemical(pattern: Pattern) -> bool:
     """Whether its labels look like elements and bond orders."""
-    elements = all(isinstance(x, str) and x.istitle() and len(x) < 3 for x in pattern.labels)
-    return elements and all(label in BONDS for *_, label in pattern.edges)
+    elements = all(isinstance(x, str) and re.fullmatch(ELEMENT, x) for x in pattern.labels)
+    return elements and all(x in BONDS and x is not True for *_, x in pattern.edges)
 
 
 def in_words(pattern: Pattern) -> str:
+    """Such as "ring of 3 C", "C–N(C)–C", "house" or "chain 0–0–1 [edges 0 2]"."""
     labels, shape = pattern.labels, _shape(pattern)
-    if is_chemical(pattern):
-        plain_ring = len(set(labels)) == 1 and {label for *_, label in pattern.edges} == {1}
-        if plain_ring and all(len(around) == 2 for around in pattern.neighbours()):
-            return f"ring of {len(labels)} {labels[0]}"
-        return _formula(pattern)
-    if all(label is None for label in labels):
-        return shape
+    if not pattern.induced or not len(_walked(pattern)) == len(labels) <= LARGEST:
+        return shape or f"{UNNAMED} of {len(labels)} nodes and {len(pattern.edges)} edges"
     if len(labels) == 1:
-        return f"“{shown(labels[0])}” node"
-    if shape.startswith(("chain", "edge")):
-        return f"{shape.split()[0]} {'–'.join(shown(labels[node]) for node in _walked(pattern))}"
-    counted = Counter(map(shown, labels)).most_common()
-    return f"{shape} ({' '.join(name if n == 1 else f'{name}×{n}' for name, n in counted)})"
+        return "node" if labels[0] is None else f"“{label_text(labels[0])}” node"
+    if is_chemical(pattern):
+        return _chemical_name(pattern)
+    formula, edge_labels = _formula(pattern, chemical=False)
+    chain = shape.startswith(("chain", "edge"))
+    alike = len(set(labels)) == len(set(edge_labels)) == 1
+    if shape and alike and labels[0] is None:
+        words = shape
+    elif shape and alike and not chain:
+        words = f"{shape} ({_word(labels[0])}×{len(labels)})"
+    else:
+        tree = len(pattern.edges) < len(labels)
+        words = f"{shape.partition(' of ')[0] or ('branch' if tree else UNNAMED)} {formula}"
+    if set(edge_labels) == {None}:
+        return words
+    listed = edge_labels[:1] if len(set(edge_labels)) == 1 else edge_labels
+    return f"{words} [edges {' '.join(map(_word, listed))}]"
+
+
+def _chemical_name(pattern: Pattern) -> str:
+    labels = pattern.labels
+    plain = len(set(labels)) == 1 and {label for *_, label in pattern.edges} == {1}
+    if plain and all(len(around) == 2 for around in pattern.neighbours()):
+        return f"ring of {len(labels)} {labels[0]}"
+    formula, _ = _formula(pattern, chemical=True)
+    # As SMARTS, C=O would leave out the aromatic carbons.
+    return formula if re.search(NOT_SMARTS, formula) else f"{formula} group"
+
+
+def _word(label: Any) -> str:
+    if label is None:
+        return NO_LABEL
+    text = label_text(label)
+    return text if re.fullmatch(PLAIN_LABEL, text) else json.dumps(text, ensure_ascii=False)
 
 
 def _shape(pattern: Pattern) -> str:
+    """A name that no other shape has, or else ""."""
+    n, m, signature = len(pattern.labels), len(pattern.edges), _signature(pattern)
+    if len(_walked(pattern)) < n:
+        return ""
+    for name, typed in SHAPES.items():
+        if _signature(Pattern.of_text(typed)) == signature:
+            return name
+    degrees, _ = signature
+    fitting = {
+        "clique": degrees[0] == n - 1,
+        "ring": degrees[0] == degrees[-1] == 2,
+        "chain": m == n - 1 and degrees[-1] == 2,
+        "star": m == n - 1 == degrees[-1],
+    }
+    return next((f"{name} of {n}" for name, fits in fitting.items() if fits), "")
+
+
+def _signature(pattern: Pattern) -> tuple[list[int], int]:
+    """The sorted degrees and the number of triangles, which tell `SHAPES` from all others."""
     around = pattern.neighbours()
-    n, m, degrees = len(around), len(pattern.edges), tuple(sorted(map(len, around)))
     triangles = sum(len(around[u].keys() & around[v].keys()) for u, v, _ in pattern.edges) // 3
-    if n <= 2 and m == n - 1:
-        return ("node", "edge")[m]
-    if (degrees, triangles) in SHAPES:
-        return SHAPES[degrees, triangles]
-    if len(_walked(pattern)) == n:
-        for name, fits in (
-            ("clique", degrees[0] == n - 1),
-            ("ring", degrees[0] == degrees[-1] == 2),
-            ("chain", m == n - 1 and degrees[-1] == 2),
-            ("star", m == n - 1 == degrees[-1]),
-            ("branch", m == n - 1),
-        ):
-            if fits:
-                return f"{name} of {n}"
-    return f"{UNNAMED} {n} nodes and {m} edges"
+    return sorted(map(len, around)), triangles
 
 
 def _walked(pattern: Pattern) -> list[int]:
@@ -81,26 +120,30 @@ def _walked(pattern: Pattern) -> list[int]:
     return order
 
 
-def _formula(pattern: Pattern) -> str:
-    """As in SMILES, brackets hold a branch and equal digits close a ring."""
+def _formula(pattern: Pattern, chemical: bool) -> tuple[str, list[Any]]:
+    """The formula, and its edges' labels as they occur in it.
+
+    As in SMILES, brackets hold a branch and equal digits close a ring.
+    """
     around, order = pattern.neighbours(), _walked(pattern)
     earlier = {
         u: sorted(around[u].keys() & order[:k], key=order.index) for k, u in enumerate(order)
     }
     closing = [(u, v) for u in order for v in earlier[u][:-1]]
 
-    def bond(label: Any) -> str:
-        return "" if label == 1 else BONDS[label]
+    def bond(u: int, v: int, single: str = "") -> str:
+        return BONDS[around[u][v]] if chemical and around[u][v] != 1 else single
 
     def written(node: int) -> str:
         digits = [
-            f"{bond(around[u][v]) if node == u else ''}{k}"
-            for k, (u, v) in enumerate(closing, 1)
+            f"{bond(u, v) if node == u else ''}{digit}"
+            for digit, (u, v) in zip(DIGITS if chemical else RAISED_DIGITS, closing, strict=False)
             if node in (u, v)
         ]
         children = [u for u in order if earlier[u][-1:] == [node]]
-        branches = [f"({bond(around[node][u])}{written(u)})" for u in children[:-1]]
-        onward = [BONDS[around[node][u]] + written(u) for u in children[-1:]]
-        return "".join([pattern.labels[node], *digits, *branches, *onward])
+        branches = [f"({bond(node, u)}{written(u)})" for u in children[:-1]]
+        onward = [bond(node, u, "–") + written(u) for u in children[-1:]]
+        return "".join([_word(pattern.labels[node]), *digits, *branches, *onward])
 
-    return written(order[0])
+    edge_labels = [around[u][v] for u in order for v in earlier[u][-1:] + earlier[u][:-1]]
+    return written(order[0]), edge_labels
