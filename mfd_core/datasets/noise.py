@@ -7,7 +7,7 @@ import numpy as np
 from mfd_core.datasets.families import absent_pairs
 from mfd_core.datasets.synthesis import COUNT, check_size
 from mfd_core.graphs.build import from_pairs
-from mfd_core.graphs.convert import as_graphs
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet, entry_rows
 from mfd_core.parameters import RANDOM_STATE, Parameter
 
@@ -33,7 +33,7 @@ def noisy_copies(
     `rewire`, and brings a new edge with probability `add`. A new edge takes the weight and label
     of the edge that brought it.
     """
-    originals, count = as_graphs(graph), COUNT.check(count)
+    originals, count = to_graphset(graph), COUNT.check(count)
     add, drop, rewire = (p.check(v) for p, v in zip(NOISE, (add, drop, rewire), strict=True))
     rng = np.random.default_rng(RANDOM_STATE.check(random_state) or 0)
     check_size(

@@ -9,7 +9,7 @@ import math
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -17,17 +17,14 @@ from scipy import sparse
 from mfd_core.errors import InputError
 from mfd_core.graphs import tensors
 from mfd_core.graphs.build import REPEATS, from_edges, from_matrices, merge_notes
-from mfd_core.graphs.graphset import GraphSet, entry_rows, starts
+from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.graphs.values import as_column, with_gaps
 from mfd_core.parameters import Parameter
 from mfd_core.runtime.extras import install_command
 
-if TYPE_CHECKING:
-    import networkx as nx
 
-
-def as_graphs(graphs: Any, *, repeats: str | None = None) -> GraphSet:
-    """As the public function of this name, without tables of edges."""
+def to_graphset(graphs: Any, *, repeats: str | None = None) -> GraphSet:
+    """Graphs in memory as one collection. `as_graphs` adds tables of edges to this."""
     if repeats not in (None, *REPEATS):
         raise InputError(
             f"repeats must be one of {', '.join(map(repr, REPEATS))}, not {repeats!r}."
@@ -54,15 +51,15 @@ def as_graphs(graphs: Any, *, repeats: str | None = None) -> GraphSet:
 
 
 def checked(graphs: Any) -> GraphSet:
-    """`as_graphs`, with at least one graph."""
-    graphs = as_graphs(graphs)
+    """`to_graphset`, with at least one graph."""
+    graphs = to_graphset(graphs)
     if not len(graphs):
         raise InputError("There are no graphs.")
     return graphs
 
 
 def one_graph(graph: Any, name: str) -> GraphSet:
-    graph = as_graphs(graph)
+    graph = to_graphset(graph)
     if len(graph) != 1:
         raise InputError(f"{name} must be one graph, not {len(graph):,}.")
     return graph
@@ -71,37 +68,6 @@ def one_graph(graph: Any, name: str) -> GraphSet:
 def positions_in(graphs: GraphSet, positions: Iterable[Any]) -> np.ndarray:
     position = Parameter("A graph's position", "", "", 0, "int", low=0, high=len(graphs) - 1)
     return np.array([position.check(value) for value in positions], int)
-
-
-def to_networkx(graph: GraphSet) -> "nx.Graph":
-    """The one graph in `graph`. Nodes go by their names, if these are distinct, else by number."""
-    import networkx as nx
-
-    if len(graph) != 1:
-        raise InputError(f"Expected one graph, not {len(graph):,}.")
-    size = int(graph.n_nodes[0])
-    nodes = [] if graph.node_names is None else graph.node_names.tolist()
-    if len(set(nodes)) != size:
-        nodes = list(range(size))
-    result = nx.Graph(name=str(graph.names[0]))
-    result.add_nodes_from(nodes)
-    if graph.labels is not None:
-        result.graph["label"] = graph.labels.tolist()[0]
-    if graph.node_labels is not None:
-        for node, label in zip(nodes, graph.node_labels.tolist(), strict=True):
-            result.nodes[node]["label"] = label
-    if graph.node_attributes is not None:
-        for node, row in zip(nodes, graph.node_attributes, strict=True):
-            result.nodes[node]["attributes"] = row.copy()
-    rows = entry_rows(graph)
-    upper = rows < graph.indices
-    data = [{"weight": weight} for weight in graph.weights[upper].tolist()]
-    if graph.edge_labels is not None:
-        for entry, label in zip(data, graph.edge_labels[upper].tolist(), strict=True):
-            entry["label"] = label
-    ends = zip(rows[upper].tolist(), graph.indices[upper].tolist(), data, strict=True)
-    result.add_edges_from((nodes[u], nodes[v], entry) for u, v, entry in ends)
-    return result
 
 
 def concatenate(sets: Sequence[GraphSet]) -> GraphSet:

@@ -166,10 +166,36 @@ class GraphSet:
         return slice(int(self.offsets[i]), int(self.offsets[i + 1]))
 
     def to_networkx(self, i: int) -> "nx.Graph":
-        """Graph `i`, with "weight" and "label" on edges and "label" and "attributes" on nodes."""
-        from mfd_core.graphs.convert import to_networkx
+        """Graph `i`, with "weight" and "label" on edges and "label" and "attributes" on nodes.
 
-        return to_networkx(self[i])
+        Nodes go by their names, if these are distinct, else by number.
+        """
+        import networkx as nx
+
+        graph = self[i]
+        size = int(graph.n_nodes[0])
+        nodes = [] if graph.node_names is None else graph.node_names.tolist()
+        if len(set(nodes)) != size:
+            nodes = list(range(size))
+        result = nx.Graph(name=str(graph.names[0]))
+        result.add_nodes_from(nodes)
+        if graph.labels is not None:
+            result.graph["label"] = graph.labels.tolist()[0]
+        if graph.node_labels is not None:
+            for node, label in zip(nodes, graph.node_labels.tolist(), strict=True):
+                result.nodes[node]["label"] = label
+        if graph.node_attributes is not None:
+            for node, row in zip(nodes, graph.node_attributes, strict=True):
+                result.nodes[node]["attributes"] = row.copy()
+        rows = entry_rows(graph)
+        upper = rows < graph.indices
+        data = [{"weight": weight} for weight in graph.weights[upper].tolist()]
+        if graph.edge_labels is not None:
+            for entry, label in zip(data, graph.edge_labels[upper].tolist(), strict=True):
+                entry["label"] = label
+        ends = zip(rows[upper].tolist(), graph.indices[upper].tolist(), data, strict=True)
+        result.add_edges_from((nodes[u], nodes[v], entry) for u, v, entry in ends)
+        return result
 
 
 def starts(sizes: Any) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.convert import as_graphs
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import PER_NODE, GraphSet, entry_rows, graph_of_node, starts, take
 from mfd_core.graphs.hydrogens import add_hydrogens, are_molecules
 from mfd_core.parameters import Parameter
@@ -85,7 +85,7 @@ def prepare(
     `STEPS` describes each. `normalize=True` means "max". No result depends on how nodes are
     numbered: whatever ties at a cut is kept.
     """
-    graphs = as_graphs(graphs)
+    graphs = to_graphset(graphs)
     if normalize is None or isinstance(normalize, bool):
         normalize = "max" if normalize else "none"
     values = (hydrogens, bond_orders, absolute, threshold, keep_strongest, largest_component)

@@ -44,7 +44,7 @@ def as_graphs(
         graphs = nx.to_pandas_edgelist(graphs)
     if isinstance(graphs, pd.DataFrame) and (cutting or _lists_edges(graphs)):
         return timed.cut(_of_edges(graphs, options), options)
-    return timed.cut(convert.as_graphs(graphs, repeats=repeats), options)
+    return timed.cut(convert.to_graphset(graphs, repeats=repeats), options)
 
 
 def _lists_edges(frame: pd.DataFrame) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.convert import as_graphs
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.io.formats import graphml, tu
 from mfd_core.runtime import writing
 
@@ -28,7 +28,7 @@ def to_bytes(graphs: Any, format: str, *, name: str | None = None) -> bytes:
     """The file's content. A TU dataset's files are called `name`, by default after the title."""
     if format not in FORMATS:
         raise InputError(f"format must be one of {', '.join(map(repr, FORMATS))}, not {format!r}.")
-    graphs = as_graphs(graphs)
+    graphs = to_graphset(graphs)
     if not len(graphs):
         raise InputError("There are no graphs to write.")
     stream = io.BytesIO()

@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.convert import as_graphs
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits
 from mfd_core.io.formats import edge_index, karate, nodelink
@@ -34,7 +34,7 @@ def _to_graphs(top: Any, name: str, options: Options) -> GraphSet:
     if records and isinstance(records[0], dict) and isinstance(records[0].get("edge_index"), list):
         return edge_index.from_records(records, name, options)
     if matrices := _matrices(top, name, options):
-        return as_graphs(matrices)
+        return to_graphset(matrices)
     if karate.is_graph2vec(top):
         return karate.parse_graph2vec(top, name, options)
     if karate.is_collection(top):
