@@ -18,9 +18,9 @@ from mfd_core.errors import InputError
 from mfd_core.graphs import tensors
 from mfd_core.graphs.build import REPEATS, from_edges, from_matrices, merge_notes
 from mfd_core.graphs.graphset import GraphSet, starts
+from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.graphs.values import as_column, with_gaps
 from mfd_core.parameters import Parameter
-from mfd_core.runtime.extras import install_command
 
 
 def to_graphset(graphs: Any, *, repeats: str | None = None) -> GraphSet:
@@ -124,33 +124,6 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
         notes=merge_notes(notes),
         title=sets[0].title if len({s.title for s in sets}) == 1 else "Graphs",
     )
-
-
-def from_molecules(molecules: Iterable[Any]) -> GraphSet:
-    """RDKit molecules, with elements as node labels and bond orders as edge labels."""
-    sizes: list[int] = []
-    elements: list[str] = []
-    bonds: list[tuple[int, int, float]] = []
-    for molecule in molecules:
-        before = len(elements)
-        sizes.append(molecule.GetNumAtoms())
-        elements += (molecule.GetAtomWithIdx(i).GetSymbol() for i in range(sizes[-1]))
-        for bond in map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())):
-            ends = before + bond.GetBeginAtomIdx(), before + bond.GetEndAtomIdx()
-            bonds.append((*ends, bond.GetBondTypeAsDouble() or 1.0))
-    if not sizes:
-        raise InputError("There are no valid molecules.")
-    sources, targets, orders = np.array(bonds, float).reshape(-1, 3).T
-    return from_edges(sizes, sources, targets, edge_labels=orders, node_labels=elements)
-
-
-def rdkit() -> tuple[Any, Any]:
-    """RDKit's `Chem` and `rdBase`, or an error that says how to get them."""
-    try:
-        from rdkit import Chem, rdBase
-    except ImportError:
-        raise InputError(f"molecules need RDKit. Run: {install_command('molecules')}") from None
-    return Chem, rdBase
 
 
 def _stack(arrays: Sequence[Any]) -> np.ndarray:
@@ -276,9 +249,13 @@ def _from_rdkit(items: Sequence[Any], names: Sequence[str], repeats: str | None)
     fields = [molecule.GetPropsAsDict() for molecule in items]
     keys = dict.fromkeys(key for values in fields for key in values)
     columns = {key: with_gaps([values.get(key) for values in fields]) for key in keys}
-    chem, _ = rdkit()
+    chem, base = rdkit()
+    items = [chem.Mol(molecule) for molecule in items]
+    with base.BlockLogs():
+        for molecule in items:  # This finds the aromatic bonds, as reading a file does.
+            chem.SanitizeMol(molecule, catchErrors=True)
     smiles = [chem.MolToSmiles(chem.RemoveHs(molecule, sanitize=False)) for molecule in items]
-    return from_molecules(items).replace(
+    return without_bound_hydrogens(from_molecules(items)).replace(
         names=names, labels=columns.pop("label", None), columns={**columns, "smiles": smiles}
     )
 

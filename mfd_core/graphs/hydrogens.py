@@ -6,8 +6,8 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
-from mfd_core.graphs.convert import from_molecules, rdkit
 from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, starts
+from mfd_core.graphs.molecules import from_molecules, rdkit
 
 
 def are_molecules(graphs: GraphSet) -> bool:

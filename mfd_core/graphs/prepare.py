@@ -6,8 +6,9 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import to_graphset
-from mfd_core.graphs.graphset import PER_NODE, GraphSet, entry_rows, graph_of_node, starts, take
+from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, starts, take
 from mfd_core.graphs.hydrogens import add_hydrogens, are_molecules
+from mfd_core.graphs.subgraphs import keep_nodes
 from mfd_core.parameters import Parameter
 
 #: In the order in which they are applied.
@@ -15,7 +16,7 @@ STEPS = (
     Parameter(
         "hydrogens",
         "Hydrogens",
-        "For molecules: keep the hydrogens that the file lists, remove them, or add them all.",
+        "Molecules are read without them. Keep them as they are, remove any, or add them all.",
         "keep",
         "choice",
         values=("keep", "remove", "add"),
@@ -137,20 +138,6 @@ def _keep_entries(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
     )
 
 
-def _keep_nodes(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
-    entries = keep[entry_rows(graphs)] & keep[graphs.indices]
-    number = starts(keep)
-    return graphs.replace(
-        offsets=number[graphs.offsets],
-        indptr=starts(entries)[graphs.indptr][np.append(keep, True)],
-        indices=number[graphs.indices[entries]],
-        weights=graphs.weights[entries],
-        edge_labels=take(graphs.edge_labels, entries),
-        notes=(*graphs.notes, f"{what}: {np.count_nonzero(~keep):,}."),
-        **{name: take(getattr(graphs, name), keep) for name in PER_NODE},
-    )
-
-
 def _graph_of_entry(graphs: GraphSet) -> np.ndarray:
     return np.repeat(np.arange(len(graphs)), 2 * graphs.n_edges)
 
@@ -173,7 +160,7 @@ def _largest_components(graphs: GraphSet) -> GraphSet:
         score = np.where(keep, size[part], -1)
         keep = score == np.maximum.reduceat(score, graphs.offsets[:-1]).repeat(graphs.n_nodes)
     whole = np.maximum.reduceat(np.bincount(part)[part], graphs.offsets[:-1])
-    kept = _keep_nodes(graphs, keep, "Nodes outside their graph's largest component, dropped")
+    kept = keep_nodes(graphs, keep, "Nodes outside their graph's largest component, dropped")
     if not (tied := np.count_nonzero(kept.n_nodes > whole)):
         return kept
     note = f"Graphs that stay in pieces, because their largest components tie: {tied:,}."
@@ -200,4 +187,4 @@ def _remove_hydrogens(graphs: GraphSet) -> GraphSet:
     heavy = graphs.node_labels != "H"
     # H₂ has nothing else, and a graph needs a node.
     bare = ~np.logical_or.reduceat(heavy, graphs.offsets[:-1])
-    return _keep_nodes(graphs, heavy | bare[graph_of_node(graphs)], "Hydrogens removed")
+    return keep_nodes(graphs, heavy | bare[graph_of_node(graphs)], "Hydrogens removed")

@@ -51,6 +51,21 @@ def induced(
     )
 
 
+def keep_nodes(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
+    """The nodes of a mask, with a note that counts the others as `what`."""
+    entries = keep[entry_rows(graphs)] & keep[graphs.indices]
+    number = starts(keep)
+    return graphs.replace(
+        offsets=number[graphs.offsets],
+        indptr=starts(entries)[graphs.indptr][np.append(keep, True)],
+        indices=number[graphs.indices[entries]],
+        weights=graphs.weights[entries],
+        edge_labels=take(graphs.edge_labels, entries),
+        notes=(*graphs.notes, f"{what}: {np.count_nonzero(~keep):,}."),
+        **{name: take(getattr(graphs, name), keep) for name in PER_NODE},
+    )
+
+
 def mean_graph(graphs: GraphSet) -> tuple[GraphSet, np.ndarray]:
     """One graph on all the nodes' names, with mean weights; and each node's position in it."""
     ids = node_ids(graphs)

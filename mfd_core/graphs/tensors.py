@@ -14,6 +14,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs import features
 from mfd_core.graphs.build import counted, from_edges
 from mfd_core.graphs.graphset import GraphSet, starts
+from mfd_core.graphs.molecules import without_bound_hydrogens
 from mfd_core.graphs.values import are_whole, whole_if_possible, with_gaps
 
 Record = Mapping[str, Any]
@@ -68,7 +69,7 @@ def from_tensors(
         # A column named "smiles" promises that the labels are elements and bond orders.
         columns["SMILES"] = columns.pop("smiles")
     ends = given.ends + starts(given.n_nodes)[:-1].repeat(given.n_edges)[:, None]
-    return from_edges(
+    graphs = from_edges(
         given.n_nodes[kept],
         ends[:, 0],
         ends[:, 1],
@@ -83,6 +84,8 @@ def from_tensors(
         node_attributes=meaning.node_attributes,
         notes=notes,
     )
+    elements = meaning.are_molecules and given.node_targets is None
+    return without_bound_hydrogens(graphs) if elements else graphs
 
 
 def _check_ends(given: Tensors) -> None:

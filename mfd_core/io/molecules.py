@@ -1,8 +1,8 @@
 """Molecules, from a table of SMILES or an SD or MOL file, through RDKit.
 
 Atoms are nodes labelled with their element, and bonds are edges of weight 1 labelled with their
-order (1.5 if aromatic). Hydrogens are nodes where the file lists them as atoms. Other columns and
-SD fields become columns, beside "smiles". Charges, stereochemistry and coordinates are lost.
+order (1.5 if aromatic). Other columns and SD fields become columns, beside "smiles". Hydrogens on
+other atoms, charges, isotopes, stereochemistry and coordinates are lost.
 """
 
 import re
@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.convert import from_molecules, rdkit
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.io import limits, text
 from mfd_core.io.columns import is_label_name, position
 from mfd_core.io.options import Options
@@ -86,11 +86,12 @@ def convert(
         graphs = from_molecules(molecules())
     notes = [f"Invalid molecules left out: {text.some(invalid)}."] if invalid else []
     notes += [f"Chemically unsound, but read as written: {text.some(odd)}."] if odd else []
-    return graphs.replace(notes=notes, columns={"smiles": smiles} if blocks else {}), np.array(kept)
+    graphs = graphs.replace(notes=notes, columns={"smiles": smiles} if blocks else {})
+    return without_bound_hydrogens(graphs), np.array(kept)
 
 
 def _molecule(chem: Any, reader: str, record: str, sanitize: bool) -> Any:
-    """The molecule with the hydrogens that the record lists as atoms, or None."""
+    """The molecule, or None. RDKit would remove only some hydrogens, so it removes none here."""
     if reader == "MolFromMolBlock":
         return chem.MolFromMolBlock(record, sanitize=sanitize, removeHs=False)
     settings = chem.SmilesParserParams()

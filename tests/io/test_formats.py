@@ -93,7 +93,7 @@ def test_damaged_files_load_or_raise_input_error(form):
         ("graph8c.g6", 11_117, 88_936, 160_220),
         ("as20000102.txt", 1, 6_474, 12_572),
         ("hcp_strucMatrix_ctx.csv", 1, 68, 697),
-        ("cdk2.sdf", 47, 1_968, 2_089),
+        ("cdk2.sdf", 47, 1_152, 1_273),
     ],
 )
 def test_files_that_real_tools_wrote(data_dir, name, count, nodes, edges):

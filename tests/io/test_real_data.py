@@ -16,7 +16,7 @@ COUNTS = {
     "two-mode/M_PL_006.csv": (1, 78, 146),
     "two-mode/M_SD_001.csv": (1, 28, 50),
     "two-mode/M_SD_002.csv": (1, 40, 119),
-    "molecules/CHEMBL4792_Ki.csv": (1471, 45_670, 51_273),
+    "molecules/CHEMBL4792_Ki.csv": (1471, 45_664, 51_267),
 }
 
 

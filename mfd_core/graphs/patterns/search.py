@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mfd_core.errors import InputError, warn
-from mfd_core.graphs.convert import rdkit
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.hydrogens import are_molecules
+from mfd_core.graphs.molecules import rdkit
 from mfd_core.graphs.patterns.census import census
 from mfd_core.graphs.patterns.from_words import from_words
 from mfd_core.graphs.patterns.keys import Keyed, key_of_label, keyed

@@ -52,11 +52,11 @@ def test_smiles_files(read, content, names, columns):
     assert found == {**columns, "smiles": ["CCO", "ClCCCl"]}
 
 
-def test_smiles_files_keep_hydrogens_and_name_the_faulty_line(read):
+def test_smiles_files_drop_hydrogens_and_name_the_faulty_line(read):
     content = "[H]O[H] water\n\nC1CC broken\n"
     with pytest.raises(InputError, match=r"3 \('C1CC'"):
         read(content, "m.smi")
-    assert read(content, "m.smi", skip_invalid=True).node_labels.tolist() == ["H", "O", "H"]
+    assert read(content, "m.smi", skip_invalid=True).node_labels.tolist() == ["O"]
 
 
 def test_gspan(read):
