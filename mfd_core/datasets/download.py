@@ -1,15 +1,12 @@
-"""TU datasets by name, from the TUDataset site. Each is downloaded once.
+"""TU datasets by name, from the TUDataset site. Each is downloaded once, through pooch."""
 
-The download is written out here because pooch cannot stop one that passes the size limit.
-"""
-
-import http.client
+import io
 import os
 import re
 import tempfile
-import urllib.error
-import urllib.request
+import zipfile
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -19,6 +16,18 @@ from mfd_core.io import limits
 from mfd_core.io.read import read_graphs
 
 BASE_URL = "https://www.chrsmrrs.com/graphkerneldatasets"
+RETRIES = 2
+
+
+class _Hopeless(Exception):
+    """A failure that another try would not mend. Pooch tries again after any ValueError."""
+
+
+class _BoundedFile(io.FileIO):
+    def write(self, data: Any) -> int:
+        if self.tell() + len(data) > limits.MAX_BYTES:
+            raise _Hopeless(f"The download passes the limit of {limits.MAX_BYTES:,} bytes.")
+        return super().write(data)
 
 
 def fetch_tu(
@@ -28,14 +37,25 @@ def fetch_tu(
     cache_dir: str | os.PathLike[str] | None = None,
     timeout: float = 30,
 ) -> GraphSet:
-    """The TU dataset `name`, such as "MUTAG".
+    """A dataset from the TUDataset site. A download that fails is tried twice more.
 
-    `base_url` defaults to $MFD_TU_URL or the TUDataset site, and `cache_dir` to $MFD_TU_CACHE or
-    mfd-explorer/tu in the user's cache folder. Only a download that can be read is kept.
+    Parameters:
+        name: Such as "MUTAG". Case matters.
+        base_url: By default $MFD_TU_URL, or else the TUDataset site.
+        cache_dir: By default $MFD_TU_CACHE, or else mfd-explorer/tu in the user's cache folder.
+        timeout: The seconds to wait for the server at each try.
+
+    Returns:
+        The graphs. Only a download that can be read is kept.
+
+    Example:
+        >>> len(mfd.fetch_tu("MUTAG"))  # doctest: +SKIP
+        188
     """
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.+-]{0,79}", name, re.A):
         raise InputError(f"{name!r:.100} is not the name of a TU dataset, such as 'MUTAG'.")
-    folder = Path(cache_dir or os.environ.get("MFD_TU_CACHE") or _cache_folder()).expanduser()
+    usual = platformdirs.user_cache_path("mfd-explorer", appauthor=False) / "tu"
+    folder = Path(cache_dir or os.environ.get("MFD_TU_CACHE") or usual).expanduser()
     path = folder / f"{name}.zip"
     if path.is_file():
         try:
@@ -57,33 +77,32 @@ def fetch_tu(
     return graphs
 
 
-def _cache_folder() -> Path:
-    """The system's cache folder, unless datasets already lie where Linux would have them."""
-    earlier = Path(
-        os.environ.get("XDG_CACHE_HOME") or "~/.cache", "mfd-explorer", "tu"
-    ).expanduser()
-    if earlier.is_dir():
-        return earlier
-    return platformdirs.user_cache_path("mfd-explorer", appauthor=False) / "tu"
-
-
 def _download(url: str, path: Path, timeout: float) -> None:
-    with path.open("wb") as file:
+    import pooch
+    import requests
+
+    def attempt(url: str, target: str, source: pooch.Pooch) -> None:
         try:
-            with urllib.request.urlopen(url, timeout=timeout) as response:
-                while block := response.read(2**20):
-                    if not file.tell() and not block.startswith(b"PK"):
-                        raise InputError(f"{url} sent something other than a zip file.")
-                    file.write(block)
-                    limits.check(file.tell(), limits.MAX_BYTES, "bytes")
-        except urllib.error.HTTPError as error:
-            error.close()
-            if error.code == 404:
-                message = f"There is no TU dataset {path.stem!r} at {url}. Case matters."
-                raise InputError(message) from None
-            raise InputError(f"{url} answered {error.code} ({error.reason}).") from None
-        except (OSError, http.client.HTTPException) as error:
-            raise InputError(
-                f"{url} cannot be reached ({getattr(error, 'reason', error)}). If this machine is "
-                f"offline, download {path.name} elsewhere and open it as a file."
-            ) from None
+            with _BoundedFile(target, "w") as file:
+                pooch.HTTPDownloader(timeout=timeout, chunk_size=2**20)(url, file, source)
+        except requests.HTTPError as error:
+            with error.response as answer:
+                if answer.status_code == 404:
+                    message = f"There is no TU dataset {path.stem!r} at {url}. Case matters."
+                    raise _Hopeless(message) from None
+                raise InputError(
+                    f"{url} answered {answer.status_code} ({answer.reason})."
+                ) from None
+        if not zipfile.is_zipfile(target):
+            raise InputError(f"{url} sent a damaged file, or something other than a zip file.")
+
+    source = pooch.Pooch(path.parent, "", {path.name: None}, {path.name: url}, RETRIES)
+    try:
+        source.fetch(path.name, downloader=attempt)
+    except _Hopeless as error:
+        raise InputError(str(error)) from None
+    except requests.RequestException as error:
+        raise InputError(
+            f"{url} cannot be reached ({type(error).__name__}). If this machine is offline, "
+            f"download {path.name} elsewhere and open it as a file."
+        ) from None
