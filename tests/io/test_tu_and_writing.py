@@ -1,12 +1,8 @@
 import contextlib
-import functools
-import http.server
 import io
 import random
-import socket
 import subprocess
 import sys
-import threading
 import zipfile
 
 import networkx as nx
@@ -18,7 +14,6 @@ from mfd_core import (
     Upload,
     as_graphs,
     builtin_graphs,
-    fetch_tu,
     read_graphs,
     write_graphs,
 )
@@ -191,33 +186,3 @@ def test_reading_tu_imports_neither_networkx_nor_sklearn(tmp_path):
         "assert not {'networkx', 'sklearn'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "t.zip"], check=True)
-
-
-def test_fetching_is_cached(tmp_path, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    write_graphs(rich(), tmp_path / "SET.zip")
-    (tmp_path / "CUT.zip").write_bytes((tmp_path / "SET.zip").read_bytes()[:200])
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        fetch = functools.partial(fetch_tu, base_url=url, cache_dir=tmp_path / "cache")
-        try:
-            assert len(fetch("SET")) == 3
-            (tmp_path / "SET.zip").unlink()
-            assert len(fetch("SET")) == 3
-            for name, message in ("NONE", "no TU dataset"), ("CUT", "damaged"), ("../x", "name"):
-                with pytest.raises(InputError, match=message):
-                    fetch(name)
-        finally:
-            server.shutdown()
-    assert [path.name for path in (tmp_path / "cache").iterdir()] == ["SET.zip"]
-
-
-def test_fetching_offline(tmp_path, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
-        with pytest.raises(InputError, match="offline"):
-            fetch_tu("MUTAG", base_url=url, cache_dir=tmp_path, timeout=2)

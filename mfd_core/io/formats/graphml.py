@@ -13,12 +13,15 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io.formats import markup
+from mfd_core.io.formats import markup, uncut
 from mfd_core.io.formats.markup import Element
 from mfd_core.io.formats.networks import COLUMN, Network, Values, assemble
 from mfd_core.io.options import Options
 
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+#: Empty data is no value, unless its key's id ends in this, as those of written text do.
+_TEXT = ".text"
+_TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
 
 
 class _Keys:
@@ -44,7 +47,7 @@ class _Keys:
                 captions = (e for e in data.walk() if e.tag in ("nodelabel", "edgelabel"))
                 if caption := next((e.text.strip() for e in captions if e.text.strip()), None):
                     result.setdefault("name" if element.tag == "node" else "label", caption)
-            elif data.text or _title(key).startswith(COLUMN):
+            elif data.text or _title(key).startswith(COLUMN) or key.get("id", "").endswith(_TEXT):
                 result[_title(key)] = markup.value(data.text, key.get("attr.type", ""))
         return result
 
@@ -60,7 +63,8 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         network.notes += counted("Nodes that only group others, dropped", len(groups))
         if len(graphs) > 1 and graph.get("id"):
             network.values.setdefault("name", graph.get("id"))
-    result = assemble(networks, name, options)
+    kept = [network.values.pop(uncut.KEY, None) for network in networks]
+    result = uncut.restore(assemble(networks, name, options), next(filter(None, kept), None))
     titles = [desc.text for desc in root.all("desc") if 0 < len(desc.text) <= 80]
     return result.replace(title=titles[0] if titles else name)
 
@@ -93,19 +97,21 @@ def _fill(network: Network, graph: Element, keys: _Keys) -> set[str]:
 def _fields(graphs: GraphSet) -> dict[str, dict[str, Any]]:
     """For each tag, the arrays to write under their names; None where there is none."""
     attributes: Any = [] if graphs.node_attributes is None else graphs.node_attributes.T
-    reserved = ("name", "label", "class", "y")
+    reserved, kept = ("name", "label", "class", "y"), uncut.to_text(graphs)
     return {
         "graph": {
             "name": graphs.names,
             "label": graphs.labels,
+            uncut.KEY: kept and np.array([kept], object),
             **{
-                COLUMN + key if key.lower() in reserved or "" in values.tolist() else key: values
+                COLUMN + key if key.lower() in reserved or key.startswith(COLUMN) else key: values
                 for key, values in graphs.columns.items()
             },
         },
         "node": {
             "name": graphs.node_names,
             "node_label": graphs.node_labels,
+            "node_group": graphs.node_groups,
             **{f"attribute_{i}": values for i, values in enumerate(attributes, 1)},
         },
         "edge": {
@@ -131,11 +137,11 @@ def write(graphs: GraphSet, stream: IO[bytes]) -> None:
     for tag, columns in fields.items():
         for i, (title, values) in enumerate(columns.items()):
             if values is not None:
-                keys[tag][f"{tag[0]}{i}"] = values
-                kinds = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
+                kind = _TYPES.get(values.dtype.kind, "string")
+                key = f"{tag[0]}{i}{_TEXT if kind == 'string' else ''}"
+                keys[tag][key] = values
                 put(
-                    f'<key id="{tag[0]}{i}" for="{tag}" attr.name={quoteattr(title)} '
-                    f'attr.type="{kinds.get(values.dtype.kind, "string")}"/>'
+                    f'<key id="{key}" for="{tag}" attr.name={quoteattr(title)} attr.type="{kind}"/>'
                 )
 
     def data(tag: str, i: int) -> str:

@@ -4,6 +4,7 @@ The formats' parsers fill in `Network`s, and `assemble` gives the names one mean
 - an edge's "weight", or else its "value", is its weight, and its "label" is its label;
 - a node's "name", or a "label" that no other node of its graph has, is its name;
 - a node's "node_label", repeated "label", "element", "type", "class" or "group" is its label;
+- a node's "node_group" is its group;
 - a node's "attributes", or "attribute_1", "attribute_2" and so on, are its attributes;
 - a graph's "name" is its name, its "label" or "class" its class, and the rest are columns.
 """
@@ -176,13 +177,15 @@ def _node_fields(
     names = [values.get(caption or "", node) for node, values in zip(ids, nodes, strict=True)]
     unnamed = all(node == f"n{i}" for i, node in enumerate(names))
     numbered = [key for key in keys if re.fullmatch(r"attribute_\d+", key)]
-    notes += _unused("Node", keys, (label, *numbered), "node_label")
+    group = _choose(None, ("node_group",), keys, "")
+    notes += _unused("Node", keys, used := (label, group, *numbered), "node_label")
     has_attributes = numbered or "attributes" in keys
-    spare = [k for k in keys if k not in (label, *numbered) and k.lower() not in _UNREMARKED]
+    spare = [k for k in keys if k not in used and k.lower() not in _UNREMARKED]
     return {
         "node_columns": {k: _column(nodes, k) for k in spare} if len(networks) == 1 else {},
         "node_names": None if unnamed else as_column(names),
         "node_labels": _column(nodes, label),
+        "node_groups": _column(nodes, group),
         "node_attributes": _attributes(nodes, numbered, ids) if has_attributes else None,
     }
 

@@ -22,12 +22,13 @@ from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, take
 from mfd_core.graphs.values import are_whole, as_column
 from mfd_core.io import limits, text
 from mfd_core.io.files import File
-from mfd_core.io.formats import number_files
+from mfd_core.io.formats import number_files, uncut
 from mfd_core.io.options import Options
 
 _PART = re.compile(
     r"(.+?)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes)|extras)(\.\w+)?", re.I
 )
+_NODE_TEXT = ("node_names", "node_groups")
 
 
 def datasets(files: list[File]) -> tuple[dict[str, dict[str, File]], list[File]]:
@@ -101,11 +102,11 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     per_node: dict[str, Any] = {
         "node_labels": dataset.table("node_labels", total, "nodes", _labels),
         "node_attributes": dataset.table("node_attributes", total, "nodes", _finite),
-        "node_names": as_column(extras["node_names"]) if "node_names" in extras else None,
+        **{name: as_column(extras[name]) for name in _NODE_TEXT if name in extras},
     }
     if order is not None:
         per_node = {name: take(values, order) for name, values in per_node.items()}
-    return from_edges(
+    graphs = from_edges(
         sizes,
         ends[:, 0],
         ends[:, 1],
@@ -120,6 +121,7 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
         title=str(extras.get("title", title)),
         **per_node,
     )
+    return uncut.restore(graphs, extras.get(uncut.KEY))
 
 
 def _graphs(file: File) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
@@ -195,8 +197,9 @@ def write(graphs: GraphSet, stream: IO[bytes], name: str) -> None:
     extras: dict[str, Any] = {"title": graphs.title}
     if not np.array_equal(graphs.names, default_names(len(graphs))):
         extras["names"] = graphs.names.tolist()
-    if graphs.node_names is not None:
-        extras["node_names"] = graphs.node_names.tolist()
+    extras |= {k: x.tolist() for k in _NODE_TEXT if (x := getattr(graphs, k)) is not None}
+    if kept := uncut.to_text(graphs):
+        extras[uncut.KEY] = kept
     tables = {
         "A": np.column_stack([entry_rows(graphs), graphs.indices]) + 1,
         "graph_indicator": graph_of_node(graphs) + 1,
@@ -246,7 +249,7 @@ def _extras(file: File | None) -> dict[str, Any]:
     data = file.read()
     try:
         extras = dict(json.loads(data))
-        others = ("title", "weight", "target", "columns")
+        others = ("title", "weight", "target", "columns", uncut.KEY)
         lists = [v for key, v in extras.items() if key not in others]
         if all(isinstance(v, list) for v in (*lists, *extras.get("columns", {}).values())):
             return extras
