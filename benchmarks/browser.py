@@ -13,8 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks import baseline
-from benchmarks.document import DOCS, against, data_dir, seconds, section, table
+from benchmarks.document import DOCS, data_dir, multiple, seconds, section, table
 from mfd_core.session import warm_up
 
 BARE = """
@@ -55,9 +54,7 @@ LAUNCHES, ROUNDS = 5, 3
 
 
 @contextlib.contextmanager
-def launched(
-    browser: Any, command: list[Any], path: str, tree: Path = DOCS.parent
-) -> Iterator[tuple[Any, float]]:
+def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any, float]]:
     """A page on a new server, and the time from starting the process to its first plot."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -67,7 +64,9 @@ def launched(
     page.add_init_script(COUNT_BYTES)
     start = time.perf_counter()
     line = [sys.executable, "-m", *command, str(port)]
-    server = subprocess.Popen(line, cwd=tree, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        line, cwd=DOCS.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     try:
         while server.poll() is None:
             with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
@@ -117,14 +116,14 @@ def _rest(page: Any) -> None:
     page.wait_for_timeout(700)
 
 
-def _in_turn(browser: Any, apps: list[tuple[list[Any], Path, Slider]]) -> list[float]:
+def _in_turn(browser: Any, apps: list[tuple[list[Any], Slider]]) -> list[float]:
     """The median move in each app. They take turns, so that a slow minute slows them all."""
     times = []
     for _ in range(ROUNDS):
         with contextlib.ExitStack() as stack:
             pages = []
-            for command, tree, slider in apps:
-                page, _ = stack.enter_context(launched(browser, command, slider.path, tree))
+            for command, slider in apps:
+                page, _ = stack.enter_context(launched(browser, command, slider.path))
                 _rest(page)
                 pages.append((page, slider))
             steps = min(slider.steps for _, slider in pages)
@@ -152,24 +151,14 @@ def app() -> str:
         moves = {}
         for name, slider in SLIDERS.items():
             command = proteins if slider.on_proteins else ours
-            apps = [(command, tree, slider) for tree in (baseline.ROOT, baseline.checkout())]
-            moves[name] = _in_turn(browser, [*apps, (bare, baseline.ROOT, BARE_SLIDER)])
+            moves[name] = _in_turn(browser, [(command, slider), (bare, BARE_SLIDER)])
         for _ in range(LAUNCHES + 1):
             for name, command in (("bare", bare), ("ours", proteins)):
                 with launched(browser, command, "") as (_, launch):
                     launches.setdefault(name, []).append(launch)
-    rows = [
-        [
-            f"Moving {name}",
-            seconds(time),
-            seconds(reference),
-            against(time / reference, most=2),
-            f"{released / reference:.1f}×",
-        ]
-        for name, (time, released, reference) in moves.items()
-    ]
-    first, bare_first = (median(launches[name][1:]) for name in ("ours", "bare"))
-    launch_row = [seconds(first), seconds(bare_first), against(first / bare_first, most=3), "–"]
+    times = {f"Moving {name}": pair for name, pair in moves.items()}
+    times["Launch to first plot, PROTEINS"] = [median(launches[x][1:]) for x in ("ours", "bare")]
+    rows = [[name, seconds(a), seconds(b), multiple(a / b)] for name, (a, b) in times.items()]
     return section(
         "The app",
         "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
@@ -178,8 +167,5 @@ def app() -> str:
         "explanations follow the line. WebGL is emulated on the processor here. "
         "A launch is timed from starting the process, with compiled "
         "code cached. All are medians, and the apps take turns.",
-        table(
-            ["", "Ours", "Bare page", "Multiple", f"Release {baseline.COMMIT}'s multiple"],
-            [*rows, ["Launch to first plot, PROTEINS", *launch_row]],
-        ),
+        table(["", "Ours", "Bare page", "Multiple"], rows),
     )

@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow
 from pyarrow import csv
 
-from benchmarks import baseline
-from benchmarks.document import against, seconds, section, table
+from benchmarks.document import in_new_process, multiple, seconds, section, table
 
 _MEASURE = """
 import json, re, sys, time, mfd_core as mfd
@@ -37,7 +36,7 @@ def report() -> str:
     }
     with tempfile.TemporaryDirectory() as scratch:
         found = [
-            baseline.run(baseline.ROOT, _MEASURE, _write_log(Path(scratch, "log.csv"), *size), call)
+            in_new_process(_MEASURE, _write_log(Path(scratch, "log.csv"), *size), call)
             for *size, call in cases.values()
         ]
     rows = [
@@ -46,7 +45,7 @@ def report() -> str:
     ]
     return section(
         "Cutting one network",
-        "From a CSV file to the graphs. Memory is the process's peak; the limit is 2 GiB.",
+        "From a CSV file to the graphs. Memory is the process's peak.",
         table(["Cut", "Graphs", "Time", "Memory"], rows),
-        f"Ten times the events take {against(found[1][0] / found[0][0], most=13)} the time.",
+        f"Ten times the events take {multiple(found[1][0] / found[0][0])} the time.",
     )

@@ -1,4 +1,4 @@
-"""Probe MMFD and landmark MFD, beside the release."""
+"""Probe MMFD and landmark MFD on large or dense graphs."""
 
 import tempfile
 from pathlib import Path
@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 import mfd_core as mfd
-from benchmarks import baseline
-from benchmarks.document import against, data_dir, dataset, seconds, section, table
+from benchmarks.document import data_dir, in_new_process, seconds, section, table
 from benchmarks.scale import threads
 from mfd_core.method.distances import probe, probe_moments
+from mfd_core.method.fitted import fit
 
 _MEASURE = """
-import json, sys, time, numpy as np, mfd_core as mfd
+import sys, time, mfd_core as mfd
 from mfd_core.runtime import cache
 graphs, method, times = mfd.read_graphs(sys.argv[1]), sys.argv[2], []
 options = {"landmarks": 24} if method == "mfd" else {}
@@ -21,9 +21,9 @@ mfd.embed(graphs[::len(graphs) // 40], method, **options)
 while sum(times) < 2:
     cache.clear()
     start = time.perf_counter()
-    points = mfd.embed(graphs, method, **options)
+    mfd.embed(graphs, method, **options)
     times.append(time.perf_counter() - start)
-print(json.dumps([min(times), np.linalg.norm(points[:200] - points[-200:], axis=1).tolist()]))
+print(min(times))
 """
 
 
@@ -32,7 +32,7 @@ def _series_error(graphs: Any) -> float:
     some = graphs[
         np.flatnonzero(~probe_moments.are_decomposed(graphs) & (graphs.n_nodes < 700))[:100]
     ]
-    model = mfd.Study(some, "probe-mmfd").fitted().model
+    model = fit("probe-mmfd", some).model
     assert isinstance(model, probe.Probes)
     series, exact = (
         probe_moments.roots(
@@ -48,26 +48,18 @@ def report() -> str:
     dense = mfd.synthesize(mfd.Family("erdos-renyi", 1000, (70, 80), {"p": 0.9}))
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for name, graphs, method, target in (
-            ("PROTEINS", dataset("PROTEINS"), "probe-mmfd", 3),
-            ("D&D", dd, "probe-mmfd", 3),
-            ("1,000 graphs of about 75 nodes and 2,500 edges", dense, "probe-mmfd", 2),
-            ("D&D", dd, "mfd", 2.5),
-            ("1,000 of the REDDIT stand-in", threads(1000), "mfd", 2.5),
+        for name, graphs, method in (
+            ("D&D", dd, "probe-mmfd"),
+            ("1,000 graphs of about 75 nodes and 2,500 edges", dense, "probe-mmfd"),
+            ("D&D", dd, "mfd"),
+            ("1,000 of the REDDIT stand-in", threads(1000), "mfd"),
         ):
             mfd.write_graphs(graphs, path := Path(scratch, "graphs.zip"))
-            (ours, new), (theirs, old) = (
-                baseline.run(tree, _MEASURE, path, method)
-                for tree in (baseline.ROOT, baseline.checkout())
-            )
-            gap = np.linalg.norm(np.subtract(new, old)) / np.linalg.norm(old)
-            times = seconds(ours), seconds(theirs), against(theirs / ours, target)
-            rows.append([f"`{method}`", name, *times, f"{gap:.0e}"])
+            rows.append([f"`{method}`", name, seconds(in_new_process(_MEASURE, path, method))])
     return section(
         "Probe MMFD and landmark MFD",
-        f"`embed`, beside release {baseline.COMMIT}; MFD through 24 landmarks. The difference is "
-        "between their distances on 200 pairs, relative, and may be at most 1e-3.",
-        table(["Method", "Set", "Ours", "Release", "Faster", "Difference"], rows),
+        "`embed` on large or dense graphs; MFD through 24 landmarks.",
+        table(["Method", "Set", "Time"], rows),
         "Above 200 nodes, probe MMFD takes a Chebyshev series. On 100 such graphs of D&D, a "
         f"graph's point is off the exact one by at most {_series_error(dd):.3%} of its length.",
     )

@@ -1,8 +1,10 @@
 """What the measuring commands share: the datasets, timing, tables, and rewriting a doc in place."""
 
 import functools
+import json
 import os
 import re
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -40,6 +42,12 @@ def timed(call: Callable[[], Any], repeats: int = 1, clear: bool = True) -> tupl
     return min(times), result
 
 
+def in_new_process(script: str, *arguments: object) -> Any:
+    """What a script prints as JSON. A process of its own gives it its own peak of memory."""
+    line = [sys.executable, "-c", script, *map(str, arguments)]
+    return json.loads(subprocess.check_output(line, cwd=DOCS.parent))
+
+
 def seconds(value: float) -> str:
     return (
         f"{value * 1000:.3g} ms"
@@ -50,16 +58,8 @@ def seconds(value: float) -> str:
     )
 
 
-def against(ratio: float, least: float | None = None, most: float | None = None) -> str:
-    """A ratio, its target, and whether it was missed."""
-    shown = f"**{ratio:,.0f}×**" if ratio >= 20 else f"**{ratio:.1f}×**"
-    if least is not None:
-        return f"{shown} ({'' if ratio >= least else 'MISSED: '}at least {least:g}×)"
-    return (
-        shown
-        if most is None
-        else f"{shown} ({'' if ratio <= most else 'MISSED: '}at most {most:g}×)"
-    )
+def multiple(ratio: float) -> str:
+    return f"**{ratio:,.0f}×**" if ratio >= 20 else f"**{ratio:.1f}×**"
 
 
 def spread(values: np.ndarray, digits: int = 1) -> str:

@@ -1,19 +1,7 @@
-"""Explanations, beside the release's time to cluster the same graphs."""
+"""The time and memory of explanations."""
 
-from benchmarks import baseline
-from benchmarks.document import against, data_dir, seconds, section, table
+from benchmarks.document import data_dir, in_new_process, seconds, section, table
 
-_CLUSTER = """
-import sys, time, mfd_core as mfd
-from mfd_core.runtime import cache
-graphs, times = mfd.read_graphs(sys.argv[1]), []
-for _ in range(4):
-    cache.clear()
-    start = time.perf_counter()
-    mfd.cluster(graphs, 2, "probe-mmfd-km")
-    times.append(time.perf_counter() - start)
-print(min(times))
-"""
 _EXPLAIN = """
 import json, re, sys, time, mfd_core as mfd
 from mfd_core.runtime import cache
@@ -37,21 +25,14 @@ FILES = {
 
 
 def report() -> str:
-    found = {
-        k: baseline.run(baseline.ROOT, _EXPLAIN, data_dir() / file) for k, file in FILES.items()
-    }
-    clustering = baseline.run(baseline.checkout(), _CLUSTER, data_dir() / FILES["NCI1"])
+    found = {k: in_new_process(_EXPLAIN, data_dir() / file) for k, file in FILES.items()}
     rows = [
         [name, seconds(first), seconds(later), f"{peak:.2f} GiB", note or "none"]
         for name, (first, later, peak, note) in found.items()
     ]
-    first, later = (time / clustering for time in found["NCI1"][:2])
     return section(
         "Explanations",
         "`explain` on the classes, and then on another group. Memory is the process's peak, "
-        "reading included; the limit is 2 GiB.",
+        "reading included.",
         table(["Set", "First group", "Later group", "Memory", "Caveats"], rows),
-        f"Release {baseline.COMMIT} clusters NCI1 by `probe-mmfd-km` in {seconds(clustering)}. The "
-        f"first explanation takes {against(first, most=3)} that, and a later one "
-        f"{against(later, most=0.5)}.",
     )

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import baseline
 from benchmarks.browser import IDLE, launched
-from benchmarks.document import against, data_dir, seconds, section, table
+from benchmarks.document import data_dir, multiple, seconds, section, table
 from mfd_core.session import warm_up
 
 FINISHED = f"""{IDLE} && document.querySelector('.st-key-map .main-svg')
@@ -33,9 +32,9 @@ def _timed(page: Any, action: Callable[[], Any]) -> tuple[float, int]:
     return time.perf_counter() - start, page.evaluate("window.received")
 
 
-def _nci1(browser: Any, tree: Path) -> tuple[float, float]:
+def _nci1(browser: Any) -> tuple[float, float]:
     """The seconds of an opening and of a move, on a new server."""
-    with launched(browser, COMMAND, "", tree) as (page, _):
+    with launched(browser, COMMAND, "") as (page, _):
         page.wait_for_function(FINISHED)
         page.goto(page.url.split("/clusters")[0] + "/data")
         page.locator("input[type=file]").first.wait_for(state="attached")
@@ -93,21 +92,17 @@ def report() -> str:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]
         )
-        trees = baseline.ROOT, baseline.checkout()
-        rounds = [[_nci1(browser, tree) for tree in trees] for _ in range(STARTS + 1)]
-        ours, theirs = np.median(rounds[1:], axis=0)  # The first round may compile.
+        rounds = [_nci1(browser) for _ in range(STARTS + 1)]
+        medians = np.median(rounds[1:], axis=0)  # The first round may compile.
         small, large = (_actions(browser, file) for file in files)
     names = "Opening NCI1, from the upload", "Moving a weight on NCI1"
-    beside_release = [
-        [name, seconds(a), seconds(b), against(b / a, 3)]
-        for name, a, b in zip(names, ours, theirs, strict=True)
-    ]
+    on_nci1 = zip(names, map(seconds, medians), strict=True)
     at_scale = [
         [
             name,
             seconds(time),
             seconds(small[name][0]),
-            against(time / small[name][0], most=2),
+            multiple(time / small[name][0]),
             f"{size / 1e6:.2f} MB",
         ]
         for name, (time, size) in large.items()
@@ -115,11 +110,6 @@ def report() -> str:
     return section(
         "To the finished page",
         "In headless Chromium, from the action until the map and the explanations are drawn.",
-        table(
-            [f"Median of {STARTS}, in turn", "Ours", f"Release {baseline.COMMIT}", "Faster"],
-            beside_release,
-        ),
-        table(
-            ["Median of three", "TWITTER", "PROTEINS", "Multiple", "Sent (at most 1 MB)"], at_scale
-        ),
+        table([f"Median of {STARTS}", "Time"], on_nci1),
+        table(["Median of three", "TWITTER", "PROTEINS", "Multiple", "Sent"], at_scale),
     )

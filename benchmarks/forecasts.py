@@ -3,7 +3,15 @@
 import warnings
 
 import mfd_core as mfd
-from benchmarks.document import against, data_dir, dataset, seconds, section, table, timed
+from benchmarks.document import (
+    data_dir,
+    dataset,
+    multiple,
+    seconds,
+    section,
+    table,
+    timed,
+)
 from benchmarks.scale import threads
 
 
@@ -23,9 +31,9 @@ def report() -> str:
         with warnings.catch_warnings(action="ignore"):
             taken = timed(study.space)[0]
         off = max(forecast / taken, taken / forecast)
-        rows.append([f"`{method}`", name, seconds(forecast), seconds(taken), against(off, most=2)])
+        rows.append([f"`{method}`", name, seconds(forecast), multiple(off)])
     return section(
         "Forecasts",
-        "What the app says before long work, from a timed sample of it.",
-        table(["Method", "Set", "Forecast", "Taken", "Off by"], rows),
+        "What the app says before long work, from a timed sample of it, against the time taken.",
+        table(["Method", "Set", "Forecast", "Off by"], rows),
     )

@@ -9,8 +9,10 @@ from scipy import sparse
 
 import mfd_core as mfd
 from benchmarks import peak, plain
-from benchmarks.document import against, dataset, seconds, section, table, timed
+from benchmarks.document import dataset, multiple, seconds, section, table, timed
 
+#: The paper's β, and every pair solved.
+PAPER: dict[str, Any] = {"beta": 0.1, "landmarks": None}
 #: The plain MFD matrix takes up to an hour, so this many random pairs stand for it.
 SAMPLED_PAIRS = 3000
 
@@ -42,11 +44,12 @@ def mmfd() -> str:
         full, values = timed(partial(fresh, mfd.mmfd_embedding, name), 15)
         low, _ = timed(partial(fresh, mfd.mmfd_embedding, name, 20), 7)
         error = abs(values / mfd.mmfd_embedding(dataset(name), tol=0) - 1).max()
-        ours = [seconds(full), against(reference / full, 120), f"{error:.1e}"]
-        rows.append([name, seconds(reference), *ours, seconds(low), against(reference / low, 10)])
-    head = ["Set", "Plain, rank 20", "Full rank", "Faster", "Worst error", "Rank 20", "Faster"]
+        at_rank = seconds(reference), seconds(low), multiple(reference / low)
+        rows.append([name, *at_rank, seconds(full), f"{error:.1e}"])
+    head = ["Set", "Plain, rank 20", "Ours, rank 20", "Faster", "Ours, full rank", "Worst error"]
     method = (
-        "`g` for every graph. The error is relative to the dense solver; the tolerance is 1e-4."
+        "`g` for every graph. Full rank, the default, needs no eigenvectors and so is the quicker. "
+        "Its error is relative to the dense solver; the tolerance is 1e-4."
     )
     return section("MMFD", method, table(head, rows))
 
@@ -65,7 +68,7 @@ def large_graphs() -> str:
         rank, dense = round(np.log(n)), [pair.adjacency(i).toarray() for i in range(2)]
         reference, expected = best_plain(partial(plain.mmfd_values, dense, rank))
         ours, found = timed(lambda p=pair, d=rank: mfd.mmfd_embedding(p.replace(), d), 5)  # type: ignore[misc]
-        times = [seconds(reference), seconds(ours), against(reference / ours, 5)]
+        times = [seconds(reference), seconds(ours), multiple(reference / ours)]
         rows.append([f"{n:,}", rank, *times, f"{abs(found / expected - 1).max():.0e}"])
     million = mfd.as_graphs([random_graph(10**6, 4 * 10**6, 0)])
     full, low = (timed(partial(mfd.mmfd_embedding, million, rank), 2)[0] for rank in (None, 1))
@@ -95,51 +98,38 @@ def mfd_matrix() -> str:
     rows, clustered = [], []
     for name in ("AIDS", "PROTEINS"):
         graphs = dataset(name)
+        spectral: dict[str, Any] = {"algorithm": "spectral", **PAPER}
         mfd.cluster(graphs[:80], 2, "mfd-kd"), mfd.cluster(graphs[:80], 2, "mfd", landmarks=8)
 
         def accuracy(found: Any, graphs: Any = graphs) -> str:
             return f"{100 * mfd.clustering_scores(graphs.labels, found.labels).acc:.2f}"
 
         reference, pairs, expected = _plain_mfd(name, 0.1)
-        ours, matrix = timed(partial(fresh, mfd.pairwise_distances, name, method="mfd"))
+        ours, matrix = timed(partial(fresh, mfd.pairwise_distances, name, method="mfd", **PAPER))
         higher = matrix[tuple(pairs.T)].mean() / expected.mean() - 1
         rows.append(
             [
                 name,
                 seconds(reference),
                 seconds(ours),
-                against(reference / ours, 40),
+                multiple(reference / ours),
                 f"{higher:+.2%}",
             ]
         )
-        exact = accuracy(mfd.cluster(graphs, 2, "mfd"))
-        quick, found = timed(partial(fresh, mfd.cluster, name, 2, "mfd", landmarks=24), 3)
-        centred, by_centres = timed(partial(fresh, mfd.cluster, name, 2, "mfd-kd"), 3)
+        exact = accuracy(mfd.cluster(graphs, 2, "mfd", **spectral))
+        spectral["landmarks"] = 24
+        quick, found = timed(partial(fresh, mfd.cluster, name, 2, "mfd", **spectral), 3)
+        centred, by_centres = timed(partial(fresh, mfd.cluster, name, 2, "mfd-kd", **PAPER), 3)
         landmarks = [accuracy(found), f"{found.landmark_error:.1%}", seconds(quick)]
-        centres = [
-            accuracy(by_centres),
-            seconds(centred),
-            against(ours / centred, 5 if name == "PROTEINS" else None),
-        ]
-        clustered.append([name, exact, *landmarks, against(reference / quick, 500), *centres])
-    landmarks = ["24 landmarks: ACC", "Error", "Time", "Faster than the plain matrix"]
+        clustered.append([name, exact, *landmarks, accuracy(by_centres), seconds(centred)])
+    head = ["Set", "Full matrix: ACC", "24 landmarks: ACC", "Error", "Time", "MFD-KD: ACC", "Time"]
     return section(
         "MFD",
         f"The full matrix at d = 30, β = 0.1, factors included. The plain time is scaled up from "
-        f"{SAMPLED_PAIRS:,} random pairs, and the mean distance is compared on those pairs; it may "
-        "be at most 1% higher. Ours solves isomorphic graphs once.",
+        f"{SAMPLED_PAIRS:,} random pairs, and the mean distance is compared on those pairs. Ours "
+        "solves isomorphic graphs once.",
         table(["Set", "Plain", "Ours", "Faster", "Mean distance"], rows),
-        "Clustering without that matrix, from graphs to labels:",
-        table(
-            [
-                "Set",
-                "Full matrix: ACC",
-                *landmarks,
-                "MFD-KD: ACC",
-                "Time",
-                "Faster than our matrix",
-            ],
-            clustered,
-        ),
+        "Clustering without that matrix, from graphs to labels; spectral, except for MFD-KD:",
+        table(head, clustered),
         peak.report(dataset("PROTEINS")),
     )

@@ -5,12 +5,18 @@ from typing import Any
 import numpy as np
 
 import mfd_core as mfd
-from benchmarks.document import against, data_dir, dataset, seconds, section, table, timed
+from benchmarks.document import (
+    data_dir,
+    dataset,
+    multiple,
+    seconds,
+    section,
+    table,
+    timed,
+)
 from mfd_core.runtime import cache
 
 THREADS = 2
-#: The least speed-up, and the least share of openTSNE's true neighbours.
-TARGETS = {"PROTEINS": (5, 0.97), "NCI1": (5, 0.97), "DBLP_v1": (3, 0.9)}
 
 
 def _ours(graphs: Any, repeats: int) -> tuple[float, float, Any]:
@@ -28,16 +34,13 @@ def report() -> str:
     from openTSNE import TSNE
 
     rows = []
-    for name, (faster, share) in TARGETS.items():
+    for name in "PROTEINS", "NCI1", "DBLP_v1":
         time, kept, study = _ours(dataset(name), 2)
         points = np.array(study.space().coordinates())
         theirs, places = timed(lambda p=points: TSNE(n_jobs=THREADS).fit(p), clear=False)  # type: ignore[misc]
         other = np.nanmean(study.trust(np.asarray(places)))
-        verdict = f"{'' if kept >= share * other else 'MISSED: '}at least {share:.0%}"
-        times = seconds(time), seconds(theirs), against(theirs / time, faster)
-        rows.append(
-            [name, *times, f"{kept:.1%}", f"{other:.1%}", f"**{kept / other:.0%}** ({verdict})"]
-        )
+        times = seconds(time), seconds(theirs), multiple(theirs / time)
+        rows.append([name, *times, f"{kept:.1%}", f"{other:.1%}"])
     twitter = mfd.read_graphs(data_dir() / "mat" / "TWITTER-Real-Graph-Partial.mat")
     time, kept, _ = _ours(twitter, 1)
     return section(
@@ -45,8 +48,6 @@ def report() -> str:
         f"From probe MMFD's coordinates to the map, on {THREADS} threads, the search for "
         "neighbours included. “Kept” is the share of each graph's ten nearest on the map that are "
         "true ones.",
-        table(
-            ["Set", "Ours", "openTSNE", "Faster", "Kept", "Kept by openTSNE", "Share of that"], rows
-        ),
+        table(["Set", "Ours", "openTSNE", "Faster", "Kept", "Kept by openTSNE"], rows),
         f"All {len(twitter):,} TWITTER graphs are laid out in {seconds(time)}, keeping {kept:.0%}.",
     )

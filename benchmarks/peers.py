@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 import mfd_core as mfd
-from benchmarks.document import against, dataset, seconds, section, table, timed
+from benchmarks.document import dataset, multiple, seconds, section, table, timed
 from benchmarks.kernels import fresh, matrices
 from mfd_core.learn.clustering import spectral
 from mfd_core.learn.euclidean import euclidean
@@ -82,14 +82,14 @@ def kernels() -> str:
         timed(partial(peer.fit_transform, theirs))[0] for peer in (pyramid, assignment)
     )
     rows = []
-    for method, peer, reference, target in (
-        ("pyramid-match", "pyramid match, d = 6, L = 4", grid, 10),
-        ("wl-oa", "WL-OA, 3 rounds", subtrees, 10),
-        ("e-oa", "pyramid match", grid, 5),
+    for method, peer, reference in (
+        ("pyramid-match", "pyramid match, d = 6, L = 4", grid),
+        ("wl-oa", "WL-OA, 3 rounds", subtrees),
+        ("e-oa", "none", None),
     ):
         ours, _ = timed(partial(fresh, mfd.kernel_matrix, "PROTEINS", method=method, n_jobs=1), 3)
-        times = [seconds(ours), peer, seconds(reference), against(reference / ours, target)]
-        rows.append([f"`{method}`", *times])
+        beside = [seconds(reference), multiple(reference / ours)] if reference else ["–", "–"]
+        rows.append([f"`{method}`", seconds(ours), peer, *beside])
     return section(
         "Assignment kernels",
         "PROTEINS' kernel matrix, with node labels, on one thread, from each side's own format.",

@@ -17,7 +17,6 @@ from benchmarks import (
     maps,
     peers,
     reading,
-    released,
     scale,
 )
 from benchmarks.document import rewrite
@@ -40,7 +39,7 @@ come from different machines, so compare times within a section only. The last o
 "Plain" is Algorithms 1 and 2 of the paper in NumPy and scikit-learn (`benchmarks/plain.py`: a
 randomized SVD a graph, an SVD a step, ten steps), on ready dense matrices, with whichever BLAS
 thread count is faster. Ours uses all cores, starts each run from a `GraphSet` and an empty cache,
-and leaves out compilation. Short runs are repeated and the best is given. Targets are in brackets.
+and leaves out compilation. Short runs are repeated and the best is given.
 How the speed comes about is in [architecture.md](architecture.md).
 """
 
@@ -59,7 +58,6 @@ if __name__ == "__main__":
         "cutting": cutting.report,
         "million": scale.million,
         "reddit": scale.reddit,
-        "released": released.report,
         "forecasts": forecasts.report,
         "app": browser.app,
         "finished": finished_page.report,

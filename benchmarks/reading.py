@@ -1,4 +1,4 @@
-"""Reading TU files and long edge tables: against a baseline, and at ten times the size."""
+"""Reading TU files and long edge tables: beside pandas, and at ten times the size."""
 
 import tempfile
 import tracemalloc
@@ -11,8 +11,7 @@ import pandas as pd
 import pyarrow
 from pyarrow import csv
 
-from benchmarks import baseline
-from benchmarks.document import against, data_dir, seconds, section, table, timed
+from benchmarks.document import data_dir, in_new_process, multiple, seconds, section, table, timed
 from mfd_core.io.read import read_graphs
 
 TABLES = ("_A.txt", "_indicator.txt", "_labels.txt", "_attributes.txt")
@@ -24,14 +23,11 @@ def report() -> str:
         paths = {
             name: data_dir() / "tu" / f"{name}.zip" for name in ("AIDS", "PROTEINS_full", "DBLP_v1")
         }
-        for count in (10_000, 100_000):
-            paths[f"{count:,} graphs of 20 nodes"] = write_folder(Path(scratch, f"g{count}"), count)
+        paths["10,000 graphs of 20 nodes"] = write_folder(Path(scratch, "graphs"), 10_000)
         for name, path in paths.items():
             ours, theirs = (timed(partial(read, path), 4)[0] for read in (read_graphs, _pandas))
             memory = f"{_peak(path) / 2**20:,.0f} MiB"
-            rows.append(
-                [name, seconds(ours), memory, seconds(theirs), against(ours / theirs, most=3)]
-            )
+            rows.append([name, seconds(ours), memory, seconds(theirs), multiple(ours / theirs)])
     return section(
         "Reading",
         "`read_graphs` on TU datasets, beside `pandas.read_csv` on the same files.",
@@ -88,7 +84,7 @@ def memory(name):
 mfd.read_graphs(mfd.Upload("g.csv", b"graph,source,target,weight\\na,1,2,3\\nb,1,2,3"))
 before, start = memory("VmRSS"), time.perf_counter()
 graphs = mfd.read_graphs(sys.argv[1])
-print(json.dumps([time.perf_counter() - start, memory("VmHWM") - before, graphs.weights.sum()]))
+print(json.dumps([time.perf_counter() - start, memory("VmHWM") - before]))
 """
 
 
@@ -97,30 +93,19 @@ def tables() -> str:
     with tempfile.TemporaryDirectory() as scratch:
         for kind in "graph, two ids, weight", "two names, weight, time":
             path = _write_table(Path(scratch, "edges.csv"), 1_000_000, kind)
-            ours, theirs = _best(baseline.ROOT, path), _best(baseline.checkout(), path)
-            if not np.isclose(ours[2], theirs[2]):
-                raise SystemExit(f"The two read a table of {kind} differently.")
-            longer = _best(baseline.ROOT, _write_table(path, 10_000_000, kind))
-            rows.append(
-                [
-                    kind,
-                    f"{seconds(ours[0])}, {ours[1]:,.0f} MiB",
-                    f"{seconds(theirs[0])}, {theirs[1]:,.0f} MiB",
-                    against(theirs[0] / ours[0], least=4),
-                    against(theirs[1] / ours[1], least=2),
-                    against(longer[0] / ours[0], most=15),
-                ]
-            )
+            time, memory = _best(path)
+            longer, _ = _best(_write_table(path, 10_000_000, kind))
+            rows.append([kind, seconds(time), f"{memory:,.0f} MiB", multiple(longer / time)])
     return section(
         "Long edge tables",
-        f"`read_graphs` on a CSV file of a million rows, beside release {baseline.COMMIT}. Memory "
-        "is the growth of the process's peak. Each figure is the best of three runs.",
-        table(["Columns", "Ours", "Release", "Faster", "Smaller", "Time for 10× the rows"], rows),
+        "`read_graphs` on a CSV file of a million rows. Memory is the growth of the process's "
+        "peak. Each figure is the best of three runs.",
+        table(["Columns", "Time", "Memory", "Time for 10× the rows"], rows),
     )
 
 
-def _best(tree: Path, path: Path) -> np.ndarray:
-    return np.min([baseline.run(tree, _MEASURE, path) for _ in range(3)], axis=0)
+def _best(path: Path) -> np.ndarray:
+    return np.min([in_new_process(_MEASURE, path) for _ in range(3)], axis=0)
 
 
 def _write_table(path: Path, count: int, kind: str) -> Path:

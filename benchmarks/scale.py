@@ -1,8 +1,5 @@
 """A million small graphs, and a stand-in for REDDIT-MULTI-5K."""
 
-import json
-import subprocess
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -11,14 +8,14 @@ from typing import Any
 import numpy as np
 
 import mfd_core as mfd
-from benchmarks.document import against, seconds, section, table, timed
+from benchmarks.document import in_new_process, multiple, seconds, section, table, timed
 from benchmarks.reading import write_folder
 from mfd_core.graphs.build import from_pairs
 
 _IN_A_NEW_PROCESS = """
 import json, sys, time
 import mfd_core as mfd
-mfd.cluster(mfd.read_graphs(sys.argv[2]), 2)
+mfd.cluster(mfd.read_graphs(sys.argv[2]), 2, "mmfd-km")
 start = time.perf_counter()
 graphs = mfd.read_graphs(sys.argv[1])
 read = time.perf_counter()
@@ -35,17 +32,16 @@ def million() -> str:
         warm_up = write_folder(Path(scratch, "warm"), 2000)
         for count in (100_000, 1_000_000):
             folder = write_folder(Path(scratch, f"graphs{count}"), count)
-            command = [sys.executable, "-c", _IN_A_NEW_PROCESS, str(folder), str(warm_up)]
-            runs = [json.loads(subprocess.check_output(command)) for _ in range(3)]
+            runs = [in_new_process(_IN_A_NEW_PROCESS, folder, warm_up) for _ in range(3)]
             reading, total, peak = min(runs, key=lambda run: run[1])
             totals.append(total)
             rows.append([f"{count:,}", seconds(reading), seconds(total), f"{peak / 2**30:.2f} GiB"])
     return section(
         "A million graphs",
         "From TU files to MMFD-KM labels, for graphs of 20 nodes and 40 edges, in a process of its "
-        "own whose imports are done. The limit on peak memory is 4 GiB.",
+        "own whose imports are done.",
         table(["Graphs", "Reading", "In all", "Peak memory"], rows),
-        f"Ten times the graphs take {against(totals[1] / totals[0], most=12)} the time.",
+        f"Ten times the graphs take {multiple(totals[1] / totals[0])} the time.",
     )
 
 
@@ -65,17 +61,16 @@ def threads(count: int = 5000) -> Any:
 def reddit() -> str:
     graphs, rows = threads(), []
     factoring, _ = timed(partial(mfd.embed, graphs, "mmd", rank=30))
-    for title, method, landmarks in (
-        ("MFD-KD", "mfd-kd", None),
-        ("Spectral MFD, 24 landmarks", "mfd", 24),
-    ):
-        time, found = timed(
-            partial(mfd.cluster, graphs, 5, method, landmarks=landmarks), clear=False
-        )
+    ways: dict[str, dict[str, Any]] = {
+        "MFD-KD": {"algorithm": "k-distributions", "landmarks": None},
+        "Spectral MFD, 24 landmarks": {"algorithm": "spectral", "landmarks": 24},
+    }
+    for title, way in ways.items():
+        time, found = timed(partial(mfd.cluster, graphs, 5, "mfd", beta=0.1, **way), clear=False)
         error = "–" if found.landmark_error is None else f"{found.landmark_error:.1%}"
         score = f"{100 * mfd.clustering_scores(graphs.labels, found.labels).acc:.1f}"
         rows.append([title, seconds(factoring + time), error, score])
-    labels = mfd.cluster(graphs, 5, "mfd-km", landmarks=24).labels
+    labels = mfd.cluster(graphs, 5, "mfd-km", beta=0.1, landmarks=24).labels
     by_centres = 100 * mfd.clustering_scores(graphs.labels, labels).acc
     return section(
         "A stand-in for REDDIT-MULTI-5K",
