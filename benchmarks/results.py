@@ -17,6 +17,7 @@ if __name__ == "__main__":
         "probe-clustering": results_prediction.probe_clustering,
         "probe-svm": results_prediction.probe_svm,
         "esol": results_prediction.esol,
+        "potency": results_prediction.potency,
         "kernels": results_prediction.kernels,
         "dd": results_prediction.dd,
         "mutag": results_prediction.mutag,

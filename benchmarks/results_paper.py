@@ -36,6 +36,8 @@ def _scores(name: str, method: str, settings: dict[str, Any]) -> np.ndarray:
     """(3, seeds) ACC, NMI and ARI in percent."""
     graphs = dataset(name)
     classes = len(np.unique(graphs.labels))
+    settings = settings | {"landmarks": None}
+    settings |= {} if method.endswith(("-km", "-kd")) else {"algorithm": "spectral"}
     found = (mfd.cluster(graphs, classes, method, random_state=s, **settings) for s in SEEDS)
     scores = [vars(mfd.clustering_scores(graphs.labels, f.labels)).values() for f in found]
     return 100 * np.array([list(row) for row in scores]).T
@@ -62,8 +64,9 @@ def clustering() -> str:
     return section(
         "The paper's clustering scores",
         f"In percent: mean ± standard deviation over {len(SEEDS)} seeds, with K the number of "
-        "classes. Italics are quoted from Fan 2025. A distance's name means spectral clustering "
-        "on it, and the size baseline is k-means on 1 / √n. The defaults are full rank for MMFD; "
+        "classes. Italics are quoted from Fan 2025. A distance's name means "
+        '`algorithm="spectral"`, and every row has `landmarks=None`. '
+        "The size baseline is k-means on 1 / √n. The defaults are full rank for MMFD; "
         "`rank=30`, `beta=0.1` and at most 20 steps for MFD; and `bandwidth=1`, `tie_weight=0.5` "
         "for the attribute graph. † marks a β or bandwidth that is particular to the set: these "
         "follow the author's published settings, and count as **chosen with the labels**.",

@@ -42,6 +42,7 @@ SLIDES_TEXTS = {
     "centroid": (96.60, 77.79, 90.90),
     "random-oa": (97.00, 75.72, 89.89),
 }
+FOR_MOLECULES = ("tanimoto", "probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size")
 TREES = ("e-oa", "e-oa-sp")
 WORD_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXT_TREE = {"branching": 16, "depth": 4}
@@ -108,7 +109,7 @@ def esol() -> str:
     graphs = mfd.read_graphs(data_dir() / "molecules" / "esol.csv")
     targets = graphs.columns["measured log solubility in mols per litre"].astype(float)
     rows = []
-    for method in ("probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size"):
+    for method in FOR_MOLECULES:
         result = mfd.cross_validate(graphs, targets, method)
         error = np.abs(result.predictions - result.targets).mean()
         rows.append([f"`{method}`", spread(result.scores, 2), f"{error:.2f}"])
@@ -118,8 +119,30 @@ def esol() -> str:
         "Solubility of molecules (ESOL)",
         f"SVR (ε = 0.1 standard deviations) on the measured log solubility of {len(graphs):,} "
         "molecules, in log mol/L. Nested 10-fold, RMSE as mean ± standard deviation over the "
-        "folds. Every method is at its defaults; none was chosen on this set.",
+        "folds. Every method is at its defaults; none was chosen on this set. `tanimoto` is the "
+        "default for molecules.",
         table(["Method", "RMSE", "MAE"], rows),
+    )
+
+
+def potency() -> str:
+    graphs = mfd.read_graphs(data_dir() / "molecules" / "CHEMBL4792_Ki.csv")
+    targets, test = graphs.columns["y [pEC50/pKi]"], graphs.columns["split"] == "test"
+    on_cliff, rows = graphs.columns["cliff_mol"][test] == 1, []
+    predictions = {}
+    for method in FOR_MOLECULES:
+        result = mfd.cross_validate(graphs, targets, method, folds="split")
+        predictions[f"`{method}`"] = result.predictions[np.argsort(result.tested)]
+    predictions["Always the training mean"] = np.full(test.sum(), targets[~test].mean())
+    for name, predicted in predictions.items():
+        squares = (predicted - targets[test]) ** 2
+        rows.append([name, *(f"{np.sqrt(x.mean()):.2f}" for x in (squares, squares[on_cliff]))])
+    return section(
+        "Potency of ligands (CHEMBL4792)",
+        f"SVR on pKi, on the file's own split: {(~test).sum():,} molecules to train on and "
+        f"{test.sum():,} to test, of which the file marks {on_cliff.sum():,} as lying on an "
+        "activity cliff. Every method is at its defaults.",
+        table(["Method", "RMSE", "RMSE on cliffs"], rows),
     )
 
 
