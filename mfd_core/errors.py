@@ -9,11 +9,33 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """Something that the user can fix: a file, a graph or an argument."""
+    """Something that the user can fix: a file, a graph or an argument.
+
+    Parameters:
+        args: The message, which names the cause.
+
+    Example:
+        >>> try:
+        ...     mfd.read_graphs("absent.csv")
+        ... except mfd.InputError as error:
+        ...     print(error)
+        absent.csv: there is no such file or folder.
+    """
 
 
 class Cancelled(Exception):
-    """The progress callback asked to stop. `partial` holds what was finished, or None."""
+    """The progress callback asked to stop.
+
+    Parameters:
+        partial: What was finished, or None. It is kept under this name.
+
+    Example:
+        >>> try:
+        ...     mfd.find(graphs, "1-2-3-1", progress=lambda event: True)
+        ... except mfd.Cancelled as stop:
+        ...     print(stop)
+        The computation was cancelled.
+    """
 
     def __init__(self, partial: Any = None) -> None:
         super().__init__("The computation was cancelled.")

@@ -23,7 +23,19 @@ class BuiltIn:
 
 
 def builtin_graphs(name: str = "families") -> GraphSet:
-    """One of the collections in `BUILT_IN`. It is the same at every call."""
+    """A collection that comes with the library. It is the same at every call.
+
+    Parameters:
+        name: "families", "toy-cycles", "toy-stars", "toy-attributes", "equal-density",
+            "latent", "no-clusters", "coloured", "les-miserables" or "office".
+
+    Returns:
+        The graphs.
+
+    Example:
+        >>> len(mfd.builtin_graphs("toy-cycles"))
+        7
+    """
     if not isinstance(name, str) or name not in BUILT_IN:
         raise InputError(f"name must be one of {', '.join(map(repr, BUILT_IN))}, not {name!r}.")
     return _made(name)

@@ -86,13 +86,12 @@ def _download(url: str, path: Path, timeout: float) -> None:
             with _BoundedFile(target, "w") as file:
                 pooch.HTTPDownloader(timeout=timeout, chunk_size=2**20)(url, file, source)
         except requests.HTTPError as error:
-            with error.response as answer:
-                if answer.status_code == 404:
-                    message = f"There is no TU dataset {path.stem!r} at {url}. Case matters."
-                    raise _Hopeless(message) from None
-                raise InputError(
-                    f"{url} answered {answer.status_code} ({answer.reason})."
-                ) from None
+            answer: Any = error.response
+            answer.close()
+            if answer.status_code == 404:
+                message = f"There is no TU dataset {path.stem!r} at {url}. Case matters."
+                raise _Hopeless(message) from None
+            raise InputError(f"{url} answered {answer.status_code} ({answer.reason}).") from None
         if not zipfile.is_zipfile(target):
             raise InputError(f"{url} sent a damaged file, or something other than a zip file.")
 

@@ -27,11 +27,22 @@ def noisy_copies(
     rewire: float = 0.0,
     random_state: int | None = 0,
 ) -> GraphSet:
-    """`count` copies of a graph, or of each of several, labelled with the original's name.
+    """Copies of a graph, or of each of several, with edges changed at random.
 
-    Each edge is dropped with probability `drop`, else moved to an unjoined pair with probability
-    `rewire`, and brings a new edge with probability `add`. A new edge takes the weight and label
-    of the edge that brought it.
+    Parameters:
+        graph: One graph, or several.
+        count: How many copies to make of each.
+        add: The probability that an edge brings a new one, with its own weight and label.
+        drop: The probability that an edge is dropped.
+        rewire: The probability that an edge which is not dropped moves to an unjoined pair.
+        random_state: The seed.
+
+    Returns:
+        The copies, each labelled with its original's name.
+
+    Example:
+        >>> len(mfd.noisy_copies(graphs[0], 20, add=0.05, drop=0.05))
+        20
     """
     originals, count = to_graphset(graph), COUNT.check(count)
     add, drop, rewire = (p.check(v) for p, v in zip(NOISE, (add, drop, rewire), strict=True))

@@ -39,7 +39,19 @@ ATTRIBUTES = Parameter(
 
 @dataclass(frozen=True)
 class Family:
-    """`count` graphs of one kind, with `nodes[0]` to `nodes[1]` nodes, labelled `label`."""
+    """Random graphs of one kind, for `synthesize`.
+
+    Parameters:
+        kind: Such as "erdos-renyi" or "tree". docs/formats.md lists the kinds.
+        count: How many graphs to make.
+        nodes: The fewest and the most nodes of a graph.
+        parameters: The kind's own settings, by name.
+        label: The graphs' class; by default the kind's title.
+
+    Example:
+        >>> mfd.Family("erdos-renyi", 50, parameters={"p": 0.2}).nodes
+        (15, 40)
+    """
 
     kind: str
     count: int = 30
@@ -77,11 +89,22 @@ def synthesize(
     attributes: str = "none",
     random_state: int | None = 0,
 ) -> GraphSet:
-    """A collection with one class a family.
+    """Random graphs, with one class a family.
 
-    With `match`, the i-th graph of every family has the node and edge counts of the first
-    family's i-th. Each model is tuned as near as it goes, then edges are added or dropped at
-    random. `attributes` gives each node two Gaussian numbers.
+    Parameters:
+        families: One `Family`, or several.
+        match: Give the i-th graph of every family the node and edge counts of the first
+            family's i-th. Each model is tuned as near as it goes, then edges are added or
+            dropped at random.
+        attributes: "none", or two Gaussian numbers a node: "noise" or "informative".
+        random_state: The seed.
+
+    Returns:
+        The graphs, family by family.
+
+    Example:
+        >>> len(mfd.synthesize([mfd.Family("tree", 10), mfd.Family("cycle", 5)]))
+        15
     """
     families = _checked(families, MATCH.check(match))
     attributes, seed = ATTRIBUTES.check(attributes), RANDOM_STATE.check(random_state) or 0

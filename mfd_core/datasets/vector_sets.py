@@ -19,7 +19,20 @@ MAX_NUMBERS = 2**29
 
 
 def vector_sets(sets: Iterable[Any], labels: Any = None, names: Any = None) -> GraphSet:
-    """A collection from arrays of shape (points, dimensions), for the assignment kernels."""
+    """Sets of vectors as graphs without edges, for the assignment kernels.
+
+    Parameters:
+        sets: Arrays of shape (points, dimensions).
+        labels: A class or an amount for each set.
+        names: A name for each set.
+
+    Returns:
+        One graph a set, whose node attributes are the vectors.
+
+    Example:
+        >>> mfd.vector_sets([[[0, 1], [1, 1]], [[2, 0]]]).n_nodes.tolist()
+        [2, 1]
+    """
     try:
         arrays = [np.asarray(points, float) for points in sets]
     except (TypeError, ValueError) as error:
@@ -53,11 +66,23 @@ def documents(
     vectors: str | os.PathLike[str] | Upload | None = None,
     model: str | os.PathLike[str] | None = None,
 ) -> GraphSet:
-    """Texts as sets of word vectors, one node for each lower-cased word or punctuation mark.
+    """Texts as sets of word vectors.
 
-    `vectors` is a word2vec or GloVe file. `model` is a folder, or the name of a model to download
-    from Hugging Face, whose token vectors are used. With neither, each word gets a random vector
-    that depends on its spelling alone, as does a word that the file lacks.
+    A word that neither `vectors` nor `model` gives has a random vector, by its spelling alone.
+
+    Parameters:
+        texts: A list of strings.
+        labels: A class or an amount for each text.
+        names: A name for each text.
+        vectors: A word2vec or GloVe file.
+        model: A folder, or a model to download from Hugging Face, whose token vectors are used.
+
+    Returns:
+        One graph a text, with a node for each lower-cased word or punctuation mark.
+
+    Example:
+        >>> mfd.documents(["A good film.", "Dull"]).n_nodes.tolist()
+        [4, 1]
     """
     if isinstance(texts, str):
         raise InputError("Expected a list of texts, not one string.")

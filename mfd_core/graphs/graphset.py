@@ -24,9 +24,23 @@ class GraphSet:
     """Undirected graphs without self-loops, each with at least one node.
 
     Get one from `read_graphs`, `as_graphs` or a generator. Nodes are numbered through the whole
-    collection: graph `i` owns nodes `offsets[i]` to `offsets[i + 1]`. `indptr`, `indices` and
-    `weights` are the symmetric CSR matrix, with sorted rows and no stored zero. `edge_labels` lies
-    beside `weights`. Text is held in arrays of dtype object.
+    collection. Text is held in arrays of dtype object.
+
+    Parameters:
+        offsets: Graph `i` owns nodes `offsets[i]` to `offsets[i + 1]`.
+        indptr, indices, weights: The symmetric CSR matrix, with sorted rows and no stored zero.
+        names, labels: Each graph's name, and its class or amount.
+        columns: Other values of the graphs, by name.
+        node_names, node_labels, node_attributes: A name, a label and a row of numbers a node.
+        edge_labels: A label beside each of `weights`.
+        notes, title: What was assumed or changed; the collection's name.
+        node_groups: Such as a brain region's lobe. No method reads them.
+        events, node_columns: What else the file of a single network held, for `split`. A change
+            to its edges drops the first, and one to its nodes both.
+
+    Example:
+        >>> len(graphs[graphs.labels == "Tree"])
+        30
     """
 
     offsets: np.ndarray
@@ -42,10 +56,7 @@ class GraphSet:
     edge_labels: np.ndarray | None = None
     notes: tuple[str, ...] = ()
     title: str = "Graphs"
-    #: Such as a brain region's lobe. No method reads them.
     node_groups: np.ndarray | None = None
-    #: What else the file of a single network held, for `split`. A change to its edges drops the
-    #: first, and one to its nodes both.
     events: Events | None = None
     node_columns: Mapping[str, np.ndarray] = field(default_factory=dict)
 

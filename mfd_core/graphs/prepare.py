@@ -81,10 +81,29 @@ def prepare(
     binarize: bool = False,
     normalize: str | bool | None = "none",
 ) -> GraphSet:
-    """A changed copy, with a note for each step. The steps run in the order of the arguments.
+    """Change the graphs before they are compared. The steps run in the order of the arguments.
 
-    `STEPS` describes each. `normalize=True` means "max". No result depends on how nodes are
-    numbered: whatever ties at a cut is kept.
+    No result depends on how nodes are numbered: whatever ties at a cut is kept.
+
+    Parameters:
+        graphs: A collection, or what `as_graphs` takes.
+        hydrogens: For molecules: "keep" them as they are, "remove" any, or "add" them all.
+        bond_orders: For molecules: weigh a bond 1, 2 or 3, or 1.5 if it is aromatic.
+        absolute: Make negative weights positive.
+        threshold: Drop edges that weigh less.
+        keep_strongest: The share of each graph's edges to keep, by weight.
+        largest_component: Keep each graph's largest connected part.
+        log: Replace w by log(1 + |w|), with its sign.
+        binarize: Give every edge the weight 1.
+        normalize: Divide by each graph's "max" (or True) or "mean", or by √(dᵤ dᵥ) for
+            "degree".
+
+    Returns:
+        A changed copy, with a note for each step.
+
+    Example:
+        >>> mfd.prepare(graphs, binarize=True).notes[-1]
+        'Every edge was given the weight 1.'
     """
     graphs = to_graphset(graphs)
     if normalize is None or isinstance(normalize, bool):

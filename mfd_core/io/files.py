@@ -51,7 +51,16 @@ _STRAY = re.compile(
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. Its name is only ever shown, never opened."""
+    """A file held in memory.
+
+    Parameters:
+        name: The file's name. It is only ever shown, never opened.
+        data: Its bytes.
+
+    Example:
+        >>> mfd.read_graphs(mfd.Upload("edges.csv", b"a,b\\nb,c")).n_edges.tolist()
+        [2]
+    """
 
     name: str
     data: bytes = field(repr=False)

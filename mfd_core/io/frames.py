@@ -24,17 +24,26 @@ def as_graphs(
     step: float | str | None = None,
     dayfirst: bool | None = None,
 ) -> GraphSet:
-    """A `GraphSet` from one graph, a list of graphs, a 3-D stack, or a dict of named graphs.
+    """A collection from graphs in memory. A graph is one of these:
 
-    A graph is one of these:
     - a NetworkX or igraph graph, with "label" and "attributes" on nodes, and "weight" and "label"
       on edges;
     - an adjacency matrix: an array, nested lists, a DataFrame or a SciPy sparse matrix;
     - PyTorch Geometric's `Data`, or a dict with "edge_index". Batches and datasets hold several;
     - an RDKit molecule.
 
-    One DataFrame with a row for each edge is read as a file would be. The other arguments are those
-    of `read_graphs`; with `window`, a NetworkX graph's edges must carry their times.
+    Parameters:
+        graphs: One graph, a list, a 3-D stack, or a dict of named graphs. One DataFrame with a
+            row for each edge is read as a file would be.
+        repeats, window, time, step, dayfirst: As in `read_graphs`. With `window`, a NetworkX
+            graph's edges must carry their times.
+
+    Returns:
+        A `GraphSet`, whose `notes` say what was assumed or changed.
+
+    Example:
+        >>> mfd.as_graphs({"pair": [[0, 1], [1, 0]]}).names.tolist()
+        ['pair']
     """
     options = Options(repeats=repeats, window=window, time=time, step=step, dayfirst=dayfirst)
     cutting = window is not None or time is not None

@@ -47,26 +47,38 @@ def read_graphs(
     step: float | str | None = None,
     dayfirst: bool | None = None,
 ) -> GraphSet:
-    """The graphs in a file, a folder, an archive, an `Upload`, an open file, or a list of them.
+    """Read graphs in any of the formats, which are told from the content.
 
-    The format is told from the content, and `notes` says what was assumed or changed. A file
-    that is faulty or ambiguous raises `InputError`. The arguments settle what a file leaves open.
-    A column is given by name or by position from 0, and False means that there is none. `source`
-    may also be a `GraphSet`, to which `labels` is then joined.
+    A file that is faulty or ambiguous raises `InputError`. The arguments settle what a file leaves
+    open. A column is given by name or by position from 0, and False means that there is none.
 
-    kind: what a table holds: "edges", "matrix", "adjacency-list", "molecules", "two-mode",
-        "upper-triangles", "lower-triangles", "upper-with-diagonal" or "lower-with-diagonal".
-    header, decimal: whether a table's first row holds names; its decimal mark.
-    source_column, target_column, weight: the columns of an edge's ends and weight.
-    graph, label, smiles: the columns of a row's graph, its class and its molecule.
-    node_label: the node value that holds node labels, in GraphML, GEXF, GML and JSON.
-    labels: a table (path, upload, DataFrame or dict) about the graphs, or about their nodes.
-    skip_invalid: leave out molecules that cannot be parsed, with a note.
-    repeats: what a pair that is listed several times weighs: the "mean" of its weights, their
-        "sum", or the "count" of its listings. In a window, it is by default the sum.
-    window, step: cut a log into a graph for each window, such as "1D" or a number in the file's own
-        unit. With a shorter `step`, windows overlap.
-    time, dayfirst: the column of times, or of layers; whether 03/04/2020 is the third of April.
+    Parameters:
+        source: A file, a folder, an archive, an `Upload`, an open file, or a list of them; or a
+            `GraphSet`, to which `labels` is then joined.
+        kind: What a table holds: "edges", "matrix", "adjacency-list", "molecules", "two-mode",
+            "upper-triangles", "lower-triangles", "upper-with-diagonal" or
+            "lower-with-diagonal".
+        header, decimal: Whether a table's first row holds names; its decimal mark.
+        source_column, target_column, weight: The columns of an edge's ends and weight.
+        graph, label, smiles: The columns of a row's graph, its class and its molecule.
+        node_label: The node value that holds node labels, in GraphML, GEXF, GML and JSON.
+        labels: A table (path, upload, DataFrame or dict) about the graphs, or about their
+            nodes.
+        skip_invalid: Leave out molecules that cannot be parsed, with a note.
+        repeats: What a pair that is listed several times weighs: the "mean" of its weights,
+            their "sum", or the "count" of its listings. In a window, it is by default the sum.
+        window, step: Cut a log into a graph for each window, such as "1D" or a number in the
+            file's own unit. With a shorter `step`, windows overlap.
+        time, dayfirst: The column of times, or of layers; whether 03/04/2020 is the third of
+            April.
+
+    Returns:
+        A `GraphSet`, whose `notes` say what was assumed or changed.
+
+    Example:
+        >>> file = mfd.Upload("edges.csv", b"graph,source,target\\nx,1,2\\nx,2,3\\ny,1,2")
+        >>> mfd.read_graphs(file).n_edges.tolist()
+        [2, 1]
     """
     options = Options(
         kind=kind,

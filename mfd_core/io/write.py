@@ -16,7 +16,21 @@ FORMATS = {"tu": ".zip", "graphml": ".graphml"}
 
 
 def write_graphs(graphs: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
-    """Write a TU zip ("tu") or one GraphML file ("graphml"). The extension gives the default."""
+    """Write graphs to one file, which reads back equal.
+
+    Parameters:
+        graphs: A collection, or what `as_graphs` takes.
+        path: Where to write.
+        format: "tu" or "graphml". By default the extension says which: .zip or .graphml.
+
+    Returns:
+        None.
+
+    Example:
+        >>> mfd.write_graphs(graphs, "families.zip")
+        >>> len(mfd.read_graphs("families.zip"))
+        120
+    """
     path = Path(path).expanduser()
     format = format or {suffix: name for name, suffix in FORMATS.items()}.get(path.suffix.lower())
     if format is None:

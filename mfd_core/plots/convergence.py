@@ -25,7 +25,20 @@ def convergence(runs: Mapping[str, Run], what: str = "distance", height: int = 2
 def moving_clouds(
     fit: Alignment, names: Any = ("first", "second"), run: int | None = None, height: int = 430
 ) -> go.Figure:
-    """Both clouds in the plane where they spread most, with a play button and a step slider."""
+    """Both clouds in the plane where they spread most, with a play button and a step slider.
+
+    Parameters:
+        fit: What `align` gave.
+        names: The two graphs' names.
+        run: Which start to play; by default the best.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.moving_clouds(mfd.align(graphs[0], graphs[1]))
+    """
     path = fit.runs[fit.best if run is None else run]
     fixed, moving = (cloud[:: -(-len(cloud) // 600)] for cloud in fit.factors)
     both = np.vstack([fixed, moving @ path.rotations[-1].T])

@@ -58,7 +58,18 @@ def node_trace(graphs: GraphSet, i: int, drawn: Layout, shift: float = 0.0) -> d
 
 
 def drawing(graphs: GraphSet, i: int = 0, height: int = 300) -> go.Figure:
-    """Graph `i`, with node labels as colours and weights as widths; a molecule as a molecule."""
+    """Graph `i`, with node labels as colours and weights as widths; a molecule as a molecule.
+
+    Parameters:
+        graphs, i: A collection, and the graph's position in it.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.drawing(graphs, 40)
+    """
     frame = {"visible": False, "range": [-1.12, 1.12]}
     axes = {"xaxis": frame, "yaxis": frame | {"scaleanchor": "x"}}
     if picture := molecule(graphs, i, 320):
@@ -128,8 +139,18 @@ def gallery(
 ) -> go.Figure:
     """Small drawings in a grid; a click reports the graph's number.
 
-    `codes`, one a graph of the collection, picks the colour of nodes without labels. A match of
-    the pattern `marked` is lit up.
+    Parameters:
+        graphs, chosen: A collection, and the positions to draw; by default the first 24.
+        captions: Text under each drawing; by default its number of nodes.
+        codes: One number a graph of the collection, which colours nodes without labels.
+        columns, cell: How many drawings stand in a row, and the height of one in pixels.
+        marked: A pattern, of which a match is lit up.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.gallery(graphs, [0, 30, 60])
     """
     chosen = np.arange(min(len(graphs), 24)) if chosen is None else np.asarray(chosen, int)
     rows, x, y = -(-len(chosen) // columns), *np.divmod(np.arange(len(chosen)), columns)[::-1]
@@ -169,7 +190,19 @@ def gallery(
 
 
 def adjacency(graphs: GraphSet, i: int = 0, height: int = 300, most: int = 200) -> go.Figure:
-    """Graph `i`'s adjacency matrix, averaged over blocks of nodes if it is large."""
+    """Graph `i`'s adjacency matrix, averaged over blocks of nodes if it is large.
+
+    Parameters:
+        graphs, i: A collection, and the graph's position in it.
+        height: In pixels.
+        most: The most rows to show.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.adjacency(graphs, 40)
+    """
     matrix = graphs.adjacency(i).tocoo()
     step = -(-matrix.shape[0] // most)
     size = -(-matrix.shape[0] // step)

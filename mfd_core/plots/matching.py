@@ -38,6 +38,16 @@ def matched_nodes(pair: GraphSet, found: NodeMatching, height: int = 380) -> go.
 
     The second drawing is turned to resemble the first, so that the lines cross little. A pair
     that scores nothing has no line.
+
+    Parameters:
+        pair, found: The two graphs, and what `match_nodes` gave for them.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.matched_nodes(graphs[:2], mfd.match_nodes(graphs[:2]))
     """
     return matched_in(pair, (0, 1), found, height)
 
@@ -129,7 +139,17 @@ def partition(
 ) -> go.Figure:
     """The nodes, coloured by their cell at one level of the learned tree or of the grid.
 
-    `marked` holds the number and name of up to two graphs, whose nodes stand out.
+    Parameters:
+        cloud: What `node_cloud` gave.
+        level, learned: The depth of the cells, and whether they are the tree's or the grid's.
+        marked: The number and name of up to two graphs, whose nodes stand out.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.partition(mfd.node_cloud(graphs[:10]), level=2)
     """
     cells = (cloud.learned if learned else cloud.grid)[:, level]
     shades = cells % len(style.PALETTE)
@@ -192,7 +212,19 @@ def _hover(tree: Hierarchy, vertices: np.ndarray) -> list[str]:
 
 def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figure:
     """The branches that two graphs' nodes take. Where there is room, a vertex that both graphs
-    reach shows its weight: the score of two nodes that part there."""
+    reach shows its weight: the score of two nodes that part there.
+
+    Parameters:
+        tree: The `hierarchy` of a result of `match_nodes`.
+        names: The two graphs' names.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.hierarchy(mfd.match_nodes(graphs[:2]).hierarchy)
+    """
     shown, notes = _top(tree, tree.levels.max())
     places = np.column_stack([_across(tree), tree.levels])
     children = np.flatnonzero(shown & (tree.parents >= 0))
@@ -227,7 +259,19 @@ def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figu
 def vertex_histograms(tree: Hierarchy, names: Any = SIDES, height: int = 300) -> go.Figure:
     """Each graph's count at every vertex times its gain, one upwards and one downwards, and the
     part that they share. Left out are vertices that gain nothing, and levels far below the last
-    one at which the graphs meet."""
+    one at which the graphs meet.
+
+    Parameters:
+        tree: The `hierarchy` of a result of `match_nodes`.
+        names: The two graphs' names.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.vertex_histograms(mfd.match_nodes(graphs[:2]).hierarchy)
+    """
     shown, notes = _top(tree, tree.levels[tree.counts.all(axis=1)].max(initial=1) + 1)
     order = np.lexsort((_across(tree), tree.levels))
     at = order[(shown & (tree.gains > 0))[order]]

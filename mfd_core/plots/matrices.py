@@ -48,7 +48,18 @@ def _pair_cells(names: np.ndarray, shown: np.ndarray, values: np.ndarray) -> dic
 
 
 def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Figure:
-    """The paper's table: drawings on both axes, each row's nearest (▼) and farthest (▲) marked."""
+    """The paper's table: drawings on both axes, each row's nearest (▼) and farthest (▲) marked.
+
+    Parameters:
+        graphs, distances: A few graphs, and their square matrix of distances.
+        title: It stands above the table.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.toy_table(graphs[:4], mfd.pairwise_distances(graphs[:4]))
+    """
     n = len(graphs)
     near, far = extremes(distances)
     rows, columns = np.divmod(np.arange(n * n), n)
@@ -172,7 +183,18 @@ def _dendrogram(tree: np.ndarray, reach: float) -> dict[str, Any]:
 
 
 def confusion(true: Any, found: Any, found_title: str = "cluster") -> go.Figure:
-    """How many graphs of each class went to each cluster or predicted class."""
+    """How many graphs of each class went to each cluster or predicted class.
+
+    Parameters:
+        true, found: Each graph's class, and its cluster or predicted class.
+        found_title: The title of the axis of `found`.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.confusion(graphs.labels, graphs.n_edges > 60)
+    """
     classes, groups, counts = contingency(true, found)
     trace = {"type": "heatmap", "z": counts, "colorscale": _CLEAR_TO_BLUE, "showscale": False}
     trace |= {"xgap": 2, "ygap": 2, "hovertemplate": "%{z} graphs<extra></extra>"}

@@ -32,7 +32,21 @@ def line(
     title: str = "MMFD line: g(G)",
     height: int = 140,
 ) -> go.Figure:
-    """One value a graph along a line. Height means nothing: it only spreads the points out."""
+    """One value a graph along a line. Height means nothing: it only spreads the points out.
+
+    Parameters:
+        values: One number a graph.
+        colours, names: A class or an amount for each graph, and its name.
+        selected: The positions of the graphs that stand out.
+        title: The title of the axis.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.line(mfd.mmfd_embedding(graphs), graphs.labels)
+    """
     traces, _, images = _traces(on_line(values), colours, names, selected, 6, (500, 30))
     across = style.axis(title, showgrid=True, automargin=False)
     across["title"] |= {"font": {"size": 12}, "standoff": 2}
@@ -75,7 +89,19 @@ def scatter_map(
 ) -> go.Figure:
     """Graphs on a map. Coincident graphs are one larger point, which shows their count.
 
-    A signpost is a graph's number, some words and a picture. `newcomers` are places and names.
+    Parameters:
+        places: (graphs, 2), as `graph_map` gives them.
+        colours, names: A class or an amount for each graph, and its name.
+        selected: The positions of the graphs that stand out.
+        signposts: For each, a graph's number, some words and a picture.
+        newcomers: The places and names of new graphs.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> figure = mfd.plots.scatter_map(mfd.graph_map(graphs), graphs.labels, graphs.names)
     """
     traces, notes, images = _traces(places, colours, names, selected, 8, (330, 330))
     span = float(np.ptp(places, axis=0).max()) or 1.0

@@ -13,7 +13,18 @@ if TYPE_CHECKING:
 
 
 def fold_scores(results: Mapping[str, "CrossValidation"]) -> go.Figure:
-    """One row a name: each fold's score, and their mean with its standard deviation."""
+    """One row a name: each fold's score, and their mean with its standard deviation.
+
+    Parameters:
+        results: Results of `cross_validate`, by name.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> result = mfd.cross_validate(graphs, method="size", folds=3)
+        >>> figure = mfd.plots.fold_scores({"Size only": result})
+    """
     traces, classes = [], all(result.task == "classification" for result in results.values())
     for row, (name, result) in enumerate(results.items()):
         scores = result.scores * (100 if classes else 1)
@@ -39,7 +50,19 @@ def fold_scores(results: Mapping[str, "CrossValidation"]) -> go.Figure:
 
 
 def predicted_amounts(result: "CrossValidation", height: int = 340) -> go.Figure:
-    """A regression's predictions against the truth. On the diagonal they are right."""
+    """A regression's predictions against the truth. On the diagonal they are right.
+
+    Parameters:
+        result: What `cross_validate` gave for an amount.
+        height: In pixels.
+
+    Returns:
+        A Plotly figure.
+
+    Example:
+        >>> result = mfd.cross_validate(graphs, graphs.n_edges, "size", folds=3)
+        >>> figure = mfd.plots.predicted_amounts(result)
+    """
     ends = [result.targets.min(), result.targets.max()]
     diagonal: dict[str, Any] = {
         "type": "scatter",

@@ -79,7 +79,7 @@ def _with_edge_labels(pattern: Pattern, labels: list[Any]) -> Pattern:
     return Pattern(pattern.labels, tuple((u, v, label) for (u, v, _), label in edges))
 
 
-def _of_formula(formula: str, node: str, digits: str, single: int | None) -> Pattern:
+def _of_formula(formula: str, node: str, digits: str, single: float | None) -> Pattern:
     """`node` matches a label, and `single` is the label of an edge that has a dash or no mark."""
     labels: list[str | None] = []
     edges: list[tuple[int, int, Any]] = []

@@ -18,10 +18,19 @@ from mfd_core.io.tables.numbers import typed
 
 
 def read_table(source: Any, *, header: bool | None = None) -> pd.DataFrame:
-    """A text table, Parquet or a workbook's first sheet, from a path, an `Upload` or an open file.
+    """Any other table, read with the same tolerance as one of graphs.
 
-    Columns of numbers become numbers; "007" and "NA" stay text. With `header=None`, the first
-    row gives the column names unless it looks like the rows below it.
+    Parameters:
+        source: A path, an `Upload` or an open file: text, Parquet or a workbook's first sheet.
+        header: Whether the first row holds names. By default it does, unless it looks like
+            data.
+
+    Returns:
+        A DataFrame. Columns of numbers become numbers; "007" and "NA" stay text.
+
+    Example:
+        >>> mfd.read_table(mfd.Upload("ages.csv", b"id;age\\n007;31\\n008;45"))["age"].tolist()
+        [31, 45]
     """
     name, data = _one_file(source)
     try:
