@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INPUTS := pyproject.toml requirements.txt
 
-.PHONY: run test lint results performance
+.PHONY: run test quick lint results performance
 
 run: .venv/for-run
 	$(BIN)/mfd-explorer $(ARGS)
 
 test: .venv/for-work
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# All but the browser tests and the slow ones.
+quick: .venv/for-work
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not browser and not slow" $(ARGS)
 
 lint: .venv/for-work
 	$(BIN)/ruff check

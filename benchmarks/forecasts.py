@@ -27,9 +27,9 @@ def report() -> str:
         ("80 of PROTEINS", dataset("PROTEINS")[::14], "gw", None),
     ):
         study = mfd.Study(graphs, method, landmarks=landmarks)
-        forecast = timed(study.forecast)[1]
+        forecast = timed(study._lens.seconds)[1]
         with warnings.catch_warnings(action="ignore"):
-            taken = timed(study.space)[0]
+            taken = timed(study._lens.space)[0]
         off = max(forecast / taken, taken / forecast)
         rows.append([f"`{method}`", name, seconds(forecast), multiple(off)])
     return section(

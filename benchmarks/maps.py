@@ -24,7 +24,7 @@ def _ours(graphs: Any, repeats: int) -> tuple[float, float, Any]:
     for _ in range(repeats):
         cache.clear()
         study = mfd.Study(graphs, "probe-mmfd", n_jobs=THREADS)
-        study.space()
+        study._lens.space()
         time, places = timed(study.map, clear=False)
         times.append(time)
     return min(times), np.nanmean(study.trust(places)), study
@@ -36,7 +36,7 @@ def report() -> str:
     rows = []
     for name in "PROTEINS", "NCI1", "DBLP_v1":
         time, kept, study = _ours(dataset(name), 2)
-        points = np.array(study.space().coordinates())
+        points = np.array(study._lens.space().coordinates())
         theirs, places = timed(lambda p=points: TSNE(n_jobs=THREADS).fit(p), clear=False)  # type: ignore[misc]
         other = np.nanmean(study.trust(np.asarray(places)))
         times = seconds(time), seconds(theirs), multiple(theirs / time)

@@ -1,9 +1,5 @@
-"""The public functions: short forms of a `Study`, with defaults that never depend on the data.
-
-Wherever `graphs` stands, a `GraphSet` or a list of NetworkX graphs, NumPy arrays or SciPy sparse
-matrices will do. `**settings` are the method's parameters; `methods()` lists them. `progress` is
-called with an object that has `stage`, `done`, `total`, `fraction` and `partial`, and cancels the
-call by returning True. `n_jobs` is the number of threads, all cores by default.
+"""The public functions. Those that answer a question are short forms of a `Study`, and choose as it
+does. The measurements each have a default method of their own, whose settings are a `Study`'s too.
 """
 
 from collections.abc import Sequence
@@ -12,36 +8,42 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mfd_core.analysis import clustering, mapping, node_matching
+from mfd_core.analysis import mapping, node_matching, two_graphs
+from mfd_core.analysis.clustering import Clustering
+from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.prediction.problem import Search
 from mfd_core.analysis.prediction.results import CrossValidation, Predictor
+from mfd_core.analysis.verdict import Verdict
 from mfd_core.analysis.why.explanation import Explanation
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs import cuts
 from mfd_core.graphs.convert import checked, concatenate, one_graph, positions_in
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.frames import as_graphs
-from mfd_core.learn import two_sample
-from mfd_core.learn.euclidean import euclidean
 from mfd_core.learn.scores import Scores, scores
 from mfd_core.method import registry
 from mfd_core.method.distances.mfd import alignment, models
-from mfd_core.method.distances.mfd.models import PublishedMfd
-from mfd_core.method.fitted import check_matrix_size
 from mfd_core.method.kernels.matching import NodeCloud, NodeMatching
 from mfd_core.method.model import Method
-from mfd_core.parameters import RANDOM_STATE, RANK
-from mfd_core.runtime import cache
-from mfd_core.runtime.sampling import sample
+from mfd_core.parameters import RANK
+from mfd_core.runtime.display import Values
 from mfd_core.runtime.work import Callback, Work
-from mfd_core.session.study import Study
+from mfd_core.session.docstrings import documented
+from mfd_core.session.study import Study, varied
 
 
 def methods() -> dict[str, Method]:
-    """Every method by name, with its `title`, `summary`, `kind` and `parameters`."""
+    """Every method by name.
+
+    Parameters: none.
+    Returns: for each its `title`, `summary`, `kind` and `parameters`.
+    Example:
+        >>> names = [each.name for each in mfd.methods()["mfd"].parameters]
+    """
     return dict(registry.METHODS)
 
 
+@documented
 def mmfd_embedding(
     graphs: Any,
     rank: int | None = None,
@@ -50,62 +52,57 @@ def mmfd_embedding(
     n_jobs: int | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """(N,) values of g = sqrt(1ᵀ|A|1) / n, whose differences are MMFD (Fan 2025, Theorem 2.4).
+    """g = sqrt(1ᵀ|A|1) / n, whose differences are MMFD (Fan 2025, Theorem 2.4).
 
-    Exact up to 16 nodes and within `tol=1e-4` relative beyond; `tol=0` forces the dense solver.
+    Returns: (N,) values, exact up to 16 nodes and within `tol=1e-4` relative beyond.
+    Example:
+        >>> exact = mfd.mmfd_embedding(graphs, tol=0)
     """
     return embed(graphs, "mmfd", rank=rank, progress=progress, n_jobs=n_jobs, **settings)[:, 0]
 
 
+@documented
 def embed(
     graphs: Any,
     method: str = "mmfd",
     *,
-    landmarks: int | str | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """(N, k) coordinates whose Euclidean distances are the method's, or close to them.
+    """Coordinates whose Euclidean distances are the method's, or close to them.
 
-    A method without an embedding of its own goes through classical or landmark MDS.
+    Returns: (N, k) coordinates; by classical or landmark MDS if the method has none of its own.
+    Example:
+        >>> points = mfd.embed(graphs, "probe-mmfd")
     """
-    study = Study.plain(graphs, method, settings, n_jobs, landmarks)
-    space = study.space(progress)
+    space = Lens(checked(graphs), method, settings, n_jobs).space(progress)
     warn(space.coordinate_caveats())
     return space.coordinates().copy()
 
 
+@documented
 def pairwise_distances(
     graphs: Any,
     other: Any = None,
     method: str = "mmfd",
     *,
-    landmarks: int | str | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """(N, N) distances, symmetric with a zero diagonal; or (N, M), fitted on `other`.
+    """The distances between graphs. They are exact, unless `landmarks` is a count or "auto".
 
-    With `landmarks`, a count or "auto", the distances are inferred from those to a few graphs.
+    Returns: (N, N) distances, symmetric with a zero diagonal; or (N, M).
+    Example:
+        >>> distances = mfd.pairwise_distances(graphs, method="mfd", rank=5)
     """
-    (left, right), work = _sides(graphs, other), Work(progress, n_jobs)
-    study = Study.plain(right or left, method, settings, n_jobs, landmarks)
-    fitted = study.fitted(progress)
-    if landmarks is None or fitted.method.has_embedding:
-        distances = cache.own(fitted.distances(left, right, work))
-        warn(fitted.caveats(left, right, work))
-        return distances
-    check_matrix_size(len(left), len(study.graphs))
-    if right is None:
-        space = study.space(progress)
-        return (
-            space.between(np.arange(len(left))) if space.points is None else euclidean(space.points)
-        )
-    return study.reach(left, progress)
+    left, right = _sides(graphs, other)
+    lens = Lens(right or left, method, settings, n_jobs)
+    return lens.distances(None, progress) if right is None else lens.distances_from(left, progress)
 
 
+@documented
 def kernel_matrix(
     graphs: Any,
     other: Any = None,
@@ -115,21 +112,24 @@ def kernel_matrix(
     n_jobs: int | None = None,
     **settings: Any,
 ) -> np.ndarray:
-    """(N, N) or (N, M) kernel values. For a distance D: exp(−D² / (5 · mean D)²)."""
-    (left, right), work = _sides(graphs, other), Work(progress, n_jobs)
-    fitted = Study.plain(right or left, method, settings, n_jobs).fitted(progress)
-    values = cache.own(fitted.kernel(left, right, work))
-    warn(fitted.caveats(left, right, work))
-    return values
+    """A kernel's values between graphs. For a distance D, those of exp(−D² / (5 · mean D)²).
+
+    Returns: (N, N) or (N, M) values.
+    Example:
+        >>> kernel = mfd.kernel_matrix(graphs, method="wl", rounds=2)
+    """
+    left, right = _sides(graphs, other)
+    return Lens(right or left, method, settings, n_jobs).kernel(left, right, progress)
 
 
+@documented
 def align(
     g1: Any,
     g2: Any,
     rank: int | None = 30,
-    beta: float = 0.1,
+    beta: float | None = None,
     rho: float = alignment.RHO.default,
-    max_iter: int = 10,
+    max_iter: int = models.MAX_ITER.default,
     tol: float = alignment.STEP_TOL.default,
     n_starts: int = alignment.STARTS.default,
     *,
@@ -139,103 +139,125 @@ def align(
 ) -> alignment.Alignment:
     """MFD between two graphs by Algorithm 2 of Fan 2025, with every step kept.
 
-    `rank` is d, `rho` ρ, `max_iter` T and `tol` ε. The first start is the identity on the
-    canonical factors, the second matches the clouds' principal axes, and the others are random.
+    Parameters:
+        g1: the graph whose cloud stays fixed.
+        g2: the graph whose cloud turns.
+        beta: β, the kernel's sharpness. None is 0.1, or what suits the scale of the weights.
+        rho: ρ, how strongly each step is held to the one before.
+        max_iter: T, the most steps.
+        tol: ε. A run stops when ‖ΔR‖ / √d falls below it.
+        n_starts: how many. The first is the identity, the second matches the clouds' axes.
+    Returns: the best run's `distance`, `rotation`, `history` and `steps`; `factors`; all `runs`.
+    Example:
+        >>> history = mfd.align(graphs[0], graphs[40]).history
     """
-    pair, work = concatenate([one_graph(g1, "g1"), one_graph(g2, "g2")]), Work(progress, n_jobs)
-    settings |= {"rank": rank, "beta": beta, "max_iter": max_iter, "solver": "algorithm-2"}
-    fitted = Study.plain(pair, "mfd", settings, n_jobs).fitted(progress)
-    assert isinstance(fitted.model, PublishedMfd)
-    rho, tol = alignment.RHO.check(rho), alignment.STEP_TOL.check(tol)
-    found = fitted.model.align(fitted.seen(pair), rho, tol, alignment.STARTS.check(n_starts), work)
-    warn(fitted.caveats(pair, None, work))
-    return found
+    pair = concatenate([one_graph(g1, "g1"), one_graph(g2, "g2")])
+    settings |= {"rank": rank, "max_iter": max_iter, "solver": "algorithm-2"}
+    lens = Lens(pair, "mfd", settings | ({} if beta is None else {"beta": beta}), n_jobs)
+    return two_graphs.aligned(lens, pair, progress, rho, tol, n_starts)
 
 
+@documented
 def cluster(
     graphs: Any,
-    n_clusters: int,
-    method: str = "mmfd-km",
+    n_clusters: int | None = None,
+    method: str | None = None,
+    algorithm: str | None = None,
     *,
-    landmarks: int | str | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
-) -> clustering.Clustering:
-    """Cluster graphs: `.labels` is (N,) and counts from 0.
+) -> Clustering:
+    """Cluster graphs. The paper's names "mmfd-km" and "mfd-kd" give a method and an algorithm.
 
-    "<method>-km" is k-means on the method's coordinates, and exact for MMFD. "mfd-kd" is Algorithm
-    3 of Fan 2025. A method's own name is the paper's spectral clustering, on the kernel
-    exp(−D² / (5 · mean D)²). `.separated` says whether a gap was found between the clusters;
-    without one they are slices of a continuum.
+    Returns: (N,) `labels` from 0, and the `method` and `algorithm`. `separated` says whether a gap
+        was found between the clusters; without one they are slices of a continuum.
+    Example:
+        >>> labels = mfd.cluster(graphs, 4).labels
     """
-    behind = clustering.look_up(method, clustering.methods_behind())
-    study = Study.plain(graphs, behind, settings, n_jobs, landmarks)
-    return study.cluster(clustering.N_CLUSTERS.check(n_clusters), method, progress=progress)
+    study = _study(graphs, method, n_jobs, settings)
+    return study.cluster(n_clusters, algorithm, progress=progress)
 
 
 def clustering_scores(true: Any, found: Any) -> Scores:
-    """ACC, NMI and ARI of the clusters `found` against the classes `true`, as fractions."""
+    """How well clusters agree with classes.
+
+    Parameters:
+        true: each graph's class.
+        found: each graph's cluster.
+    Returns: `acc`, `nmi` and `ari`, as fractions.
+    Example:
+        >>> ari = mfd.clustering_scores(graphs.labels, mfd.cluster(graphs, 4).labels).ari
+    """
     return scores(true, found)
 
 
+@documented
 def graph_map(
     graphs: Any,
-    method: str = "mmfd",
+    method: str | None = None,
     *,
-    kind: str = mapping.KIND.default,
-    perplexity: int = mapping.PERPLEXITY.default,
-    landmarks: int | str | None = None,
+    kind: str | None = None,
+    perplexity: int | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
-) -> np.ndarray:
-    """(N, 2) places on a "t-SNE" or "MDS" map. Graphs at distance 0 share a place."""
-    study = Study.plain(graphs, method, settings, n_jobs, landmarks)
-    return study.map(kind, perplexity, progress=progress)
+) -> mapping.Places:
+    """A map on which close graphs are alike. Graphs at distance 0 share a place.
+
+    Returns: (N, 2) places, with the `method` and `kind` that were used.
+    Example:
+        >>> figure = mfd.plots.scatter_map(mfd.graph_map(graphs), graphs.labels)
+    """
+    return _study(graphs, method, n_jobs, settings).map(kind, perplexity, progress=progress)
 
 
+@documented
 def outlier_scores(
     graphs: Any,
-    method: str = "mmfd",
+    method: str | None = None,
     *,
-    landmarks: int | str | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
-) -> np.ndarray:
-    """(N,) mean distances to the ten nearest graphs: high is odd."""
-    return Study.plain(graphs, method, settings, n_jobs, landmarks).outlier_scores(
-        progress=progress
-    )
+) -> Values:
+    """Each graph's mean distance to its ten nearest.
+
+    Returns: (N,) scores, with the `method`. High is odd.
+    Example:
+        >>> oddest = graphs.names[mfd.outlier_scores(graphs).argmax()]
+    """
+    return _study(graphs, method, n_jobs, settings).outlier_scores(progress=progress)
 
 
+@documented
 def two_sample_test(
     first: Any,
     second: Any,
-    method: str = "mmfd",
+    method: str | None = None,
     *,
     test: str = "permutation",
     n_permutations: int = 999,
-    random_state: int | None = 0,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
-) -> two_sample.Verdict:
-    """Whether two groups of graphs come from one distribution: `.p_value` and `.statistic`.
+) -> Verdict:
+    """Whether two groups of graphs come from one distribution: `Study.test` on both together.
 
-    "permutation" shuffles the groups under the energy statistic, and "paired-t" is the test of Fan
-    2025, appendix C.1. At most 1,000 graphs of each group are used.
+    Parameters:
+        first: one group of graphs.
+        second: the other.
+    Returns: the `p_value`, the `statistic` and the `method`.
+    Example:
+        >>> p = mfd.two_sample_test(graphs[:30], graphs[30:60]).p_value
     """
     groups = [checked(first), checked(second)]
-    groups = [group[sample(len(group), two_sample.MAX_GROUP)] for group in groups]
-    pooled, seed = concatenate(groups), RANDOM_STATE.check(random_state) or 0
-    distances = pairwise_distances(
-        pooled, None, method, progress=progress, n_jobs=n_jobs, **settings
-    )
-    return two_sample.verdict(distances, len(groups[0]), test, n_permutations, seed)
+    study = Study(concatenate(groups), method, n_jobs=n_jobs, **settings)
+    is_first = np.arange(len(study.graphs)) < len(groups[0])
+    return study.test(is_first, test=test, n_permutations=n_permutations, progress=progress)
 
 
+@documented
 def explain(
     graphs: Any,
     group: Any,
@@ -245,30 +267,32 @@ def explain(
     progress: Callback | None = None,
     n_jobs: int | None = None,
 ) -> Explanation:
-    """What sets a group apart: `.summary`, `.patterns`, `.edges`, `.nodes` and `.columns`.
+    """What sets a group apart from the rest, or from another. docs/explaining.md has the tests.
 
-    `group` is a mask, or an array or a column of amounts. `against` is a mask, by default of the
-    rest. Patterns are connected induced subgraphs of up to six nodes, with their labels. They are
-    tested among graphs of one size (Cochran–Mantel–Haenszel) and corrected by permutation. Where
-    graphs share their nodes, each pair's weight is regressed on the group. Both are adjusted for
-    the columns in `adjust`. See docs/explaining.md.
+    Returns: a `summary`, and the tables `patterns`, `edges`, `nodes`, `columns` and `statistics`.
+    Example:
+        >>> summary = mfd.explain(graphs, {"class": "Geometric"}).summary
     """
-    study = graphs if isinstance(graphs, Study) else Study.plain(graphs, "mmfd", {}, n_jobs)
-    return study.explain(group, against, adjust, progress=progress)
+    return _study(graphs, None, n_jobs, {}).explain(group, against, adjust, progress=progress)
 
 
+@documented
 def find(
     graphs: Any, pattern: Any, *, progress: Callback | None = None, n_jobs: int | None = None
 ) -> np.ndarray:
-    """The positions of the graphs that contain a NetworkX graph, or SMARTS for molecules.
+    """Search by structure. A search that reaches its limit warns.
 
     A "label" on a node or an edge must match; without one, any does. A match may have further
     edges, unless `pattern.graph["induced"]` is set, as it is in the patterns that `explain` gives.
-    Text such as "1-2-3-1, 3-4:O" is a pattern too. A search that reaches its limit warns.
+
+    Returns: the positions of the graphs that contain the pattern.
+    Example:
+        >>> with_triangles = graphs[mfd.find(graphs, "1-2-3-1")]
     """
-    return Study.plain(graphs, "mmfd", {}, n_jobs).find(pattern, progress=progress)
+    return _study(graphs, None, n_jobs, {}).find(pattern, progress=progress)
 
 
+@documented
 def split(
     network: Any,
     by: str = "ego",
@@ -282,43 +306,52 @@ def split(
     repeats: str | None = None,
     progress: Callback | None = None,
 ) -> GraphSet:
-    """A collection from one network. docs/one-network.md has the details.
+    """Cut one network into many graphs. docs/one-network.md has the details.
 
-    network: one graph, or a DataFrame with a row for each edge.
-    by: "ego", "communities" or "components"; or for a network that was read from a log, "time" or
-        the name of a column of layers.
-    radius, sample: an ego network's reach in steps, and how many centres to take at random.
-    window, step, time, dayfirst, repeats: as for `read_graphs`. By default a window is suggested.
+    Parameters:
+        network: one graph, or a DataFrame with a row for each edge.
+        by: "ego", "communities" or "components"; for a log also "time", or a column of layers.
+        radius: an ego network's reach in steps.
+        sample: how many centres to take at random.
+        window, step, time, dayfirst, repeats: as for `read_graphs`. A window is suggested.
+    Returns: the collection.
+    Example:
+        >>> egos = mfd.split(graphs[0], by="ego")
     """
-    if isinstance(network, pd.DataFrame):
-        network = as_graphs(network)
+    network = as_graphs(network) if isinstance(network, pd.DataFrame) else network
+    cut: dict[str, Any] = {"window": window, "step": step, "time": time, "dayfirst": dayfirst}
     return cuts.split(
-        network,
-        by,
-        radius=radius,
-        sample=sample,
-        window=window,
-        step=step,
-        time=time,
-        dayfirst=dayfirst,
-        repeats=repeats,
-        progress=progress,
+        network, by, radius=radius, sample=sample, repeats=repeats, progress=progress, **cut
     )
 
 
+@documented
 def attribute_graphs(graphs: Any, **settings: Any) -> GraphSet:
-    """The augmented graphs that `attributes="append"` compares; node j's twin is node n + j.
+    """The augmented graphs that `attributes="append"` compares.
 
-    It takes `bandwidth`, `neighbors` and `tie_weight`.
+    Parameters:
+        settings: `bandwidth`, `neighbors` and `tie_weight`.
+    Returns: graphs in which node j's twin is node n + j.
+    Example:
+        >>> doubled = mfd.attribute_graphs(mfd.builtin_graphs("coloured"))
     """
-    return Study.plain(graphs, "mmfd", settings | {"attributes": "append"}).seen()
+    graphs = checked(graphs)
+    seen = Lens(graphs, "mmfd", settings | {"attributes": "append"}, None).fitted().seen(graphs)
+    return seen.replace(names=graphs.names, labels=graphs.labels, title=graphs.title)
 
 
+@documented
 def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
-    """A β that suits the scale of the edge weights, so that MFD's kernel is not saturated."""
+    """A β that suits the scale of the edge weights, so that MFD's kernel is not saturated.
+
+    Returns: one of 1, 2 and 5 times a power of ten.
+    Example:
+        >>> beta = mfd.suggest_beta(graphs)
+    """
     return models.suggest_beta(checked(graphs), RANK.check(rank), Work())
 
 
+@documented
 def match_nodes(
     graphs: Any,
     first: int = 0,
@@ -334,12 +367,19 @@ def match_nodes(
     Pyramid match pairs nodes only on a joint grid, so that is used: the total is the kernel's
     value with `joint_grid=True`. "mfd-emd" has no hierarchy, and splits nodes if the graphs differ
     in size; with `attributes="append"`, what it moves to or from attribute graphs is left out.
+
+    Parameters:
+        method: "e-oa", "e-oa-sp", "pyramid-match" or "mfd-emd".
+    Returns: the `pairs` of nodes and their `scores`; under a kernel also `levels` and `hierarchy`.
+    Example:
+        >>> pairs = mfd.match_nodes(graphs, 0, 1).pairs
     """
-    study = Study.plain(graphs, node_matching.METHOD.check(method), settings, n_jobs)
-    pair = study.graphs[positions_in(study.graphs, [first, second])]
-    return node_matching.match(study.fitted(progress), pair, Work(progress, n_jobs))
+    lens = Lens(checked(graphs), node_matching.METHOD.check(method), settings, n_jobs)
+    pair = lens.graphs[positions_in(lens.graphs, [first, second])]
+    return node_matching.match(lens.fitted(progress), pair, lens.work(progress))
 
 
+@documented
 def node_cloud(
     graphs: Any,
     method: str = "e-oa",
@@ -350,65 +390,81 @@ def node_cloud(
     n_jobs: int | None = None,
     **settings: Any,
 ) -> NodeCloud:
-    """A fixed sample of `max_points` nodes, and all nodes of the graphs in `include`, to draw."""
-    study = Study.plain(graphs, node_matching.KERNEL.check(method), settings, n_jobs)
-    chosen = positions_in(study.graphs, include)
-    return node_matching.cloud(study.fitted(progress), chosen, max_points, Work(progress, n_jobs))
+    """A fixed sample of the collection's nodes, to draw.
+
+    Parameters:
+        method: "e-oa", "e-oa-sp" or "pyramid-match".
+        include: the positions of graphs whose nodes are added.
+        max_points: the size of the sample.
+    Returns: the `points` in the plane, and their cells at each level: `grid` and `learned`.
+    Example:
+        >>> figure = mfd.plots.partition(mfd.node_cloud(graphs), level=2)
+    """
+    lens = Lens(checked(graphs), node_matching.KERNEL.check(method), settings, n_jobs)
+    chosen = positions_in(lens.graphs, include)
+    return node_matching.cloud(lens.fitted(progress), chosen, max_points, lens.work(progress))
 
 
+@documented
 def cross_validate(
     graphs: Any,
     targets: Any = None,
-    method: str = "probe-mmfd",
+    method: str | None = None,
     *,
     groups: Any = None,
     folds: int | str | Sequence[Sequence[int]] = 10,
     search: Search = None,
     task: str | None = None,
-    random_state: int | None = 0,
+    C: float | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> CrossValidation:
-    """Nested cross-validation of an SVM, or for amounts an SVR, on `method`.
+    """Nested cross-validation of an SVM, or for amounts an SVR.
 
-    `targets` and `groups` are one value a graph or the name of a column. Targets default to the
-    labels, and graphs without one are left out. A group is never split between folds. `folds` is a
-    number, the positions to test in each fold, or the name of a column that says "train" and
-    "test". `task` overrides the guess from the targets.
+    In each fold the method is fitted on the training graphs alone. Inner folds then choose C and a
+    distance's kernel. Documents also take the methods "tf-idf", "centroid" and "random-oa". If
+    `progress` cancels, the `Cancelled` exception carries the result of the finished folds.
 
-    In each fold the method is fitted on the training graphs alone. Inner folds then choose C, the
-    kernel of a distance, and the settings in `search`: a dict of lists, or True for a small grid
-    that suits the method. Documents also take the methods "tf-idf", "centroid" and "random-oa".
-
-    If `progress` cancels, the `Cancelled` exception carries the result of the finished folds.
+    Returns: the `mean` and `spread` of the folds' `scores`, the `predictions` and the `method`.
+    Example:
+        >>> accuracy = mfd.cross_validate(graphs, folds=3).mean
     """
-    penalty = settings.pop("C", None)
-    study = Study.plain(graphs, method, settings | {"random_state": random_state}, n_jobs)
-    return study.cross_validate(
-        targets, groups=groups, folds=folds, search=search, task=task, C=penalty, progress=progress
+    return _study(graphs, method, n_jobs, settings).cross_validate(
+        targets, groups=groups, folds=folds, search=search, task=task, C=C, progress=progress
     )
 
 
+@documented
 def fit_predictor(
     graphs: Any,
     targets: Any = None,
-    method: str = "probe-mmfd",
+    method: str | None = None,
     *,
     groups: Any = None,
     search: Search = None,
     task: str | None = None,
-    random_state: int | None = 0,
+    C: float | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
 ) -> Predictor:
-    """Train on all graphs that have a target, as `cross_validate` does within one fold."""
-    penalty = settings.pop("C", None)
-    study = Study.plain(graphs, method, settings | {"random_state": random_state}, n_jobs)
-    return study.fit_predictor(
-        targets, groups=groups, search=search, task=task, C=penalty, progress=progress
+    """Train on all graphs that have a target, as `cross_validate` does within one fold.
+
+    Returns: a model with `predict(graphs)`, the `method`, and what the inner folds have `chosen`.
+    Example:
+        >>> classes = mfd.fit_predictor(graphs[::2]).predict(graphs[1::2])
+    """
+    return _study(graphs, method, n_jobs, settings).fit_predictor(
+        targets, groups=groups, search=search, task=task, C=C, progress=progress
     )
+
+
+def _study(graphs: Any, method: str | None, n_jobs: int | None, settings: dict[str, Any]) -> Study:
+    """A study that is given in place of graphs keeps its method, unless another is named."""
+    if isinstance(graphs, Study) and method is None:
+        return varied(graphs, n_jobs=n_jobs, **settings) if settings or n_jobs else graphs
+    return Study(graphs, method, n_jobs=n_jobs, **settings)
 
 
 def _sides(graphs: Any, other: Any) -> tuple[GraphSet, GraphSet | None]:

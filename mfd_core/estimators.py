@@ -17,19 +17,21 @@ from sklearn.base import (
 from sklearn.utils.validation import check_is_fitted
 
 from mfd_core.analysis import clustering
+from mfd_core.analysis.lens import Lens
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.convert import checked
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn.euclidean import euclidean
 from mfd_core.method import registry
 from mfd_core.runtime.work import Work
+from mfd_core.session.docstrings import documented
 from mfd_core.session.study import Study
 
 
 class _GraphEstimator(BaseEstimator):
     """The method's settings are attributes, like the named parameters. `fit` checks them."""
 
-    def __init__(self, method: str, n_jobs: int | None, settings: dict[str, Any]) -> None:
+    def __init__(self, method: str | None, n_jobs: int | None, settings: dict[str, Any]) -> None:
         self.method = method
         self.n_jobs = n_jobs
         self.__dict__.update(settings)
@@ -47,7 +49,7 @@ class _GraphEstimator(BaseEstimator):
         return {k: v for k, v in vars(self).items() if k not in named and "_" not in (k[0], k[-1])}
 
     def _fit(self, X: Any) -> None:
-        self.fitted_ = Study.plain(X, self.method, self._settings, self.n_jobs).fitted()
+        self.fitted_ = Lens(checked(X), self.method, self._settings, self.n_jobs).fitted()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -59,8 +61,16 @@ class _GraphEstimator(BaseEstimator):
         return Work(n_jobs=self.n_jobs)
 
 
+@documented
 class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _GraphEstimator):
-    """Graphs to (N, k) coordinates, for a method that has an embedding."""
+    """Graphs to coordinates.
+
+    Parameters:
+        method: the name of a method that has an embedding.
+    Returns: a transformer whose `transform` gives (N, k) coordinates.
+    Example:
+        >>> points = mfd.GraphEmbedding().fit_transform(graphs)
+    """
 
     def __init__(
         self, method: str = "probe-mmfd", *, n_jobs: int | None = None, **settings: Any
@@ -68,7 +78,7 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _GraphEs
         super().__init__(method, n_jobs, settings)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        if not registry.lookup(self.method).has_embedding:
+        if not registry.lookup(str(self.method)).has_embedding:
             raise InputError(f"{self.method!r} has no embedding. Use GraphKernel.")
         self._fit(X)
         return self
@@ -85,10 +95,13 @@ class GraphEmbedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _GraphEs
         return self.fitted_.embedding(self.fitted_.graphs[0]).shape[1]
 
 
+@documented
 class GraphKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _GraphEstimator):
     """Graphs to their kernel values with the training graphs, for `SVC(kernel="precomputed")`.
 
-    A distance gives its Gaussian, with γ from the training graphs.
+    Returns: a transformer. A distance gives its Gaussian, with γ from the training graphs.
+    Example:
+        >>> kernel = mfd.GraphKernel("wl").fit(graphs[::2]).transform(graphs[1::2])
     """
 
     def __init__(self, method: str = "e-oa", *, n_jobs: int | None = None, **settings: Any) -> None:
@@ -113,33 +126,34 @@ class GraphKernel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _GraphEstim
         return values
 
 
+@documented
 class GraphClustering(ClusterMixin, _GraphEstimator):
     """`cluster` as an estimator.
 
-    `predict` gives a new graph the cluster of the nearest centre after k-means on an embedding,
-    and otherwise that of the nearest training graph.
+    Returns: an estimator that has `labels_` and `method_` after `fit`. `predict` gives a new graph
+        the nearest centre after k-means on an embedding, and else its nearest graph's cluster.
+    Example:
+        >>> labels = mfd.GraphClustering(4).fit_predict(graphs)
     """
 
     def __init__(
         self,
-        n_clusters: int = 2,
-        method: str = "mmfd-km",
+        n_clusters: int | None = None,
+        method: str | None = None,
+        algorithm: str | None = None,
         *,
         n_jobs: int | None = None,
         **settings: Any,
     ) -> None:
         super().__init__(method, n_jobs, settings)
-        self.n_clusters = n_clusters
+        self.n_clusters, self.algorithm = n_clusters, algorithm
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        settings = self._settings
-        landmarks = settings.pop("landmarks", None)
-        method = clustering.look_up(self.method, clustering.methods_behind())
-        study = Study.plain(X, method, settings, self.n_jobs, landmarks)
-        count = clustering.N_CLUSTERS.check(self.n_clusters)
-        self.labels_ = study.cluster(count, self.method).labels
-        self.graphs_, self.fitted_ = study.graphs, study.fitted()
-        way = clustering.algorithms_for(method)[self.method]
+        study = Study(X, self.method, n_jobs=self.n_jobs, **self._settings)
+        clusters = study.cluster(self.n_clusters, self.algorithm)
+        self.labels_, self.method_ = clusters.labels, clusters.method
+        self.graphs_, self.fitted_ = study.graphs, study._lens.fitted()
+        way = clustering.algorithm_named(clusters.algorithm, study.method)
         self._by_centres = way.has_centres and self.fitted_.method.has_embedding
         return self
 

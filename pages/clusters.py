@@ -1,10 +1,8 @@
 import streamlit as st
 
-from mfd_core.datasets.built_in import BUILT_IN
-from mfd_core.session import scripts
-from mfd_core.session.selection import as_mask
+from mfd_core.session.specs import BUILT_IN
 from pages.components.screens import answer, arrival, cluster_details, exploring
-from pages.components.state import dataset, jobs
+from pages.components.state import asking, dataset
 from pages.components.text import plain
 from pages.components.views import cutting, map_view, selecting
 from pages.components.widgets import code, method, peek, shell, sidebar
@@ -33,9 +31,9 @@ with canvas:
     exploring.histograms(state, chosen)
 with beside, st.container(key="answer"):
     if not len(chosen):
-        st.markdown(plain(study.verdict(state.clusters)))
-    profiles = jobs.run(study.describe, state.clusters)
-    explained = answer.panel(state, chosen, profiles)
+        st.markdown(plain(asking.read(state.clusters.in_words)))
+    profiles = asking.ask(study.describe, state.clusters, shown=False)
+    answer.panel(state, chosen, profiles)
     cluster_details.scores(state)
 below = st.container()
 peek.serve(graphs, selecting.marked(graphs))
@@ -47,12 +45,10 @@ if look.axes:
 else:
     with picture:
         mapped = map_view.mapped_study(study)
-lines = scripts.clusters(study, state.clusters, mapped, *look.map_choice, chosen.tolist())
 with below:
     cluster_details.details(state, chosen, profiles)
-    code.offer(
-        study, lines + (scripts.explanation(as_mask(chosen, len(graphs))) if explained else [])
-    )
 if mapped:
     with picture:
         exploring.the_map(state, mapped, look, chosen, profiles, place)
+with below:
+    code.offer()

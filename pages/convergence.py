@@ -1,49 +1,64 @@
 import pandas as pd
 import streamlit as st
 
-from mfd_core.method.distances.mfd.alignment import RHO
 from mfd_core.plots.convergence import convergence, moving_clouds
-from mfd_core.session import scripts
-from pages.components.views import aligning
-from pages.components.widgets import code, controls, shell, show, sidebar
+from mfd_core.session.specs import ALIGNED_NODES, RHO
+from pages.components.state import asking, view
+from pages.components.widgets import code, controls, method, shell, show, sidebar
 
 shell.begin("Convergence", "MFD turns one graph's cloud of points until it best fits the other's.")
-study = aligning.panel(sidebar.data())
+study = method.panel(sidebar.data(), "mfd", without=("landmarks",))
 pair = controls.pair(study.graphs)
+two = study.graphs[list(pair)]
 with st.sidebar:
     rhos = controls.several(
         "rho", RHO.label, RHO.values, (1e-4, 1.0, 10.0), help=RHO.help, show="{:g}".format
     )
+method.allow_among(study, list(pair))
+
+# A start that was picked for one pair says nothing about the next.
+if view.get("start_of", str(pair)) != str(pair):
+    view.drop("start", "start_of")
+if view.get("start"):
+    view.put("start_of", pair)
 
 animation, side = st.columns(2)
 with animation:
-    aligned = aligning.of(study, pair)
-    fit, others = aligned.fit(), [aligned.fit(rho) for rho in rhos]
+    fit = asking.ask(study.align, *pair)
+    others = {rho: asking.ask(study.align, *pair, rho, shown=False) for rho in rhos}
+ends = asking.read(fit.ends)
 with side, st.container(horizontal=True, vertical_alignment="center"):
+    help = "The pair's distance on every page. Each start ends at a local optimum of its own."
+    st.metric("MFD, as in the table", f"{fit.distance:.4f}", width="content", help=help)
+    starts = {"table": f"The table's: {ends.index[fit.best]} → {fit.distance:.4f}"}
+    for i, (kind, end) in enumerate(ends.items()):
+        if not (fit.compiled and i == fit.best):
+            starts[str(i)] = f"{i + 1}: {kind} → {end:.4f}"
     help = (
-        "Every start ends at a local optimum, and the lowest is shown. Tables and maps use a "
-        "faster solver with other starts, so on large graphs their value can differ."
+        "The numbered starts are those of the paper's Algorithm 2, which uses the identity alone."
     )
-    label = f"MFD, the best of {len(fit.runs)} starts"
-    st.metric(label, f"{fit.distance:.4f}", width="content", help=help)
-    kinds = ["identity", "matched axes", *["random"] * len(fit.runs)]
-    start = controls.choose(
-        "start",
-        "Start shown",
-        range(len(fit.runs)),
-        fit.best,
-        help="The best is shown first. The paper starts from the identity alone.",
-        show=lambda i: f"{i + 1}: {kinds[i]} → {fit.runs[i].history[-1]:.4f}",
+    chosen = controls.choose(
+        "start", "Start shown", starts, "table", help=help, show=starts.__getitem__
     )
+start = fit.best if chosen == "table" else int(chosen)
 with animation:
-    show.chart(moving_clouds(fit, aligned.two.names, start), "clouds")
-    st.caption(
+    show.chart(moving_clouds(fit, two.names, start), "clouds")
+    words = [
         "Each point is a node, placed so that linked nodes lie close. The picture is the plane in "
         "which the points spread most; the distance uses every dimension."
-    )
+    ]
+    if fit.compiled:
+        words.append("The table's run is the compiled solver's. The others are Algorithm 2's.")
+    if fit.compiled and two.n_nodes.max() > ALIGNED_NODES:
+        words.append(f"Those use at most {ALIGNED_NODES} nodes of a graph.")
+    st.caption(" ".join(words))
 
-runs = {f"ρ = {rho:g}": other.runs[start] for rho, other in zip(rhos, others, strict=True)}
-runs = runs or {f"ρ = {RHO.default:g}": fit.runs[start]}
+# The compiled solver has no ρ. Beside it stands Algorithm 2 from the same start, the matched axes.
+damped = 1 if fit.compiled and start == fit.best else start
+runs = {f"ρ = {rho:g}": other.runs[damped] for rho, other in others.items()}
+runs = runs or {f"ρ = {RHO.default:g}": fit.runs[damped]}
+if damped != fit.best or f"ρ = {RHO.default:g}" not in runs:
+    runs = {"the table's": fit.runs[fit.best]} | runs
 with side:
     show.chart(convergence(runs, "distance", 190), "distance")
     for column, what in zip(st.columns(2), ("objective", "change"), strict=True):
@@ -52,4 +67,4 @@ with side:
 show.download_table(
     lambda: pd.concat(run.table().assign(run=name) for name, run in runs.items()), "convergence"
 )
-code.offer(study, [*aligned.code(), *scripts.convergence(pair, aligned.settings, start, rhos)])
+code.offer()

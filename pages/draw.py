@@ -1,11 +1,14 @@
+import numpy as np
 import streamlit as st
 
 from mfd_core import Study
-from mfd_core.datasets import sketch
 from mfd_core.plots import matrices
+from mfd_core.session.code import drawing_lines
+from mfd_core.session.files import sketch
+from mfd_core.session.source import Source
 from pages.components.state import dataset, history
 from pages.components.views import editor, matrix_view
-from pages.components.widgets import controls, method, shell, show, sidebar
+from pages.components.widgets import code, controls, method, shell, show, sidebar
 
 shell.begin("Draw", "Change a graph by hand, and watch its distances to the others move.")
 sidebar.data()
@@ -31,15 +34,16 @@ sheet, tables = st.columns(2, gap="medium")
 with sheet:
     editor.sheet(sketches, i)
     editor.edge_list(sketches, i)
-right = method.panel(Study(graphs), "mfd")
+right = method.panel(Study(Source(graphs, tuple(drawing_lines("graphs", graphs)))), "mfd")
 with tables:
     found = {}
-    for study in method.as_left(right, "mmfd", right), right:
-        found[study.method] = matrix_view.distances(method.compared(study, sampling=False))
-        figure = matrices.toy_table(graphs, found[study.method], study.title)
+    for study in method.as_left(right, "mmfd"), right:
+        found[study.method] = matrix_view.distances(study, np.arange(len(graphs)))
+        figure = matrices.toy_table(graphs, found[study.method], method.title_of(study.method))
         show.chart(figure.update_layout(height=105 + 44 * len(graphs)), study.method)
     st.caption(matrix_view.LEGEND)
     with st.expander("Download the tables", icon=":material/download:"):
         for name, distances in found.items():
             st.caption(method.title_of(name))
             matrix_view.downloads(graphs, distances, name)
+code.offer()

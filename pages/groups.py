@@ -1,11 +1,9 @@
 import streamlit as st
 
-from mfd_core.analysis.groups import named_groups, opponents
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM
-from mfd_core.graphs.columns import outcomes
-from mfd_core.session import scripts
+from mfd_core.session.answers import MADE_FROM_THEM
+from mfd_core.session.facts import named_groups, opponents, outcomes
 from pages.components.screens import testing
-from pages.components.state import dataset, jobs
+from pages.components.state import asking, dataset, jobs
 from pages.components.text import plain
 from pages.components.views import why
 from pages.components.widgets import code, controls, method, shell, sidebar
@@ -41,18 +39,16 @@ with right:
     help = "Substructures, edges and nodes are compared among graphs that agree in these columns."
     options = [name for name in outcomes(graphs) if name != group.column]
     adjust = controls.several("adjust", "Adjust for", options, (), help=help)
-ours, theirs = group.members, others[second]
-if not len(theirs):
+other = others[second]
+if other is not None and set(other.members) <= set(group.members):
     st.info("Every graph of the second group is in the first. Pick groups that differ.")
     shell.stop()
 
-lines = testing.tests(study, ours, theirs)
-contrast = group.against(theirs, len(graphs))
-if isinstance(contrast[0], str):
+sides = group.against(other)
+testing.tests(study, sides)
+if isinstance(sides[0], str):
     st.caption(f"Below, {plain(group.column)} counts as an amount, and not just by halves.")
-found = jobs.run(study.explain, *contrast, adjust)
-lines += scripts.explanation(*contrast, adjust)
-why.in_full(graphs, found.without(graphs, group.column), (first, second))
+why.in_full(graphs, asking.ask(study.explain, *sides, adjust=adjust), (first, second))
 if group.column is None:
     st.caption(MADE_FROM_THEM)
-code.offer(study, lines)
+code.offer()

@@ -1,4 +1,3 @@
-from mfd_core.session import scripts
 from pages.components.screens import auditing
 from pages.components.widgets import code, method, shell, sidebar
 
@@ -6,6 +5,6 @@ shell.begin("Inspect", "What to know about these graphs before you trust a resul
 study = method.compared(method.panel(sidebar.data()))
 auditing.findings(study)
 auditing.associations(study)
-column = auditing.cliffs(study)
+auditing.cliffs(study)
 auditing.oddest(study)
-code.offer(study, scripts.inspection(auditing.ODDEST, column))
+code.offer()

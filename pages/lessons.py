@@ -1,4 +1,5 @@
-from pages.components.screens.lessons import LESSONS, stage
+from mfd_core.session.lessons import LESSONS
+from pages.components.screens import stage
 from pages.components.widgets import shell
 
 shell.begin("Lessons", "Eleven ideas in twenty minutes. The address reopens exactly what you see.")

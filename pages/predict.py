@@ -1,4 +1,3 @@
-from mfd_core.session import scripts
 from pages.components.screens.predicting import from_graphs, from_texts, results, running
 from pages.components.widgets import code, controls, shell
 
@@ -15,5 +14,5 @@ found = running.cross_validate(asked, studies)
 results.scores(studies, found, running.on_split(asked, studies))
 name = results.details(studies[0].graphs, found, asked.noun)
 study = next(each for each in studies if each.method == name)
-lines = scripts.prediction(studies, asked.options, asked.folds, asked.split, study)
-code.offer(study, [*lines, *running.label_new(asked, study)])
+running.label_new(asked, study)
+code.offer()

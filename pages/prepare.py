@@ -1,9 +1,8 @@
 import streamlit as st
 
 import mfd_core as mfd
-from mfd_core.session import scripts
 from pages.components.screens import preparing
-from pages.components.state import history, jobs
+from pages.components.state import asking, history
 from pages.components.widgets import code, controls, method, shell, sidebar
 
 shell.begin("Prepare", "Thin out or rescale the graphs before they are compared.")
@@ -21,8 +20,7 @@ with form:
         history.change(["prepare", arguments], data.steps)
         st.rerun()
 with picture:
-    preparing.preview(data.graphs, jobs.run(mfd.prepare, data.graphs, **arguments))
+    preparing.preview(data.graphs, asking.ask(mfd.prepare, data.graphs, **arguments))
 with st.sidebar:
-    study = method.as_left(data, "mfd")
-    preparing.sharpness(study)
-code.offer(study, scripts.preparation(study, arguments))
+    preparing.sharpness(method.as_left(data, "mfd"))
+code.offer()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from mfd_core.session import scripts
+import mfd_core as mfd
 from pages.components.screens import querying
 from pages.components.views import map_view
 from pages.components.widgets import code, method, shell, show, sidebar
@@ -21,13 +21,13 @@ with status:
     state = method.clustered(data, **changes or {})
 with st.sidebar.expander("Map settings"):
     map_choice = map_view.pick_map()
-if state.study.one_dimensional:  # MDS leaves the line straight.
+if mfd.methods()[state.study.method].one_dimensional:  # MDS leaves the line straight.
     map_choice = "MDS", map_choice[1]
 if new is None or changes is None:
     shell.stop()
 
 with reply:
-    found = querying.result(state, new.graphs, i, map_choice)
+    found = querying.result(state, new, i, map_choice)
 querying.neighbours(state, found, i)
 show.table(found.table(), "new-graphs")
-code.offer(state.study, [*new.code, *scripts.query(state.clusters, *map_choice, i)])
+code.offer()

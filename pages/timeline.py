@@ -1,10 +1,9 @@
 import streamlit as st
 
-from mfd_core.analysis.timeline import SHAPE, WHO, ordered_columns
-from mfd_core.analysis.why.places import have_places
-from mfd_core.session import scripts
+from mfd_core.session.answers import SHAPE, WHO
+from mfd_core.session.facts import have_places, ordered_columns
 from pages.components.screens import over_time
-from pages.components.state import history, jobs
+from pages.components.state import asking, history, jobs
 from pages.components.text import plain
 from pages.components.views import cutting
 from pages.components.widgets import code, controls, method, shell, sidebar
@@ -34,8 +33,8 @@ with toolbar:
         help = "People who regroup into teams of the same size change no shape."
         look = {"help": help, "style": "buttons"}
         ask = controls.choose("ask", "What changed?", words, "both", show=words.__getitem__, **look)
-found = jobs.run(state.study.timeline, by, ask)
+found = asking.ask(state.study.timeline, by, ask)
 st.markdown(plain(found.summary))
 over_time.curves(state, found)
-lines = over_time.details(state, found, ask)
-code.offer(state.study, [*scripts.timeline(by, ask), *lines])
+over_time.details(state, found, ask)
+code.offer()

@@ -49,6 +49,14 @@ def page():
     return Page()
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name == "browser":
+            item.add_marker(pytest.mark.browser)
+        elif "data_dir" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("MFD_FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):

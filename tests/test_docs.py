@@ -1,9 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
+import inspect
 import re
 from pathlib import Path
 
 import networkx as nx
+import pytest
 
 import mfd_core as mfd
 from mfd_core.method import registry
@@ -56,3 +59,45 @@ def test_a_longer_name_does_not_document_a_shorter_one():
         "clustering_scores",
         "Study",
     }
+
+
+def test_a_study_has_its_documented_members_only():
+    manual = (ROOT / "docs" / "api.md").read_text("utf-8")
+    listed = manual[manual.index("## A study") : manual.index("## In a notebook")]
+    heads = re.sub(r"(?m)^(\|[^|]*)\|.*", r"\1", listed)
+    study = mfd.Study(mfd.builtin_graphs("toy-stars"))
+    study.cluster()
+    public = {name for name in dir(study) if not name.startswith("_")}
+    assert public <= set(re.findall(r"`(?:Study)?\.(\w+)[`(]", heads)) and "cluster" in public
+
+
+PUBLIC = {name: getattr(mfd, name) for name in mfd.__all__ if name != "plots"}
+PUBLIC |= {f"plots.{name}": getattr(mfd.plots, name) for name in mfd.plots.__all__}
+PUBLIC |= {
+    f"Study.{name}": member
+    for name, member in inspect.getmembers(mfd.Study, callable)
+    if not name.startswith("_")
+}
+del PUBLIC["InputError"], PUBLIC["Cancelled"]  # These are caught, and not called.
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_public_docstring_names_its_arguments_and_its_example_runs(name, tmp_path, monkeypatch):
+    text = inspect.getdoc(PUBLIC[name])
+    described = text[text.index("Parameters:") : text.index("Returns:")]
+    for argument in inspect.signature(PUBLIC[name]).parameters.keys() - {"self"}:
+        assert re.search(rf"\b{argument}\b[\w, ]*:", described), argument
+    monkeypatch.chdir(tmp_path)
+    graphs = mfd.builtin_graphs("families")
+    known = {"mfd": mfd, "graphs": graphs, "study": mfd.Study(graphs)}
+    example = doctest.DocTestParser().get_doctest(text, known, name, None, 0)
+    assert example.examples and not doctest.DocTestRunner().run(example).failed
+
+
+@pytest.mark.slow
+def test_the_released_manuals_examples_run(data_dir, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "MUTAG.zip", "ENZYMES.zip":
+        (tmp_path / name).symlink_to(data_dir / "tu" / name)
+    ran = run_example("tests/fixtures/manual-0.1.md")
+    assert ran["result"].mean > 0.7 and len(ran["timeline"].changes) == 1

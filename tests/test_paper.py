@@ -74,5 +74,6 @@ def test_table_10_edit_distances_are_exact():
 )
 def test_clustering_accuracy(dataset, name, method, settings, least):
     graphs = dataset(name)
-    labels = mfd.cluster(graphs, 2, method, **settings).labels
+    algorithm = None if "-k" in method else "spectral"
+    labels = mfd.cluster(graphs, 2, method, algorithm, **settings).labels
     assert round(100 * mfd.clustering_scores(graphs.labels, labels).acc, 2) >= least

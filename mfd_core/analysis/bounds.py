@@ -1,11 +1,14 @@
 """Theorems 2.5 and 2.6 of Fan 2025: how far noise or a low rank can move MMFD, and does."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime.display import Result
 from mfd_core.runtime.work import Work
 from mfd_core.spectral.bases import TIE
 from mfd_core.spectral.factors import self_looped
@@ -25,6 +28,20 @@ class Bound:
     measured: np.ndarray
     bound: np.ndarray | None
     failures: tuple[str, ...]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        bound = {} if self.bound is None else {"bound": self.bound}
+        return pd.DataFrame({"level": self.levels, "measured change": self.measured, **bound})
+
+
+@dataclass(frozen=True, repr=False)
+class Bounds(Result):
+    noise: Bound
+    rank: Bound
+
+    def _facts(self) -> dict[str, Any]:
+        return {name: " ".join(each.failures) or "bounded" for name, each in vars(self).items()}
 
 
 def under_noise(pair: GraphSet, work: Work, trials: int = 5) -> Bound:

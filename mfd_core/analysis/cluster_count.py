@@ -1,20 +1,23 @@
 """How many clusters the distances support. Classes play no part."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.analysis.space import Space
 from mfd_core.learn.euclidean import euclidean
 from mfd_core.learn.scores import adjusted_rand, silhouette
 from mfd_core.runtime import cache
+from mfd_core.runtime.display import Result
 
 #: No two graphs count as nearer than this share of the mean distance.
 BLUR = 0.2
 
 
-@dataclass(frozen=True)
-class Suggestion:
+@dataclass(frozen=True, repr=False)
+class Suggestion(Result):
     """Ward's clustering of up to 500 graphs' coordinates, for each K in `counts`."""
 
     counts: np.ndarray
@@ -26,6 +29,13 @@ class Suggestion:
     def best(self) -> int:
         merit = np.maximum(self.silhouette, 0) * self.stability
         return int(self.counts[np.argmax(merit)]) if len(merit) else 2
+
+    def table(self) -> pd.DataFrame:
+        merits = {"silhouette": self.silhouette, "stability": self.stability}
+        return pd.DataFrame({"K": self.counts, **merits})
+
+    def _facts(self) -> dict[str, Any]:
+        return {"best": self.best}
 
 
 def suggest_count(space: Space, most: int = 10) -> Suggestion:

@@ -1,11 +1,12 @@
 """The clustering methods: k-means on coordinates, MFD-KD, and spectral clustering."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
+from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, Space
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.graphset import GraphSet
@@ -20,10 +21,9 @@ from mfd_core.method.model import Method
 from mfd_core.parameters import Parameter
 from mfd_core.runtime import cache
 from mfd_core.runtime.display import Result
-from mfd_core.runtime.work import Work
+from mfd_core.runtime.work import Callback, Work
 from mfd_core.spectral.sums import mean_factor_norms
 
-T = TypeVar("T")
 N_CLUSTERS = Parameter("n_clusters", "Clusters K", "How many groups to form.", 2, "int", low=1)
 MAX_PRINTED = 12
 
@@ -44,8 +44,11 @@ class Clustering(Result):
     #: MFD-KD only: (N, K) MFD from each graph to each centre; sort a column for its nearest graphs.
     centre_distances: np.ndarray | None = None
     #: What was asked for.
+    method: str = ""
     algorithm: str = ""
     n_clusters: int = 0
+    #: What the method cannot see, to say if it finds no gap.
+    blind_to: str = ""
     #: For each cluster a number, which it shares with those that no gap parts from it.
     islands: np.ndarray = field(default_factory=lambda: np.zeros(1, int))
 
@@ -59,7 +62,8 @@ class Clustering(Result):
         if len(self.islands) == 1:
             return "All the graphs are in one group."
         if not self.separated:
-            return "No gap was found between these groups: they are slices of a continuum."
+            said = "No gap was found between these groups: they are slices of a continuum."
+            return f"{said} {self.blind_to}".strip()
         joined = [np.flatnonzero(self.islands == k) + 1 for k in range(self.islands.max() + 1)]
         runs = [f"{', '.join(map(str, run[:-1]))} and {run[-1]}" for run in joined if len(run) > 1]
         if not runs:
@@ -71,7 +75,8 @@ class Clustering(Result):
 
     def _facts(self) -> dict[str, Any]:
         sizes = np.bincount(self.labels).tolist()
-        rows: dict[str, Any] = {"algorithm": self.algorithm, "graphs": len(self.labels)}
+        rows: dict[str, Any] = {"method": self.method, "algorithm": self.algorithm}
+        rows["graphs"] = len(self.labels)
         rows["separated"] = "yes" if self.separated else "no gap was found"
         rows |= {f"with label {k}": size for k, size in enumerate(sizes[:MAX_PRINTED])}
         if len(sizes) > MAX_PRINTED:
@@ -83,8 +88,9 @@ class Clustering(Result):
 
 @dataclass(frozen=True)
 class Algorithm:
-    """One way of clustering. Its name is the method's name and the suffix."""
+    """One way of clustering. The paper, and workspaces, add its suffix to the method's name."""
 
+    name: str
     suffix: str
     title: str
     suits: Callable[[Method], bool]
@@ -107,7 +113,7 @@ def _spectral(space: Space, n_clusters: int, seed: int) -> np.ndarray:
 
 def _k_distributions(fitted: Fitted, n_clusters: int, seed: int, work: Work) -> Clustering:
     """Centres start from k-means on the mean factors; labels are k-means on distances to them."""
-    assert isinstance(fitted.model, Mfd)
+    compiled = Mfd(**vars(fitted.model))  # Whichever solver the pairs have, centres need this one.
     graphs = fitted.seen(fitted.graphs)
     line = mean_factor_norms(graphs, None, 1e-4, work)
     first = k_means(line[:, None], n_clusters, seed)
@@ -115,7 +121,7 @@ def _k_distributions(fitted: Fitted, n_clusters: int, seed: int, work: Work) -> 
     seeds = [part[np.argmin(abs(line[part] - line[part].mean()))] for part in members]
     # Graphs that MMFD cannot tell apart may still differ under MFD.
     seeds += [*np.random.default_rng(seed).permutation(len(graphs))[: n_clusters - len(seeds)]]
-    centres = fit_centres(fitted.model, graphs, np.array(seeds), work)
+    centres = fit_centres(compiled, graphs, np.array(seeds), work)
     labels = _by_size(k_means(centres.distances, n_clusters, seed), graphs)
     from scipy.optimize import linear_sum_assignment
 
@@ -127,51 +133,62 @@ def _k_distributions(fitted: Fitted, n_clusters: int, seed: int, work: Work) -> 
 
 #: Best first.
 ALGORITHMS = (
-    Algorithm("-km", "k-means", lambda method: True, _k_means, has_centres=True),
-    Algorithm("", "Spectral", lambda method: True, _spectral),
-    Algorithm("-kd", "K-distributions", lambda method: method in MFD, on_fitted=_k_distributions),
+    Algorithm("k-means", "-km", "k-means", lambda method: True, _k_means, has_centres=True),
+    Algorithm("spectral", "", "Spectral", lambda method: True, _spectral),
+    Algorithm(
+        "k-distributions", "-kd", "K-distributions", MFD.__contains__, None, _k_distributions
+    ),
 )
 
 
 def algorithms_for(method: str) -> dict[str, Algorithm]:
+    """Those that suit a method, by the paper's names for them."""
     entry = registry.lookup(method)
     return {method + way.suffix: way for way in ALGORITHMS if way.suits(entry)}
 
 
-def methods_behind() -> dict[str, str]:
-    """For each algorithm's name, the method that it rests on."""
-    return {name: method for method in registry.METHODS for name in algorithms_for(method)}
+def parts_of(name: Any) -> tuple[Any, str | None]:
+    """The method and the algorithm in a name such as "mmfd-km". Most names hold no algorithm."""
+    for way in ALGORITHMS:
+        if way.suffix and isinstance(name, str) and name.endswith(way.suffix):
+            method = name.removesuffix(way.suffix)
+            return method, algorithm_named(way.name, method).name
+    return name, None
 
 
-def look_up(algorithm: Any, known: Mapping[str, T]) -> T:
-    if not isinstance(algorithm, str) or algorithm not in known:
-        raise InputError(f"There is no clustering method {algorithm!r}. Use: {', '.join(known)}.")
-    return known[algorithm]
+def algorithm_named(name: Any, method: str) -> Algorithm:
+    ways = algorithms_for(method)
+    for in_paper, way in ways.items():
+        if isinstance(name, str) and name in (way.name, in_paper):
+            return way
+    names = ", ".join(repr(way.name) for way in ways.values())
+    raise InputError(f"{method} has no clustering algorithm {name!r}. Use: {names}.")
 
 
-def cluster(
-    on: Space | Fitted, algorithm: str, n_clusters: int, seed: int, work: Work
-) -> Clustering:
-    """`on` is what the algorithm needs. The result is shared through the cache."""
-    fitted = on.fitted if isinstance(on, Space) else on
-    way = algorithms_for(fitted.name)[algorithm]
+def under(lens: Lens, way: Algorithm, n_clusters: int, progress: Callback | None) -> Clustering:
+    """The result is shared through the cache."""
+    graphs, work, n_clusters = lens.graphs, lens.work(progress), N_CLUSTERS.check(n_clusters)
+    if n_clusters > len(graphs):
+        raise InputError(f"n_clusters is {n_clusters}, but there are only {len(graphs)} graphs.")
+    on = lens.space(progress) if way.on_space else lens.fitted(progress)
+    if isinstance(on, Fitted):
+        warn(on.caveats(graphs, None, work))
 
     def compute() -> Clustering:
         if way.on_fitted:
-            return way.on_fitted(fitted, n_clusters, seed, work)
+            return way.on_fitted(lens.fitted(), n_clusters, lens.seed, work)
         assert way.on_space and isinstance(on, Space)
         error = on.landmarks.error if on.landmarks else None
         with work.heeding("Clustering"):
-            labels = _by_size(way.on_space(on, n_clusters, seed), fitted.graphs)
+            labels = _by_size(way.on_space(on, n_clusters, lens.seed), graphs)
             return Clustering(labels, error, islands=islands(on.coordinates(), labels))
 
-    found = cache.remember(("clusters", on.key, algorithm, n_clusters, seed), compute)
-    if (formed := found.labels.max() + 1) < n_clusters:
-        title = fitted.method.title
-        warn(
-            [f"Too few graphs differ under {title} for {n_clusters} clusters: there are {formed}."]
-        )
-    return replace(found, algorithm=algorithm, n_clusters=n_clusters)
+    clusters = cache.remember(("clusters", on.key, way.name, n_clusters, lens.seed), compute)
+    if (formed := clusters.labels.max() + 1) < n_clusters:
+        few = f"Too few graphs differ under {lens.entry.title} for {n_clusters} clusters"
+        warn([f"{few}: there are {formed}."])
+    asked: dict[str, Any] = {"method": lens.method, "algorithm": way.name, "n_clusters": n_clusters}
+    return replace(clusters, blind_to=lens.blind_to, **asked)
 
 
 def _by_size(labels: np.ndarray, graphs: GraphSet) -> np.ndarray:

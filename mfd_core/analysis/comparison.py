@@ -17,12 +17,12 @@ AGREEMENT = "same as now (ARI)"
 Changes = Mapping[str, dict[str, Any]]
 
 
-def rank_agreement(matrices: Mapping[str, np.ndarray]) -> pd.DataFrame:
+def rank_agreement(matrices: Mapping[str, Any]) -> pd.DataFrame:
     """Spearman's correlation between methods, over all pairs of graphs. NaN if one is constant."""
     columns = {
         # Rounded, so that equal distances tie whatever their last digits.
         name: np.round(matrix[np.triu_indices(len(matrix), 1)] / (matrix.max() or 1), 9)
-        for name, matrix in matrices.items()
+        for name, matrix in zip(matrices, map(np.asarray, matrices.values()), strict=True)
     }
     return pd.DataFrame(columns).corr("spearman")
 

@@ -10,6 +10,7 @@ from mfd_core.learn import maps, neighbours, tsne
 from mfd_core.parameters import Parameter
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import digest_of
+from mfd_core.runtime.display import Values
 from mfd_core.runtime.sampling import sample
 from mfd_core.runtime.work import Work
 
@@ -47,6 +48,13 @@ class Map:
     kind: str
     #: The graphs that the layout was fitted on, if not all. Only saved maps have any.
     mapped: np.ndarray | None = None
+
+
+class Places(Values):
+    """A `Map` as users get it: an (N, 2) array."""
+
+    kind: str
+    mapped: np.ndarray | None
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.space import Space
+from mfd_core.analysis.why.places import have_places
 from mfd_core.errors import InputError
 from mfd_core.graphs import columns
 from mfd_core.graphs.graphset import GraphSet
@@ -18,7 +20,7 @@ from mfd_core.learn import changes
 from mfd_core.runtime import cache
 from mfd_core.runtime.display import Result
 from mfd_core.runtime.sampling import sample
-from mfd_core.runtime.work import Work
+from mfd_core.runtime.work import Callback, Work
 
 SHAPE, WHO = "shape", "who"
 QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom"}
@@ -61,6 +63,11 @@ class Timeline(Result):
         """The positions in the regimes before and after one of `changes`, counting from 0."""
         regimes = np.split(self.order, np.flatnonzero(np.isin(self.order, self.changes)))
         return regimes[change], regimes[change + 1]
+
+    def contrast(self, graphs: GraphSet, change: int) -> list[dict[str, list[Any]]]:
+        """The `group` and `against` of `explain`: the regimes after and before a change."""
+        values = columns.per_graph(graphs, "by", self.by)
+        return [{self.by: pd.unique(values[side]).tolist()} for side in self.sides(change)[::-1]]
 
     def in_size(self, graphs: GraphSet, change: int) -> str:
         """How large the graphs are on both sides of a change."""
@@ -112,11 +119,25 @@ def _clock(values: np.ndarray, name: str) -> Clock:
     return clock_of(pa.array(pd.Series(values).astype("string"), pa.string()), name)
 
 
-def timeline_of(spaces: Mapping[str, Space], by: str, work: Work) -> Timeline:
-    """`spaces` has the distances for each of `QUESTIONS` that is asked."""
-    graphs = next(iter(spaces.values())).fitted.graphs
+def method_for(question: str, lens: Lens) -> str:
+    """The method that answers one of `QUESTIONS`: the study's own, if that can."""
+    if (question == WHO) == lens.matches_nodes:
+        return lens.method
+    return "edges" if question == WHO else "probe-mmfd"
+
+
+def under(lens: Lens, by: str, ask: str | None, progress: Callback | None) -> Timeline:
+    graphs, own = lens.graphs, WHO if lens.matches_nodes else SHAPE
+    if ask is None:
+        ask = "both" if lens.left_open and have_places(graphs) else own
+    if ask not in ("both", *QUESTIONS):
+        raise InputError(f'ask must be "shape", "who" or "both", not {ask!r}.')
+    spaces = {}
+    for question in QUESTIONS if ask == "both" else [ask]:
+        other = Lens(graphs, method_for(question, lens), {}, lens.n_jobs)
+        spaces[question] = (lens if question == own else other).space(progress)
     key = "timeline", graphs.digest, by, *((name, space.key) for name, space in spaces.items())
-    return cache.remember(key, lambda: _timeline(graphs, spaces, by, work))
+    return cache.remember(key, lambda: _timeline(graphs, spaces, by, lens.work(progress)))
 
 
 def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work) -> Timeline:

@@ -1,6 +1,7 @@
 """The commands that run without a browser. They write CSV or NPY, and report on standard error."""
 
 import argparse
+import codecs
 import inspect
 import sys
 import warnings
@@ -13,8 +14,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from mfd_core import api
-from mfd_core.analysis import clustering
-from mfd_core.analysis.summary import assignments, matrix_table, scores_table
+from mfd_core.analysis.clustering import ALGORITHMS
+from mfd_core.analysis.summary import assignments, matrix_table
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
@@ -25,7 +26,8 @@ from mfd_core.method import registry
 from mfd_core.runtime import writing
 from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
 from mfd_core.runtime.remote import on_scheduler
-from mfd_core.runtime.work import Progress
+from mfd_core.runtime.work import Callback, Progress
+from mfd_core.session.study import Study
 
 ABOUT = {
     "cluster": "Write each graph's cluster, counting from 0.",
@@ -55,12 +57,13 @@ def run(command: str, arguments: list[str]) -> None:
         _say(note)
     bar = _Bar(given.quiet)
     with warnings.catch_warnings(record=True) as caught, on_scheduler(given.scheduler), bar.bar:
-        values = _compute(command, graphs, given, settings | {"progress": bar.show})
+        values = _compute(command, graphs, given, settings, bar.show)
     for warning in caught:
         _say(warning.message)
     if output is None:
+        # As bytes: on Windows, text would get other line ends and the console's encoding.
         for piece in _csv(command, graphs, values):
-            sys.stdout.write(piece.decode("utf-8-sig"))
+            sys.stdout.buffer.write(piece.removeprefix(codecs.BOM_UTF8))
         return
     with writing.replacing(output) as file:
         if output.suffix.lower() == ".npy":
@@ -84,21 +87,27 @@ def _check_output(output: Path, inputs: list[str]) -> None:
 
 
 def _compute(
-    command: str, graphs: GraphSet, given: argparse.Namespace, settings: dict[str, Any]
+    command: str,
+    graphs: GraphSet,
+    given: argparse.Namespace,
+    settings: dict[str, Any],
+    progress: Callback,
 ) -> np.ndarray:
     if command == "distances":
-        return api.pairwise_distances(graphs, method=given.method, **settings)
+        return api.pairwise_distances(graphs, method=given.method, progress=progress, **settings)
     if command == "embed":
-        return api.embed(graphs, given.method, **settings)
-    found = api.cluster(graphs, given.clusters, given.method, **settings)
+        return api.embed(graphs, given.method, progress=progress, **settings)
+    study = Study(graphs, given.method, **settings)
+    found = study.cluster(given.clusters, given.algorithm, progress=progress)
+    _say(f"Method: {study.method}, by {found.algorithm}. {study.reason}")
     if found.landmark_error is not None:
         _say(
             f"Distances were inferred from landmarks, with an error of {found.landmark_error:.1%}."
         )
     _say(found.in_words())
     if has_classes(graphs.labels):
-        rows = scores_table(graphs, found).to_dict("records")
-        for name, row in zip((given.method, "size alone", "largest class"), rows, strict=True):
+        rows = study.scores(found).to_dict("records")
+        for name, row in zip((study.method, "size alone", "largest class"), rows, strict=True):
             _say(f"{name}: " + ", ".join(f"{k.upper()} {v:.2%}" for k, v in row.items()))
     return found.labels
 
@@ -117,11 +126,13 @@ def _parser(command: str) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="files, folders or archives")
     add("-o", "--output", help="a .csv or .npy file; default: CSV on standard output")
-    methods = list(registry.METHODS)
+    names = ", ".join(registry.METHODS)
     if command == "cluster":
-        add("-k", "--clusters", "--n-clusters", type=int, required=True, help="how many")
-        methods = list(clustering.methods_behind())
-    add("--method", default=methods[0], help=f"{', '.join(methods)}; default: %(default)s")
+        add("-k", "--clusters", type=int, help="how many; default: as the data suggests")
+        add("--method", help=f"{names}, or mmfd-km or mfd-kd; default: chosen from the data")
+        add("--algorithm", choices=[way.name for way in ALGORITHMS], help="default: k-means")
+    else:
+        add("--method", default="mmfd", help=f"{names}; default: %(default)s")
     optional: dict[str, Any] = {"type": _value, "default": argparse.SUPPRESS}
     for name, parameter in registry.SHARED.items():
         add(f"--{name.replace('_', '-')}", help=parameter.help, **optional)
@@ -173,7 +184,7 @@ class _Bar:
         self.bar = tqdm(
             total=100,
             desc="Starting",
-            disable=quiet,
+            disable=quiet or None,  # None: wherever standard error is no terminal.
             leave=False,
             bar_format=shape,
             miniters=0,  # Else it learns from a quick stage to sleep through a slow one.

@@ -18,7 +18,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.session import environment, selection, steps, workspace
-from mfd_core.session.study import Study
+from mfd_core.session.study import Study, workspace_of
 
 STARTUP_SECONDS = 120
 #: The server ends when its input does, and so never outlives this process, however that ends.
@@ -53,7 +53,7 @@ class App:
     """A server in a process of its own, on localhost. It works on a copy of the study."""
 
     def __init__(self, study: Study) -> None:
-        self._study, self._view = study, study.as_workspace().view
+        self._study, self._view = study, workspace_of(study).view
         self._shown_in: int | None = None
         scratch = tempfile.TemporaryDirectory(prefix="mfd-explorer-")
         folder = Path(scratch.name)

@@ -47,8 +47,10 @@ def label_word(graphs: GraphSet) -> str:
     return "value" if is_amount(graphs.labels) else "class"
 
 
-def label_in_words(graphs: GraphSet, i: int) -> str:
-    """Such as "class 2" or "value 0.0132". It is empty where there are no labels."""
+def label_in_words(graphs: GraphSet, i: int, column: str = "") -> str:
+    """Such as "class 2" or "value 0.0132", or the same for a column. Without either it is empty."""
+    if column in graphs.columns:
+        return f"{column} {shown(graphs.columns[column][i])}"
     return "" if graphs.labels is None else f"{label_word(graphs)} {shown(graphs.labels[i])}"
 
 
@@ -69,10 +71,16 @@ def everything(graphs: GraphSet) -> dict[str, np.ndarray]:
 
 
 def outcomes(graphs: GraphSet) -> list[str]:
-    """The names of the classes and amounts, the labels' first. A split is not one."""
-    found = everything(graphs)
-    names = [k for k, x in found.items() if (has_classes(x) or is_amount(x)) and not parts_in(x)]
-    return sorted(names, key=lambda name: not same(found[name], graphs.labels))
+    """The names of the classes and amounts. A split is not one.
+
+    First comes the one that every page opens on: the labels, or else the last column of numbers,
+    which is where tables put what was measured.
+    """
+    own = everything(graphs)
+    names = [k for k, x in own.items() if (has_classes(x) or is_amount(x)) and not parts_in(x)]
+    main = [name for name in names if same(own[name], graphs.labels)][:1]
+    main = main or [name for name in names if own[name].dtype.kind in "iuf"][-1:]
+    return list(dict.fromkeys([*main, *names]))
 
 
 def same(values: np.ndarray, labels: np.ndarray | None) -> bool:

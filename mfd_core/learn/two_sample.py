@@ -1,12 +1,11 @@
 """Tests of whether two groups come from one distribution, from their items' distances."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.parameters import Parameter
-from mfd_core.runtime.display import Result
 
 TEST = Parameter(
     "test",
@@ -19,18 +18,16 @@ TEST = Parameter(
 PERMUTATIONS = Parameter(
     "n_permutations", "Shuffles", "How often the groups are shuffled.", 999, "int", low=1
 )
-MAX_GROUP = 1000
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict(Result):
+class Outcome(NamedTuple):
     p_value: float
     statistic: float
     #: The statistic under each shuffle; or for the t-test, each triple's difference.
     draws: np.ndarray
 
 
-def verdict(distances: np.ndarray, first: int, test: str, shuffles: int, seed: int) -> Verdict:
+def outcome(distances: np.ndarray, first: int, test: str, shuffles: int, seed: int) -> Outcome:
     """The first group is the first `first` rows of `distances`, and the second is the others."""
     random = np.random.default_rng(seed)
     if TEST.check(test) == "paired-t":
@@ -40,7 +37,7 @@ def verdict(distances: np.ndarray, first: int, test: str, shuffles: int, seed: i
 
 def _permutation(
     distances: np.ndarray, first: int, shuffles: int, random: np.random.Generator
-) -> Verdict:
+) -> Outcome:
     """The energy statistic: twice the mean distance between the groups, less the means within."""
     n = len(distances)
     sides = np.where(np.arange(n) < first, 1 / first, -1 / (n - first))
@@ -50,10 +47,10 @@ def _permutation(
         draws.append(-(shuffled @ distances * shuffled).sum(axis=1))
     null = np.concatenate(draws)
     as_large = int((null >= statistic - 1e-12 * distances.max()).sum())
-    return Verdict((1 + as_large) / (1 + shuffles), statistic, null)
+    return Outcome((1 + as_large) / (1 + shuffles), statistic, null)
 
 
-def _paired(distances: np.ndarray, first: int, random: np.random.Generator) -> Verdict:
+def _paired(distances: np.ndarray, first: int, random: np.random.Generator) -> Outcome:
     """Is an item of the first group as near to one of the second as to another of its own?
 
     Both distances share that item, so the test is paired; no item is in two triples, so the
@@ -69,4 +66,4 @@ def _paired(distances: np.ndarray, first: int, random: np.random.Generator) -> V
     gaps = distances[anchors, others] - distances[anchors, same]
     error = gaps.std(ddof=1) / np.sqrt(count) + 1e-12 * distances.max() + 1e-300
     statistic = float(gaps.mean() / error)
-    return Verdict(float(2 * t.sf(abs(statistic), count - 1)), statistic, gaps)
+    return Outcome(float(2 * t.sf(abs(statistic), count - 1)), statistic, gaps)

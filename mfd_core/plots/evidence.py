@@ -85,10 +85,12 @@ def cloud(evidence: Cloud, height: int = HEIGHT) -> go.Figure:
 
 
 def cliff_pairs(graphs: GraphSet, cliffs: pd.DataFrame) -> go.Figure:
-    """Rows of `Study.cliffs`, two pairs abreast, with each graph's value under it."""
+    """Rows of `Study.cliffs`, two pairs abreast, with each graph's value under it. A click
+    reports the row, since a graph may be in several."""
     values = cliffs[["first value", "second value"]].to_numpy().ravel()
     chosen = cliffs[["first", "second"]].to_numpy().ravel()
     picture = gallery(graphs, chosen, list(map(shown, values)), columns=4, cell=210)
+    picture.data[-1].customdata = [[place // 2] for place in range(len(chosen))]
     rule = {"type": "line", "x0": 1.5, "x1": 1.5, "y0": 0, "y1": 1, "yref": "paper"}
     return picture.update_layout(shapes=[rule | {"line": {"color": GREY, "width": 1}}])
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from mfd_core.analysis.ordering import OrderedMatrix
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn.scores import contingency
 from mfd_core.plots import style
+from mfd_core.plots.ordering import OrderedMatrix
 from mfd_core.plots.style import FAR, GREY, NEAR, Colouring, axis, colour, figure, text
 from mfd_core.plots.thumbnails import thumbnail
 

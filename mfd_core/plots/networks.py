@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy import sparse
 
-from mfd_core.analysis.roles import Painted
+from mfd_core.analysis import roles
 from mfd_core.analysis.why.places import LEVEL, Places
 from mfd_core.graphs.graphset import GraphSet, graph_of_node
 from mfd_core.graphs.layout import Layout, by_edges, layout
@@ -136,8 +136,9 @@ def film(graphs: GraphSet, order: np.ndarray) -> go.Figure:
     return result
 
 
-def with_roles(painted: Painted, colours: Colouring) -> go.Figure:
+def with_roles(egos: GraphSet, colours: Colouring) -> go.Figure:
     """The whole network, each node in its ego network's colour. A click reports that graph."""
+    painted = roles.painted(egos)
     network = painted.network
     drawn: Layout = layout(network, MAX_PAINTED)
     assert network.node_names is not None

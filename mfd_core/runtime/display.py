@@ -1,7 +1,7 @@
 """How results print: as a short table of facts, in a terminal and in a notebook."""
 
 import html
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -28,6 +28,24 @@ class Result:
 
     def _rows(self) -> list[tuple[str, str]]:
         return [(name, _brief(value)) for name, value in self._facts().items() if value is not None]
+
+
+class Values(np.ndarray):
+    """An array that says which `method` gave it. What is computed from it is a plain array."""
+
+    method: str | None = None
+
+    @classmethod
+    def of(cls, values: np.ndarray, method: str, **more: Any) -> Self:
+        own = np.array(values).view(cls)
+        vars(own).update(more, method=method)
+        return own
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self)) + (f"  # under {self.method}" if self.method else "")
 
 
 def _brief(value: Any) -> str:

@@ -5,15 +5,19 @@ A view comes from outside, so an entry that is not valid counts as absent.
 
 import contextlib
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from mfd_core.analysis import defaults, mapping
-from mfd_core.analysis.space import check_landmarks
+from mfd_core.analysis import clustering, defaults, mapping
+from mfd_core.analysis.lens import Lens
+from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, check_landmarks
 from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method import registry
 from mfd_core.parameters import RANDOM_STATE, Parameter
+from mfd_core.session import steps
+from mfd_core.session.source import Source
 
 View = Mapping[str, str]
 _WORDS = {"None": None, "True": True, "False": False}
@@ -69,27 +73,30 @@ def settings_in(view: View, method: str, graphs: GraphSet) -> dict[str, Any]:
             settings[spec.name] = value
     if seed := value_in(view, f"{method}.{RANDOM_STATE.name}", RANDOM_STATE):
         settings.setdefault(RANDOM_STATE.name, seed)
-    return settings
-
-
-def landmarks_in(view: View, method: str, graphs: GraphSet) -> dict[str, Any]:
     text = view.get("landmarks", "")
     if defaults.may_use_landmarks(method, graphs):
         with contextlib.suppress(ValueError):
-            value = int(text) if text.isdecimal() else _WORDS.get(text, text)
-            return {"landmarks": check_landmarks(value)}
-    return {}
+            count = int(text) if text.isdecimal() else _WORDS.get(text, text)
+            settings["landmarks"] = check_landmarks(count)
+    return settings
 
 
-def entries_for(method: str, settings: Mapping[str, Any], landmarks: Any) -> dict[str, str]:
+def algorithm_in(view: View, method: str) -> str:
+    ways = clustering.algorithms_for(method)
+    return ways.get(view.get("algorithm", ""), clustering.ALGORITHMS[0]).name
+
+
+def entries_for(lens: Lens, algorithm: str, done: Sequence[steps.Step]) -> dict[str, str]:
     """Left to their defaults, method and landmarks could differ in another release or machine."""
-    entry = registry.lookup(method)
-    own = {spec.name for spec in registry.parameters_of(entry)}
-    view = {key_for(method, name): value for name, value in settings.items() if name in own}
-    if RANDOM_STATE.name in settings.keys() - own:  # The method has no seed, but k-means has.
-        view[f"{method}.{RANDOM_STATE.name}"] = settings[RANDOM_STATE.name]
-    if not entry.has_embedding:
-        view["landmarks"] = landmarks
+    method, own = lens.method, lens.settings.keys()
+    view = {key_for(method, name): value for name, value in lens.given.items() if name in own}
+    if RANDOM_STATE.name in lens.given.keys() - own:  # The method has no seed, but k-means has.
+        view[f"{method}.{RANDOM_STATE.name}"] = lens.given[RANDOM_STATE.name]
+    if not lens.entry.has_embedding:
+        view["landmarks"] = lens.landmarks
+    view["algorithm"] = method + clustering.algorithm_named(algorithm, method).suffix
+    if done:
+        view["steps"] = steps.to_text(done)
     return {"method": method} | {key: str(value) for key, value in view.items()}
 
 
@@ -98,3 +105,36 @@ def without_settings(view: View, method: str) -> dict[str, str]:
     names = [spec.name for spec in registry.parameters_of(registry.lookup(method))]
     keys = {"landmarks", *names, *(f"{method}.{name}" for name in (*names, RANDOM_STATE.name))}
     return {key: value for key, value in view.items() if key not in keys}
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a study's workspace says about clusters and the map, or else the defaults."""
+
+    algorithm: str
+    n_clusters: int | None
+    kind: str
+    perplexity: int
+    map: mapping.SavedMap | None
+    #: All of its entries, which are only written back.
+    view: View
+
+    @classmethod
+    def of(cls, source: Source, done: list[steps.Step], method: str, algorithm: str | None) -> Self:
+        """What a workspace says of its graphs holds for as long as the steps are its own."""
+        holds = done == steps.parse(source.view.get("steps", ""))
+        view, drawn = (source.view, source.map) if holds else ({}, None)
+        count = value_in(view, "k", replace(clustering.N_CLUSTERS, default=None))
+        return cls(algorithm or algorithm_in(view, method), count, *map_in(view), drawn, view)
+
+    def map_for(self, lens: Lens, kind: str, perplexity: int) -> mapping.Map | None:
+        """The saved map, under the choices that made it."""
+        if self.map is None:
+            return None
+        origin, exact = self.map.origin, len(lens.graphs) <= FULL_MATRIX_GRAPHS
+        if isinstance(lens.landmarks, int) and lens.landmarks != origin.landmarks:
+            return None
+        if lens.landmarks is None and origin.landmarks and exact:
+            return None
+        asked = mapping.Origin(lens.method, lens.settings, None, kind, perplexity)
+        return self.map.map if origin.agrees(asked) else None

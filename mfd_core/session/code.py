@@ -1,15 +1,33 @@
 """The pieces of a script: arguments, and lines that open graphs. `repr` keeps users' text text."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.options import Options
 
 
+def literal(value: Any) -> str:
+    """Code for plain values, however they are nested. NumPy's become Python's."""
+    if isinstance(value, np.ndarray | np.generic):
+        return literal(value.tolist())
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{literal(k)}: {literal(x)}" for k, x in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(literal, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    assert isinstance(value, str | int | float | None), type(value)
+    return repr(value)
+
+
 def keywords(values: Mapping[str, Any]) -> str:
     """Keyword arguments, each with a comma before it."""
-    return "".join(f", {name}={value!r}" for name, value in values.items())
+    return "".join(f", {name}={literal(value)}" for name, value in values.items())
 
 
 def script(lines: Sequence[str]) -> str:

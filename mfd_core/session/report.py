@@ -10,23 +10,25 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from mfd_core.analysis.audit.finding import clean_in_words
-from mfd_core.analysis.clustering import Clustering, algorithms_for
+from mfd_core.analysis.clustering import Clustering, algorithm_named
 from mfd_core.analysis.groups import named_groups, opponents
-from mfd_core.analysis.mapping import Map
+from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.overview import overview
 from mfd_core.analysis.profiles import Profile
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM, NOTHING, Explanation
+from mfd_core.analysis.why.explanation import MADE_FROM_THEM, Explanation
 from mfd_core.errors import InputError, collecting_caveats
 from mfd_core.graphs.columns import has_classes, label_word, outcomes
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.text import some
 from mfd_core.method import registry
-from mfd_core.plots import charts, evidence, matrices, places, points
+from mfd_core.plots import charts, evidence, matrices, ordering, places, points
 from mfd_core.plots.style import Colouring, colour
 from mfd_core.plots.thumbnails import of_pattern, thumbnail
-from mfd_core.session import choices
+from mfd_core.runtime.sampling import sample
+from mfd_core.session import choices, methods
+from mfd_core.session.questions import Transcript
 from mfd_core.session.selection import unpack
-from mfd_core.session.study import Study
+from mfd_core.session.study import Study, varied
 
 #: The browser itself refuses any request that the page might make.
 _POLICY = (
@@ -64,35 +66,38 @@ for (const source of document.querySelectorAll("script[type='application/json']"
 def html_report(
     study: Study,
     clusters: Clustering,
-    mapped: tuple[Study, Map] | None,
-    code: str,
+    mapped: Study | None,
+    map_choice: tuple[str, int],
+    opening: Sequence[str] | None,
     view: Mapping[str, str],
 ) -> str:
-    """`mapped` is a map with the study that it is of. `code` is the script that repeats it all.
+    """`mapped` is the study whose map is shown, and `opening` is as for `Transcript.script`.
 
     The groups that it compares are those that the `view` asks for.
     """
+    asked = Transcript()
+    clusters = asked.answer(study.cluster, clusters.n_clusters, clusters.algorithm)
     graphs = study.graphs
     with collecting_caveats() as caveats:
-        study.space()
+        methods.made_ready(study)
         body = [
             _tag("h1", graphs.title),
             _tag("p", "Which of these graphs are alike, and why. Made with MFD Explorer."),
             *_data(graphs),
             *_settings(study, clusters),
             *(_tag("p", f"Warning: {caveat}") for caveat in caveats),
-            *_scores(study, clusters),
-            *_pictures(study, clusters.labels, mapped),
+            *_scores(asked, clusters),
+            *_pictures(asked, clusters.labels, mapped, map_choice),
             _tag("h2", "Why these clusters" if clusters.separated else "How these slices differ"),
-            _tag("p", study.verdict(clusters)),
-            *(_cluster(graphs, profile) for profile in study.describe(clusters)),
+            _tag("p", clusters.in_words()),
+            *(_cluster(graphs, profile) for profile in asked.answer(study.describe, clusters)),
             _tag("p", MADE_FROM_THEM),
-            *_groups(study, view),
-            *_associations(study),
+            *_groups(asked, view),
+            *_associations(asked),
             *_heatmap(study, clusters.labels),
-            *_findings(study),
+            *_findings(asked),
             _tag("h2", "The code"),
-            _tag("pre", code),
+            _tag("pre", asked.script(opening)),
         ]
     head = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
@@ -119,22 +124,22 @@ def _data(graphs: GraphSet) -> Iterator[str]:
 def _settings(study: Study, clusters: Clustering) -> Iterator[str]:
     method, settings = registry.lookup(study.method), study.settings
     rows: list[tuple[str, Any]] = [
-        ("Clustering", algorithms_for(study.method)[clusters.algorithm].title),
+        ("Clustering", algorithm_named(clusters.algorithm, study.method).title),
         ("Clusters", clusters.labels.max() + 1),
     ]
     for spec in registry.parameters_of(method):
         rows.append((spec.label, spec.none if settings[spec.name] is None else settings[spec.name]))
     yield _tag("h2", "Settings")
-    yield _tag("p", f"{method.title}: {method.summary} {study.space().inference()}")
+    yield _tag("p", f"{method.title}: {method.summary} {methods.made_ready(study)}")
     yield _table(("Setting", "Value"), rows)
 
 
-def _scores(study: Study, clusters: Clustering) -> Iterator[str]:
-    if not has_classes(study.graphs.labels):
+def _scores(asked: Transcript, clusters: Clustering) -> Iterator[str]:
+    if not has_classes(asked.study.graphs.labels):
         return
     rows = [
         [name.capitalize(), *(f"{100 * value:.1f}" for value in values)]
-        for name, *values in study.scores(clusters).itertuples()
+        for name, *values in asked.answer(asked.study.scores, clusters).itertuples()
     ]
     yield _tag("h2", "Scores")
     yield _tag(
@@ -146,21 +151,26 @@ def _scores(study: Study, clusters: Clustering) -> Iterator[str]:
     yield _table(("Against classes", "ACC", "NMI", "ARI"), rows)
 
 
-def _pictures(study: Study, labels: np.ndarray, mapped: tuple[Study, Map] | None) -> Iterator[str]:
+def _pictures(
+    asked: Transcript, labels: np.ndarray, mapped: Study | None, map_choice: tuple[str, int]
+) -> Iterator[str]:
+    study = asked.study
     names, colours = study.graphs.names, Colouring.of_clusters(labels)
     yield _tag("h2", "The line and the map")
     yield _tag(
         "p", "Every point is a graph. The line runs from large and sparse to small and dense."
     )
-    yield _figure(points.line(study.line(), colours, names, title=points.LINE_TITLE, height=170))
+    line = Lens(study.graphs, "mmfd", methods.line_settings(study), None).space().coordinates()
+    yield _figure(points.line(line[:, 0], colours, names, title=points.LINE_TITLE, height=170))
     if mapped is None:
         return
-    study, found = mapped
-    share = np.nanmean(study.trust(found.places))
-    yield _figure(points.scatter_map(found.places, colours, names, height=480))
+    title = methods.title_of(mapped.method)
+    found = asked.answer(mapped.map, *map_choice)
+    share = np.nanmean(asked.answer(mapped.trust, found))
+    yield _figure(points.scatter_map(found, colours, names, height=480))
     yield _tag(
         "p",
-        f"{found.kind} map of {study.title}. {share:.0%} of each graph's neighbours "
+        f"{found.kind} map of {title}. {share:.0%} of each graph's neighbours "
         "on the map are its true neighbours.",
     )
 
@@ -194,8 +204,8 @@ def _evidence(graphs: GraphSet, why: Explanation, title: str) -> Iterator[str]:
         yield _tag("p", " ".join(why.notes))
 
 
-def _groups(study: Study, view: Mapping[str, str]) -> Iterator[str]:
-    graphs = study.graphs
+def _groups(asked: Transcript, view: Mapping[str, str]) -> Iterator[str]:
+    study, graphs = asked.study, asked.study.graphs
     groups = named_groups(graphs, unpack(view.get("selected", ""), len(graphs)))
     if not groups:
         return
@@ -204,36 +214,38 @@ def _groups(study: Study, view: Mapping[str, str]) -> Iterator[str]:
     second = view["second"] if view.get("second") in others else next(iter(others))
     adjust = [name for name in choices.listed(view, "adjust") or () if name in outcomes(graphs)]
     try:
-        why = study.explain(*groups[first].against(others[second], len(graphs)), adjust)
+        why = asked.answer(study.explain, *groups[first].against(others[second]), adjust=adjust)
     except InputError:
         return
-    why = why.without(graphs, groups[first].column)
     adjusted = f", adjusted for {', '.join(adjust)}" if adjust else ""
     yield _tag("h2", f"How groups differ: {first}, against {second}{adjusted}")
-    yield _bullets(why.sentences() or [NOTHING])
+    yield _bullets(why.in_words().splitlines())
     yield from _evidence(graphs, why, first)
     if why.places and len(why.places.passed()):
         by_group = why.places.shared.groups is not None
         yield _figure(places.mean_matrices(why.places, (first, second), by_group))
 
 
-def _associations(study: Study) -> Iterator[str]:
-    if len(table := study.associations()):
+def _associations(asked: Transcript) -> Iterator[str]:
+    if len(table := asked.answer(asked.study.associations)):
         yield _tag("h2", "Which columns go with the distances")
         yield _figure(evidence.column_shares(table.head(12)))
 
 
 def _heatmap(study: Study, labels: np.ndarray) -> Iterator[str]:
-    matrix = study.ordered(np.arange(len(labels)), labels, True)
+    some = sample(len(labels), ordering.MAX_ORDERED)
+    matrix = ordering.ordered_matrix(varied(study).distances(some).to_numpy(), some, labels, True)
     names, groups = study.graphs.names, Colouring.of_clusters(labels)
-    figure = matrices.heatmap(matrix, names, groups, study.title)
+    figure = matrices.heatmap(matrix, names, groups, methods.title_of(study.method))
     yield _tag("h2", "Distances, by cluster")
     yield _figure(figure)
 
 
-def _findings(study: Study) -> Iterator[str]:
+def _findings(asked: Transcript) -> Iterator[str]:
+    study = asked.study
     yield _tag("h2", "Findings")
-    for found in study.findings():
+    findings = asked.answer(study.inspect).findings
+    for found in findings:
         if not found.severity:
             continue
         named = f" Graphs: {some(list(study.graphs.names[found.graphs]), 3)}."
@@ -241,7 +253,7 @@ def _findings(study: Study) -> Iterator[str]:
         yield _tag("p", found.text + (named if len(found.graphs) else ""))
         if found.evidence:
             yield _figure(evidence.drawn(study.graphs, found.evidence))
-    yield _tag("p", clean_in_words(study.findings()))
+    yield _tag("p", clean_in_words(findings))
 
 
 def _tag(name: str, text: Any) -> str:

@@ -21,11 +21,10 @@ GROUP = "group"
 
 @dataclass(frozen=True)
 class Newcomers:
-    """Items to label, any targets that they came with, and the code for both."""
+    """Items to label, and any targets that they came with."""
 
     source: Source
     targets: np.ndarray | None = None
-    targets_code: str | None = None
 
 
 def read(file: Upload, header: bool | None) -> pd.DataFrame:
@@ -85,7 +84,7 @@ class Texts:
         source = Source(self._documents(texts_of(table[text])), lines)
         if self.target not in table or self.target == text:
             return Newcomers(source)
-        return Newcomers(source, table[self.target].to_numpy(), f"table[{self.target!r}]")
+        return Newcomers(source, table[self.target].to_numpy())
 
     def _documents(self, texts: list[str], labels: Any = None) -> GraphSet:
         return documents(texts, labels, **self.vectors)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from mfd_core.runtime.extras import command_in
+from mfd_core.session.background import command_in
 
 
 def plain(value: Any) -> str:

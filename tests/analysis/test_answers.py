@@ -6,10 +6,10 @@ from scipy.spatial import procrustes
 import mfd_core as mfd
 from mfd_core.analysis import bounds, comparison, mapping, profiles
 from mfd_core.analysis.cluster_count import suggest_count
-from mfd_core.analysis.ordering import ordered_matrix
 from mfd_core.graphs.statistics import column_names, graph_table
 from mfd_core.learn import maps
 from mfd_core.learn.euclidean import euclidean
+from mfd_core.plots.ordering import ordered_matrix
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import QUIET
 from tests.shapes import random_graphs, renumbered
@@ -18,7 +18,7 @@ FAMILIES = mfd.builtin_graphs("families")
 
 
 def space_of(graphs, method="mmfd", **settings):
-    return mfd.Study.plain(graphs, method, settings).space()
+    return mfd.Study(graphs, method, **settings)._lens.space()
 
 
 def test_statistics_agree_with_networkx():
@@ -51,7 +51,7 @@ def test_findings_name_the_graphs_that_were_planted():
     others = [nx.to_numpy_array(nx.gnm_random_graph(30, 60, seed=s)) for s in (0, 2)]
     planted = [renumbered(cycles[3]), np.zeros((40, 40)), nx.complete_graph(5)]
     graphs = mfd.as_graphs(cycles + others + planted).replace(labels=["a"] * 30 + ["b"] * 5)
-    found = {f.title: f for f in mfd.Study(graphs, "mmfd").findings()}
+    found = {f.title: f for f in mfd.Study(graphs, "mmfd").inspect().findings}
     assert found["Duplicates"].graphs.tolist() == [3, 32]
     assert found["Duplicates with conflicting classes"].graphs.tolist() == [3, 32]
     assert found["Empty graphs"].graphs.tolist() == [33]
@@ -59,7 +59,7 @@ def test_findings_name_the_graphs_that_were_planted():
     assert found["Outliers"].graphs[0] == np.argmax(mfd.outlier_scores(graphs)) == 34
     assert 32 in found["Possibly mislabelled"].graphs
     assert found["Class imbalance"].figure == "6.0 : 1"
-    by_size = mfd.Study(cycles, "mmfd").findings()[0]
+    by_size = mfd.Study(cycles, "mmfd").inspect().findings[0]
     assert (by_size.title, by_size.figure) == ("Distance explained by size", "100.0%")
 
 
@@ -99,7 +99,9 @@ def test_a_map_moves_on_from_the_usual_one_and_depends_on_the_settings_alone():
 def test_a_large_heatmap_averages_blocks():
     """Two unlike graphs make each row, so no single graph's distances would pass."""
     graphs = mfd.as_graphs([nx.path_graph(n) for n in range(2, 242)])
-    matrix = ordered_matrix(space_of(graphs), np.arange(240), np.arange(240) // 2, True)
+    matrix = ordered_matrix(
+        mfd.pairwise_distances(graphs), np.arange(240), np.arange(240) // 2, True
+    )
     exact = mfd.pairwise_distances(graphs)
     assert matrix.values == pytest.approx(exact.reshape(120, 2, 120, 2).mean(axis=(1, 3)))
     assert matrix.values != pytest.approx(exact[np.ix_(matrix.graphs, matrix.graphs)])
@@ -109,7 +111,7 @@ def test_a_large_heatmap_averages_blocks():
 def test_a_heatmap_averages_blocks_of_unequal_sizes():
     """180 graphs in 120 rows: 60 pairs, then 60 single graphs."""
     graphs = mfd.as_graphs([nx.path_graph(n) for n in range(2, 182)])
-    matrix = ordered_matrix(space_of(graphs), np.arange(180), np.arange(180), True)
+    matrix = ordered_matrix(mfd.pairwise_distances(graphs), np.arange(180), np.arange(180), True)
     exact = mfd.pairwise_distances(graphs)
     assert matrix.values[60:, 60:] == pytest.approx(exact[120:, 120:])
     assert matrix.values[:60, 60:] == pytest.approx(exact[:120, 120:].reshape(60, 2, 60).mean(1))
@@ -117,7 +119,9 @@ def test_a_heatmap_averages_blocks_of_unequal_sizes():
 
 def test_a_dendrogram_has_a_leaf_for_each_row():
     graphs = FAMILIES[np.arange(240) // 2]
-    matrix = ordered_matrix(space_of(graphs), np.arange(240), np.zeros(240, int), False)
+    matrix = ordered_matrix(
+        mfd.pairwise_distances(graphs), np.arange(240), np.zeros(240, int), False
+    )
     assert matrix.values == pytest.approx(mfd.pairwise_distances(graphs[matrix.graphs]))
     assert matrix.tree.shape == (119, 4)
 

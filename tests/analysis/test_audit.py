@@ -133,5 +133,5 @@ def test_findings_print_with_their_results_in_a_narrow_terminal():
 
 def test_a_clean_check_keeps_its_figure():
     graphs = mfd.as_graphs(random_graphs(30, 6, 12)).replace(labels=[0, 1] * 15)
-    words = clean_in_words(mfd.Study(graphs).findings())
+    words = clean_in_words(mfd.Study(graphs).inspect().findings)
     assert "class imbalance (1.0 : 1)" in words and "(0)" not in words

@@ -67,7 +67,7 @@ def test_few_of_many_papers_are_outliers(dataset):
 def test_a_sparse_kernel_searches_a_large_collection_exactly(dataset):
     graphs = dataset("NCI1")
     study, true = mfd.Study(graphs, "wl-oa"), mfd.pairwise_distances(graphs, method="wl-oa")
-    assert study.space().matrix is None and study.space().landmarks is None
+    assert study._lens.space().matrix is None and study._lens.space().landmarks is None
     assert study.outlier_scores() == pytest.approx(ten_nearest(true).mean(axis=1), abs=1e-6)
     for i in 0, 2000, 4109:
         found = study.neighbours(i, 10)
@@ -89,7 +89,7 @@ def test_tanimoto_finds_nearly_the_best_morgan_neighbour(data_dir):
     prints = [morgan.GetFingerprint(Chem.MolFromSmiles(s)) for s in graphs.columns["smiles"]]
     alike = np.array([DataStructs.BulkTanimotoSimilarity(one, prints) for one in prints])
     np.fill_diagonal(alike, 0)
-    found = mfd.Study(graphs).space().neighbours(1, QUIET).positions[:, 0]
+    found = mfd.Study(graphs)._lens.space().neighbours(1, QUIET).positions[:, 0]
     assert np.mean(alike[np.arange(len(found)), found] / alike.max(axis=1)) >= 0.95
 
 

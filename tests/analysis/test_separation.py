@@ -32,8 +32,8 @@ def test_one_random_family_is_seldom_called_separated(name):
 def test_slices_are_not_named_as_kinds():
     study = mfd.Study(family("Erdős–Rényi", 0))
     clusters = study.cluster(3)
-    assert "slices of a continuum" in study.verdict(clusters)
-    assert "cannot see" in study.verdict(clusters)
+    assert "slices of a continuum" in clusters.in_words()
+    assert "cannot see" in clusters.in_words()
     assert [profile.title for profile in study.describe(clusters)] == [
         f"Cluster {k} (a slice)" for k in (1, 2, 3)
     ]

@@ -50,7 +50,7 @@ def test_too_large_a_graph_is_not_drawn():
 @pytest.mark.parametrize("method", ["mmfd", "wl"])
 def test_a_member_finds_itself_and_a_stranger_is_remote(method):
     graphs = mfd.builtin_graphs("families")[::3]
-    space = mfd.Study(graphs, method).space()
+    space = mfd.Study(graphs, method)._lens.space()
     clusters, places = np.arange(40) % 3, np.random.default_rng(0).random((40, 2))
     found = query.answer(space, clusters, places, graphs[[17, 34]], Work())
     assert found.neighbours[:, 0].tolist() == [17, 34]

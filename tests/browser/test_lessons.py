@@ -1,6 +1,6 @@
 """Every lesson fits on a projector's screen, with its formula typeset."""
 
-from pages.components.screens.lessons import LESSONS
+from mfd_core.session.lessons import LESSONS
 
 
 def test_every_lesson_fits_the_screen(app):

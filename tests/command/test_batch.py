@@ -1,4 +1,5 @@
 import io
+import sys
 import time
 import tracemalloc
 
@@ -31,7 +32,8 @@ def test_cluster_writes_csv_and_reports_scores(toy, capsys):
     table = pd.read_csv(io.StringIO(output.out))
     assert table["cluster"].tolist() == mfd.cluster(toy[0], 2, rank=1).labels.tolist()
     assert not table["name"][0].startswith("=")
-    assert "ACC 100.00%" in output.err and "size alone" in output.err and "%|" in output.err
+    assert "ACC 100.00%" in output.err and "size alone" in output.err
+    assert "Method: probe-mmfd" in output.err and "%|" not in output.err  # A pipe gets no bar.
 
 
 def test_distances_and_embed_write_npy_and_csv(toy, tmp_path):
@@ -126,10 +128,21 @@ def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, capsys):
     assert "not enough memory" in capsys.readouterr().err
 
 
-def test_the_bar_moves_in_a_slow_stage_that_follows_a_quick_one(capsys):
+def test_the_bar_moves_in_a_slow_stage_that_follows_a_quick_one(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     bar = batch._Bar(quiet=False)
     for stage, done in ("Quick", 0), ("Quick", 100), ("Slow", 0), ("Slow", 1):
         time.sleep(2 * bar.bar.mininterval)
         bar.show(Progress(stage, done, 100))
     bar.bar.close()
     assert "Slow:   1%" in capsys.readouterr().err
+
+
+def test_csv_on_standard_output_is_the_same_on_windows(tmp_path, monkeypatch):
+    mfd.write_graphs(
+        mfd.builtin_graphs("toy-stars")[:2].replace(names=["β", "é"]), tmp_path / "g.zip"
+    )
+    sent = io.BytesIO()
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(sent, "cp1252", newline="\r\n"))
+    assert main(["distances", str(tmp_path / "g.zip")]) == 0
+    assert sent.getvalue().startswith("graph,β,é\r\nβ,0".encode())

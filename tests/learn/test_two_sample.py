@@ -3,14 +3,14 @@ import pytest
 from scipy import stats
 
 import mfd_core as mfd
-from mfd_core.learn.two_sample import verdict
+from mfd_core.learn.two_sample import outcome
 
 
 @pytest.mark.parametrize("test", ["permutation", "paired-t"])
 def test_p_values_are_uniform_under_the_null(test):
     graphs = mfd.synthesize([mfd.Family("geometric", 400 * 60, (9, 14))])
     p_values = [
-        verdict(abs(values - values[:, None]), 40, test, 199, seed).p_value
+        outcome(abs(values - values[:, None]), 40, test, 199, seed).p_value
         for seed, values in enumerate(mfd.mmfd_embedding(graphs).reshape(400, 60))
     ]
     assert stats.kstest(p_values, "uniform").pvalue > 0.01

@@ -7,6 +7,7 @@ import pytest
 import mfd_core as mfd
 from mfd_core.io.write import to_bytes
 from mfd_core.session import kept, selection, workspace
+from mfd_core.session.study import workspace_of
 from pages.components.state import view as view_module
 from tests.driver import Page
 from tests.shapes import random_graphs
@@ -62,7 +63,7 @@ def test_a_bare_address_offers_the_last_work(page):
         lambda page: page.go("data").set("Open", "Built-in").set("Collection", "toy-stars"),
         lambda page: page.go("data").upload(("other.txt", "a b\nb c")),
         lambda page: page.go("data").upload(
-            ("w.mfdw", workspace.to_bytes(mfd.Study(GRAPHS[:2].replace(title="w")).as_workspace()))
+            ("w.mfdw", workspace.to_bytes(workspace_of(mfd.Study(GRAPHS[:2].replace(title="w")))))
         ),
     ],
     ids=["synthesize", "draw", "bounds", "built-in", "upload", "workspace"],

@@ -63,7 +63,7 @@ def prepare(page):
 def pair(page):
     table = page.table(nth=1).dropna()
     said = (
-        re.search(r"MFD of (\S+)\. ", page.text)[1],
+        re.search(r"MFD of (\S+)\.", page.text)[1],
         re.search(r"Similarity (\S+),", page.text)[1],
     )
     return rounded(table["distance"], ".4f") | set(table.iloc[:, 2]) | numbers(" ".join(said))
@@ -71,7 +71,7 @@ def pair(page):
 
 def convergence(page):
     ends = " ".join(option.split("→")[1] for option in page.control("Start shown").options)
-    return numbers(ends) | after(page, "MFD, the best")
+    return numbers(ends) | after(page, "MFD, as in")
 
 
 def matching(page):
@@ -102,6 +102,27 @@ def compare(page):
 
 def sensitivity(page):
     return set(page.table().iloc[:, 1:].to_numpy().ravel())
+
+
+def on_screen(page):
+    """The numbers in the page's words, tables, controls and captions, and in what its CSV buttons give."""
+    words = [page.text, *(str(getattr(each, "options", "")) for each in page.controls)]
+    words += [frame.value.to_csv() for frame in page.app.dataframe]
+    words += [str(trace.get("text", "")) for traces in page.charts.values() for trace in traces]
+    words += [make().decode() for label, make in page.downloads if label == "CSV"]
+    return np.array(sorted(numbers(re.sub(r",(?!\d{3}\b(?!\.\d*,))", " ", " ".join(words)))))
+
+
+def hidden(page, printed):
+    """The fractions that a script prints after its study's settings, and the screen lacks."""
+    shown, answers = on_screen(page), printed.split("\n", 2)[2]
+    answers = re.sub(r"(?m)^  (steps|method|settings) .*", "", answers)
+    lacking = []
+    for text in re.findall(r"(?<![\w.])-?\d+\.\d+(?:e[+-]?\d+)?", answers):
+        digits, _, power = text.split(".")[1].partition("e")
+        if abs(shown - float(text)).min() > 0.51 * 10.0 ** (int(power or 0) - len(digits)):
+            lacking.append(text)
+    return lacking
 
 
 SCREENS = [
@@ -142,6 +163,35 @@ def test_the_script_prints_the_screen(page, view, screen, choices):
     assert len(ran["study"].graphs) == 24 and len(shown) > 1
     assert (ran["graphs"].title == "mine") == (view.get("data") != "families")
     assert shown <= numbers(ran["printed"]), ran["printed"]
+    assert not hidden(page, ran["printed"]), ran["printed"]
+
+
+@pytest.mark.parametrize(
+    ("path", "choices"),
+    [
+        ("draw", {}),
+        ("sensitivity", {"data": "toy-cycles", "vary": "Bounds for two graphs", "a": 4, "b": 5}),
+        ("clusters", {"selected": ".".join(map(str, range(60, 90))), "tab": "Choosing K"}),
+        ("clusters", {"selected": "7", "tab": "Heatmap", "map": "MDS"}),
+    ],
+)
+def test_other_screens_have_scripts_that_print_no_more(page, path, choices):
+    page.open(path, **choices)
+    printed = page.code()["printed"]
+    assert len(numbers(printed)) > 8 and not hidden(page, printed), printed
+    assert hidden(page, f"{printed}\n123.456")
+
+
+def test_a_groups_own_column_is_no_finding_on_the_screen_or_in_the_script(page, data_dir):
+    page.open("data").upload(data_dir / "molecules" / "CHEMBL4792_Ki.csv").go("groups")
+    for first, most in ("cliff_mol: 1", 1), ("exp_mean [nM]: lower half", 0):
+        page.set("One group", first)
+        ran = page.code()
+        columns = ran["why"].columns["column"].tolist()
+        assert all(line in page.text for line in ran["why"].columns["finding"])
+        assert "794 of 794" not in ran["printed"] and first.split(":")[0] not in columns
+        potencies = {"value", "y", "exp_mean [nM]", "y [pEC50/pKi]"} & {*columns}
+        assert len(potencies) <= most
 
 
 def test_the_timeline_script_prints_the_screen(page):
@@ -154,7 +204,8 @@ def test_no_page_with_a_script_is_left_out():
     from tests.driver import ROOT
 
     offering = {path.stem for path in ROOT.glob("pages/*.py") if "code.offer(" in path.read_text()}
-    assert offering | {"sensitivity"} == {screen.__name__ for screen, _ in SCREENS} | {"timeline"}
+    tested = {screen.__name__ for screen, _ in SCREENS} | {"timeline", "draw"}
+    assert offering | {"sensitivity"} == tested
 
 
 def test_without_keeping_the_script_comes_with_its_data(page, tmp_path, monkeypatch):

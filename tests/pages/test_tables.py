@@ -8,12 +8,13 @@ import mfd_core as mfd
 from mfd_core.io import read
 from mfd_core.io.write import to_bytes
 from mfd_core.session import workspace
+from mfd_core.session.study import workspace_of
 
 TOYS = mfd.builtin_graphs("toy-cycles")
 MINE = "mine.zip", to_bytes(TOYS, "tu")
 ROWS = [f"{name},{'xy'[i % 2]},{'pqr'[i % 3]}" for i, name in enumerate(TOYS.names)]
 TABLE = "who.csv", "\n".join(["name,class,site", *ROWS, "nobody,x,p", "nobody,y,q"])
-SAVED = "w.mfdw", workspace.to_bytes(mfd.Study(TOYS).as_workspace())
+SAVED = "w.mfdw", workspace.to_bytes(workspace_of(mfd.Study(TOYS)))
 
 
 @pytest.mark.parametrize("data", ["built-in", "launched", "workspace", "after a failure"])

@@ -5,7 +5,6 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.analysis.distributions import binned_columns
-from mfd_core.analysis.ordering import OrderedMatrix
 from mfd_core.graphs.layout import MAX_NODES, layout
 from mfd_core.graphs.patterns.search import wanted_in
 from mfd_core.plots import density, node_colours, points, style
@@ -15,6 +14,7 @@ from mfd_core.plots.drawings import drawing
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.matching import matched_in
 from mfd_core.plots.matrices import extremes, heatmap
+from mfd_core.plots.ordering import OrderedMatrix
 from mfd_core.plots.shares import node_shares
 from mfd_core.plots.style import Colouring, telling
 from tests.shapes import random_graphs, renumbered

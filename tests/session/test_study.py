@@ -12,6 +12,7 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.runtime import cache
+from mfd_core.session.study import workspace_of
 from tests.shapes import random_graphs
 
 FAMILIES, COLOURED = mfd.builtin_graphs("families"), mfd.builtin_graphs("coloured")
@@ -28,19 +29,26 @@ def test_the_method_comes_from_the_data_and_not_from_the_classes():
     assert mfd.Study(FAMILIES, "wl", rounds=2).settings["rounds"] == 2
 
 
-def test_defaults_suit_the_data_but_the_functions_keep_theirs():
+def test_a_named_method_has_the_same_settings_everywhere():
     assert mfd.Study(HEAVY, "mfd").settings["beta"] == mfd.suggest_beta(HEAVY) < 0.001
     assert mfd.Study(HEAVY, "mfd", beta=0.1).settings["beta"] == 0.1
-    table = mfd.Study(TOYS, "mfd").distances().to_numpy()
-    assert (table == mfd.pairwise_distances(TOYS, method="mfd", solver="algorithm-2")).all()
-    assert (table != mfd.pairwise_distances(TOYS, method="mfd")).any()
+    assert mfd.Study(TOYS, "mfd").settings["solver"] == "algorithm-2"
+    for graphs in HEAVY, TOYS:
+        table = mfd.Study(graphs, "mfd").distances().to_numpy()
+        assert (table == mfd.pairwise_distances(graphs, method="mfd")).all()
+        kernel = mfd.GraphKernel("mfd").fit_transform(graphs)
+        assert (kernel == mfd.kernel_matrix(graphs, method="mfd")).all()
+        assert kernel == pytest.approx(np.exp(-((table / (5 * table.mean())) ** 2)))
+        two = graphs[[0, 1]]
+        assert mfd.align(*two).distance == mfd.pairwise_distances(two, method="mfd")[0, 1]
 
 
 def test_its_answers_are_the_functions():
     study = mfd.Study(FAMILIES, "mfd", rank=5)
-    for algorithm in "mfd", "mfd-kd":
-        expected = mfd.cluster(FAMILIES, 3, algorithm, rank=5).labels
+    for algorithm, in_paper in ("spectral", "mfd"), ("k-distributions", "mfd-kd"):
+        expected = mfd.cluster(FAMILIES, 3, "mfd", algorithm, rank=5).labels
         assert (study.cluster(3, algorithm).labels == expected).all()
+        assert study.cluster(3, in_paper).algorithm == algorithm
     assert (mfd.Study(FAMILIES, "mfd-kd", rank=5).cluster(3).labels == expected).all()
     assert (study.map("MDS") == mfd.graph_map(FAMILIES, "mfd", kind="MDS", rank=5)).all()
     row = mfd.pairwise_distances(FAMILIES, method="mfd", rank=5)[7]
@@ -179,10 +187,10 @@ def test_a_saved_study_opens_the_same(tmp_path, method, settings):
     study.save(tmp_path / "s.mfdw")
     back = mfd.Study.open(tmp_path / "s.mfdw")
     assert (back.opened.digest, back.graphs.digest) == (COLOURED.digest, study.graphs.digest)
-    assert (back.method, back.given, back.landmarks) == (study.method, study.given, study.landmarks)
+    assert repr(back).replace(back.reason, "") == repr(study).replace(study.reason, "")
     assert back.cluster(3).algorithm == study.cluster(3).algorithm
     mfd.Study(back, back.method).save(tmp_path / "s.mfdw")
-    assert mfd.Study.open(tmp_path / "s.mfdw").given == {}
+    assert mfd.Study.open(tmp_path / "s.mfdw").settings == mfd.Study(back, back.method).settings
 
 
 def test_the_version_1_workspace_opens_and_saves_as_a_study(tmp_path):
@@ -190,7 +198,7 @@ def test_the_version_1_workspace_opens_and_saves_as_a_study(tmp_path):
     study = mfd.Study.open(tmp_path / "x")
     assert study.graphs.names.tolist() == ["triangle", "path", "<b>é</b>"]
     assert study.cluster().n_clusters == 2 and study.map().tolist() == [[0, 1], [2, 3], [-4, 5]]
-    assert study.as_workspace().view["selected"] == "2.0"
+    assert workspace_of(study).view["selected"] == "2.0"
 
 
 def test_results_print_as_short_tables():

@@ -80,6 +80,10 @@ def counted(
 class _Table(pd.DataFrame):
     """To fit a terminal, pandas would leave out the middle columns, which hold the results."""
 
+    #: The rows with their evidence, for drawing.
+    findings: Sequence[Finding] = ()
+    _metadata = ["findings"]  # noqa: RUF012
+
     def __repr__(self) -> str:
         long = [name for name in ("meaning", "positions") if name in self]
         shown = self.drop(columns=long).to_string()
@@ -88,7 +92,9 @@ class _Table(pd.DataFrame):
 
 def table_of(found: Sequence[Finding]) -> pd.DataFrame:
     rows = [(f.title, f.severity.name.lower(), f.figure, f.text, f.graphs.tolist()) for f in found]
-    return _Table(rows, columns=["finding", "severity", "figure", "meaning", "positions"])
+    table = _Table(rows, columns=["finding", "severity", "figure", "meaning", "positions"])
+    table.findings = found
+    return table
 
 
 def with_names(table: pd.DataFrame, names: np.ndarray) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mfd_core.analysis.lens import Lens
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import parts_in, per_graph
 from mfd_core.graphs.graphset import GraphSet
@@ -36,16 +37,11 @@ class Problem:
     """The checked arguments of one call. It holds only the graphs that have a target."""
 
     def __init__(
-        self,
-        graphs: GraphSet,
-        method: str,
-        settings: dict[str, Any],
-        targets: Any,
-        groups: Any,
-        task: str | None,
-        search: Search,
-        seed: int,
+        self, lens: Lens, targets: Any, groups: Any, task: str | None, search: Search, C: Any
     ) -> None:
+        graphs, method, seed = lens.graphs, lens.method, lens.seed
+        settings = {name: lens.given[name] for name in lens.asked if name in lens.given}
+        settings |= {} if C is None else {"C": C}
         if targets is None and graphs.labels is None:
             raise InputError("These graphs have no labels. Give targets, one for each graph.")
         values = graphs.labels if targets is None else per_graph(graphs, "targets", targets)
@@ -66,9 +62,7 @@ class Problem:
         self.candidates = [
             dict(zip(grid, c, strict=True)) for c in itertools.product(*grid.values())
         ]
-        seeded = any(parameter.name == "random_state" for parameter in self.method.parameters)
-        self.settings = ({"random_state": self.seed} if seeded else {}) | settings
-        self.settings.pop("C", None)
+        self.settings = lens.given
         # For each candidate, its model's state and its matrix, for as long as the state is the
         # same in every fold. A method that learns nothing is thus computed once.
         self._kept: dict[int, tuple[Hashable, np.ndarray] | None] = {}

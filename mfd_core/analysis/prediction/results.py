@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.analysis.prediction.problem import compare
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.convert import checked
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.learn.predict import Machine, Task
+from mfd_core.learn.predict import Machine, Task, score
 from mfd_core.method.fitted import Fitted, check_matrix_size
 from mfd_core.runtime.display import Result
 from mfd_core.runtime.work import Callback, Work
@@ -119,6 +120,14 @@ class Predictor(Result):
         found = self._machine.predict(compare(self._fitted, graphs, self._fitted.graphs, work))
         warn(self._fitted.caveats(graphs, self._fitted.graphs, work))
         return found
+
+    def score(self, true: Any, predicted: np.ndarray) -> float | None:
+        """The accuracy or RMSE of predictions whose `true` value is known, if any is."""
+        given = pd.Series(true, dtype=object).replace("", None)
+        given = pd.to_numeric(given, errors="coerce") if self.task == "regression" else given
+        known = given.notna().to_numpy()
+        sides = given.to_numpy(object)[known], np.asarray(predicted, object)[known]
+        return score(*sides, self.task) if known.any() else None
 
     def _facts(self) -> dict[str, Any]:
         trained = {"method": self.method, "task": self.task, "trained on": len(self._fitted.graphs)}

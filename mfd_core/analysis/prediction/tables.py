@@ -9,7 +9,6 @@ import pandas as pd
 
 from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.learn.predict import Task, score
 
 
 def score_table(
@@ -79,14 +78,3 @@ def label_table(graphs: GraphSet, predictions: np.ndarray, given: Any = None) ->
     """New graphs with their predictions, beside any targets that they came with."""
     columns = {"predicted": predictions} | ({} if given is None else {"given": given})
     return _named(graphs, columns, slice(None))
-
-
-def given_score(table: pd.DataFrame, task: Task) -> float | None:
-    """The score of a `label_table` on the rows that came with a target, if any did."""
-    if "given" not in table:
-        return None
-    if task == "regression":
-        table = table.assign(given=pd.to_numeric(table["given"], errors="coerce"))
-    known = table[table["given"].notna() & (table["given"] != "")]
-    sides = (known[column].to_numpy(object) for column in ("given", "predicted"))
-    return score(next(sides), next(sides), task) if len(known) else None

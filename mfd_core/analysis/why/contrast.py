@@ -1,6 +1,6 @@
 """What is compared with what: a group against others, or high amounts against low ones."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -26,8 +26,8 @@ class Contrast:
     of_amounts: bool
     #: The columns to adjust for, at `rows`.
     adjust: dict[str, np.ndarray]
-    #: The column that the group was made from, if any was.
-    column: str | None = None
+    #: The columns that the group, and then what it is compared with, were made from.
+    made_from: tuple[str, ...] = ()
     #: How many graphs were left out for lack of a value to adjust for.
     incomplete: int = 0
     #: Only the lesson on size turns this off.
@@ -46,6 +46,7 @@ class Contrast:
     @classmethod
     def of(cls, graphs: GraphSet, group: Any, against: Any, adjust: str | Sequence[str]) -> Self:
         values, column = _values(graphs, "group", group), group if isinstance(group, str) else None
+        made_from = (*_columns_in(group), *_columns_in(against))
         of_amounts, used = len(np.unique(values[np.isfinite(values)])) > 2, np.isfinite(values)
         if not of_amounts and not np.isin(values[used], (0, 1)).all():
             values = np.where(used, values == values[used].max(), np.nan)
@@ -56,7 +57,7 @@ class Contrast:
             )
         if against is not None:
             others = _values(graphs, "against", against)
-            if of_amounts or not np.isin(others, (0, 1)).all():
+            if of_amounts or not np.isin(np.nan_to_num(others), (0, 1)).all():
                 raise InputError("With `against`, both it and the group must be masks.")
             used &= (values == 1) | (others == 1)
         names = [adjust] if isinstance(adjust, str) else list(adjust)
@@ -68,7 +69,7 @@ class Contrast:
         if len(np.unique(values[rows])) < 2:
             raise InputError("There must be some graphs in the group, and some to compare it with.")
         own = {name: each[rows] for name, each in columns.items()}
-        return cls(rows, values[rows], of_amounts, own, column, int(asked) - len(rows))
+        return cls(rows, values[rows], of_amounts, own, made_from, int(asked) - len(rows))
 
     def sampled(self, among: np.ndarray) -> np.ndarray:
         """Some of these places in `rows`. Of very many, each side gives an equal number at most."""
@@ -111,8 +112,29 @@ def _names_classes(graphs: GraphSet, column: str) -> bool:
     return column not in graphs.columns and has_classes(graphs.labels)
 
 
+def _columns_in(given: Any) -> list[str]:
+    return [given] if isinstance(given, str) else list(given) if isinstance(given, Mapping) else []
+
+
+def _members(graphs: GraphSet, argument: str, wanted: Mapping[str, Any]) -> np.ndarray:
+    """1 where each column has its value, one of a list, or lies in a range `(low, high)`."""
+    members = np.ones(len(graphs))
+    for name, value in wanted.items():
+        values = per_graph(graphs, argument, str(name))
+        if isinstance(value, tuple) and len(value) == 2 and values.dtype.kind in "iuf":
+            inside = pd.Series(values).between(*value)
+        else:
+            inside = pd.Series(values).isin(value if isinstance(value, list | tuple) else [value])
+        if not inside.any():
+            raise InputError(f"{argument}: no graph has {value!r:.60} in the column {name!r}.")
+        members *= np.where(known(values), inside, np.nan)
+    return members
+
+
 def _values(graphs: GraphSet, argument: str, given: Any) -> np.ndarray:
     """Numbers, with NaN where one is missing. Of two classes, the later one is 1."""
+    if isinstance(given, Mapping):
+        return _members(graphs, argument, given)
     if not isinstance(given, str) and np.shape(given) != (len(graphs),):
         raise InputError(
             f"{argument} must be a column's name, or hold one value for each of the "

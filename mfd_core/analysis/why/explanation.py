@@ -11,7 +11,6 @@ from mfd_core.analysis.why.contrast import Contrast
 from mfd_core.analysis.why.places import Places, places
 from mfd_core.analysis.why.substructures import Found, substructures
 from mfd_core.analysis.why.traits import Trait
-from mfd_core.graphs.columns import per_graph, same
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import key_of
@@ -37,6 +36,8 @@ class Explanation(Result):
     in_statistics: list[Trait]
     #: Any limits that the search met.
     notes: tuple[str, ...]
+    #: Whether it is cut down to the best of each kind, and told without p-values.
+    is_brief: bool = False
 
     @property
     def summary(self) -> str:
@@ -84,10 +85,11 @@ class Explanation(Result):
 
     def about(self, found: Found) -> str:
         if self.contrast.of_amounts:
+            amount = next(iter(self.contrast.made_from), "the amount")
             way = "higher" if found.effect > 0 else "lower"
             return (
                 f"With {found.name} ({len(found.members):,} graphs), "
-                f"{self.contrast.column or 'the amount'} is {abs(found.effect):.3g} {way} than in "
+                f"{amount} is {abs(found.effect):.3g} {way} than in "
                 f"others of their size{found.threshold}."
             )
         return f"{self.heading(found)}: it is in {', '.join(self.counts(found))}{found.threshold}."
@@ -107,11 +109,21 @@ class Explanation(Result):
         lead = "" if found.effect > 0 else "it is in "  # Not to be read as those that lack it.
         return lead + ", ".join(self.counts(found)) + found.threshold
 
-    def without(self, graphs: GraphSet, column: str | None) -> "Explanation":
-        """Less the column that the group was made from, which says nothing, under any name."""
-        made_from = None if column is None else per_graph(graphs, "column", column)
-        kept = [t for t in self.in_columns if not same(per_graph(graphs, "", t.column), made_from)]
-        return replace(self, in_columns=kept)
+    def brief(self) -> "Explanation":
+        """The best of each kind."""
+        best = {name: getattr(self, name)[:2] for name in ("in_columns", "in_statistics")}
+        return replace(self, found=self.found[:3], is_brief=True, **best)
+
+    def in_words(self) -> str:
+        """Every finding, one a line."""
+        lines = [
+            f"{self.heading(found)}: {self.evidence(found)}"
+            + ("" if self.is_brief else f"; p = {found.p:.3f}, corrected")
+            for found in self.found
+        ]
+        lines += self.places.sentences(self.contrast.sides[0]) if self.places else []
+        lines += [trait.sentence for trait in (*self.in_columns, *self.in_statistics)]
+        return "\n".join([*(lines or [NOTHING]), *self.notes])
 
     def sentences(self, each: int = 2) -> list[str]:
         """The best of each kind."""

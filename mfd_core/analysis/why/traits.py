@@ -12,6 +12,7 @@ from mfd_core.graphs.columns import known, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.statistics import node_summaries, statistics
 from mfd_core.learn.scores import categories
+from mfd_core.runtime.sampling import sample
 
 #: Words for a group that is low or high in a statistic.
 WORDS = {
@@ -51,12 +52,14 @@ def table_of(traits: list[Trait]) -> pd.DataFrame:
 
 
 def in_columns(graphs: GraphSet, contrast: Contrast) -> list[Trait]:
-    """The strongest first."""
-    own = columns.everything(graphs)
-    made_from = None if contrast.column is None else columns.per_graph(graphs, "", contrast.column)
-    own = {
-        k: x for k, x in own.items() if k not in contrast.adjust and not columns.same(x, made_from)
-    }
+    """The strongest first. No column is given twice, or given for a group that was made from it."""
+    seen = [columns.per_graph(graphs, "", name) for name in (*contrast.made_from, *contrast.adjust)]
+    own = {}
+    for name in dict.fromkeys([*columns.outcomes(graphs), *columns.everything(graphs)]):
+        whole = columns.per_graph(graphs, "", name)
+        if not any(_says_the_same(whole, other) for other in seen):
+            own[name] = whole
+            seen += [whole] if columns.is_amount(whole) else []
     found, group = [], contrast.inside
     for name, whole in own.items():
         present = known(whole[contrast.rows])
@@ -71,6 +74,14 @@ def in_columns(graphs: GraphSet, contrast: Contrast) -> list[Trait]:
             found.append(_class(name, values, inside, contrast.sides, len(own)))
     passed = [t for t in found if t.p <= LEVEL and abs(t.effect) >= WORTH_SAYING]
     return sorted(passed, key=lambda trait: -abs(trait.effect))
+
+
+def _says_the_same(first: np.ndarray, second: np.ndarray) -> bool:
+    some = sample(len(first), 2000)
+    if not (columns.is_amount(first[some]) and columns.is_amount(second[some])):
+        return columns.same(first, second)
+    both = some[known(first[some]) & known(second[some])]
+    return len(both) > 2 and _in_other_units(first[both], second[both])
 
 
 def _in_other_units(first: np.ndarray, second: np.ndarray) -> bool:

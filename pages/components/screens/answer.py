@@ -5,31 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from mfd_core.analysis.profiles import Profile
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM
-from mfd_core.graphs.columns import label_in_words
 from mfd_core.plots import drawings
 from mfd_core.plots.style import Colouring
+from mfd_core.session import methods
+from mfd_core.session.answers import MADE_FROM_THEM, Profile
+from mfd_core.session.facts import label_in_words
 from mfd_core.session.selection import as_mask
-from pages.components.state import dataset, jobs, view
+from pages.components.state import asking, dataset, view
 from pages.components.text import count
 from pages.components.views import selecting, why
 from pages.components.widgets import shell, show
 from pages.components.widgets.method import Clustered
 
 
-def panel(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -> bool:
-    """Returns whether the selection was explained."""
+def panel(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -> None:
     selecting.actions(state.study, chosen)
     if not len(chosen) and dataset.filters_in_force():
         st.info("No graph passes these filters. Take one off in the sidebar.")
     elif not len(chosen):
         _typical(state, profiles)
-    elif len(chosen) > 1 and state.study.space().between(chosen[:1], chosen[:2000]).max() > 1e-12:
-        return _several(state, chosen)
+    elif len(chosen) > 1 and not methods.are_twins(state.study, chosen):
+        _several(state, chosen)
     else:
         _one(state, int(chosen[0]), len(chosen) - 1)
-    return False
 
 
 def _typical(state: Clustered, profiles: Sequence[Profile]) -> None:
@@ -41,17 +39,17 @@ def _typical(state: Clustered, profiles: Sequence[Profile]) -> None:
     selecting.gallery(state.graphs, typical, "typical", colours, captions, columns, cell)
 
 
-def _several(state: Clustered, chosen: np.ndarray) -> bool:
-    graphs, some = state.graphs, len(chosen) < len(state.graphs)
-    if some:
+def _several(state: Clustered, chosen: np.ndarray) -> None:
+    graphs = state.graphs
+    if len(chosen) < len(graphs):
         st.markdown(f"**What these {count(len(chosen))} have in common**", help=MADE_FROM_THEM)
-        why.brief(graphs, jobs.run(state.study.explain, as_mask(chosen, len(graphs))))
+        whole = asking.ask(state.study.explain, as_mask(chosen, len(graphs)), shown=False)
+        why.brief(graphs, asking.read(whole.brief))
         if st.button("All the evidence", icon=":material/arrow_forward:", type="tertiary"):
             view.drop("first", "second")
             st.switch_page(shell.path("groups"))
     colours = Colouring.of_clusters(state.labels)
     selecting.gallery(graphs, chosen[:6], "selection", colours, columns=3, cell=112)
-    return some
 
 
 def _one(state: Clustered, i: int, twins: int) -> None:
@@ -64,7 +62,7 @@ def _one(state: Clustered, i: int, twins: int) -> None:
     else:
         show.chart(drawings.portrait(graphs, i, 180), "graph")
     if len(graphs) > 1:
-        near = jobs.run(state.study.neighbours, i)
+        near = asking.ask(state.study.neighbours, i)
         st.caption("Its nearest neighbours")
         captions = [f"at {gap:.3g}" for gap in near["distance"]]
         found = near["position"].to_numpy()

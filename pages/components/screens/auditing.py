@@ -4,10 +4,11 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import Study
-from mfd_core.analysis.audit.finding import Examples, Finding, Severity, clean_in_words, with_names
-from mfd_core.graphs import columns
 from mfd_core.plots import evidence
-from pages.components.state import dataset, jobs
+from mfd_core.session.answers import Examples, Finding, Severity, clean_in_words, with_names
+from mfd_core.session.facts import outcomes
+from mfd_core.session.methods import blind_to, title_of
+from pages.components.state import asking, dataset, jobs
 from pages.components.text import count, plain
 from pages.components.views import selecting
 from pages.components.widgets import controls, shell, show
@@ -21,14 +22,14 @@ BADGES = {
 
 
 def findings(study: Study) -> None:
-    found = jobs.run(study.findings)
-    for place, finding in enumerate(found):
+    table = asking.ask(study.inspect)
+    for place, finding in enumerate(table.findings):
         if finding.severity:
             _card(study, finding, f"finding-{place + 1}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f":material/check_circle: {plain(clean_in_words(found))}")
+        st.caption(f":material/check_circle: {plain(clean_in_words(table.findings))}")
         names = study.graphs.names
-        show.download_table(lambda: with_names(study.inspect(), names), "findings", "Findings")
+        show.download_table(lambda: with_names(table, names), "findings", "Findings")
 
 
 def _card(study: Study, finding: Finding, key: str) -> None:
@@ -55,7 +56,7 @@ def _beside_nearest(study: Study, picked: np.ndarray) -> None:
 
 
 def associations(study: Study) -> None:
-    table = jobs.run(study.associations)
+    table = asking.ask(study.associations)
     if table.empty:
         return
     st.subheader("Which columns go with the distances?", anchor=False)
@@ -66,42 +67,41 @@ def associations(study: Study) -> None:
         show.table(table.round(3).reset_index(), "associations")
 
 
-def cliffs(study: Study) -> str | None:
-    """Returns the column that was looked at."""
-    options = columns.outcomes(study.graphs)
+def cliffs(study: Study) -> None:
+    options = outcomes(study.graphs)
     if not options:
-        return None
+        return
     st.subheader("Cliffs: alike, but far apart in value", anchor=False)
     help = "The class or amount in which near pairs are compared."
     column = controls.choose("cliffs", "Column", options, options[0], help=help, width=320)
-    table = jobs.run(study.cliffs, column)
+    table, title = asking.ask(study.cliffs, column), title_of(study.method)
     if table.empty:
-        st.caption(f"No near pair under {study.title} differs much in it.")
-        return column
+        st.caption(f"No near pair under {title} differs much in it.")
+        return
     st.caption(
-        f"{count(len(table), 'near pair')} under {study.title}, steepest first. Click one to see "
-        f"it side by side. {study.blind_to}"
+        f"{count(len(table), 'near pair')} under {title}, steepest first. Click one to see "
+        f"it side by side. {blind_to(study)}"
     )
     pairs = table[["first", "second"]].to_numpy()[:CLIFFS]
 
     def open_pair(picked: np.ndarray) -> None:
-        show.open_pair(*pairs[(pairs == picked[0, 0]).any(axis=1)][0])
+        first, second = pairs[picked[0, 0]]
+        show.open_pair(first, second, column)
 
     figure = jobs.run(evidence.cliff_pairs, study.graphs, table.head(CLIFFS))
     show.chart(figure, "cliffs", open_pair)
     with st.expander("All the pairs"):
         show.table(table.drop(columns=["first", "second"]), "cliffs", height=280)
-    return column
 
 
 def oddest(study: Study) -> None:
     graphs = study.graphs
     st.subheader("The oddest graphs", anchor=False)
     st.caption(
-        f"The score is the mean distance to the ten nearest graphs under {study.title}. Click one "
-        "to see it beside its nearest neighbour."
+        f"The score is the mean distance to the ten nearest graphs under "
+        f"{title_of(study.method)}. Click one to see it beside its nearest neighbour."
     )
-    oddness = jobs.run(study.outlier_scores)
+    oddness = asking.ask(study.outlier_scores)
     order = np.argsort(-oddness, kind="stable")
     captions = [f"score {score:.3g}" for score in oddness[order[:ODDEST]]]
     selecting.gallery(

@@ -4,12 +4,10 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.overview import overview
-from mfd_core.graphs.columns import label_in_words
-from mfd_core.graphs.statistics import graph_table
 from mfd_core.plots import charts, drawings
 from mfd_core.plots.adjacencies import adjacency_gallery
 from mfd_core.session import steps
+from mfd_core.session.facts import label_in_words, overview
 from pages.components.state import history, jobs
 from pages.components.text import advice, count, plain
 from pages.components.views import selecting
@@ -75,7 +73,7 @@ def gallery(graphs: GraphSet) -> None:
         if look != "Table":
             chosen = selecting.page_of(np.arange(len(graphs)), COLUMNS * ROWS)
     if look == "Table":
-        show.table(jobs.run(graph_table, graphs), "graphs")
+        show.table(jobs.run(Study(graphs, "size").table), "graphs")
         return
     codes = show.class_colours(graphs).numbered()
     if look == "Adjacency":

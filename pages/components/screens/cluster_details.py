@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from mfd_core.analysis import roles
-from mfd_core.analysis.profiles import Profile
-from mfd_core.analysis.summary import assignments, confusion_table, with_columns
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM
-from mfd_core.graphs.columns import has_classes, label_word
-from mfd_core.graphs.neighbourhoods import are_egos
 from mfd_core.plots import charts, matrices, networks
 from mfd_core.plots.style import Colouring
-from pages.components.state import dataset, jobs, view
+from mfd_core.session.answers import (
+    MADE_FROM_THEM,
+    Profile,
+    assignments,
+    confusion_table,
+    with_columns,
+)
+from mfd_core.session.facts import are_egos, has_classes, label_word
+from pages.components.state import asking, dataset, jobs, view
 from pages.components.text import count, plain
 from pages.components.views import map_view, matrix_view, selecting, why
 from pages.components.widgets import controls, show
@@ -30,7 +31,7 @@ SCORES = {
 def scores(state: Clustered) -> None:
     if not has_classes(state.graphs.labels):
         return
-    found = 100 * jobs.run(state.study.scores, state.clusters)
+    found = 100 * asking.ask(state.study.scores, state.clusters)
     names = "**Clusters**", "Size only", "Largest class"
     rows = [
         f"| {name} | " + " | ".join(f"{row[score]:z.1f}" for score in SCORES) + " |"
@@ -62,7 +63,8 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     elif name == "Table":
         show.table(map_view.table_of(state).iloc[scope], "graphs")
     elif name == "Heatmap":
-        matrix_view.heatmap(state.study, scope, matrix_view.pick_order(state))
+        order = matrix_view.pick_order(state)
+        matrix_view.heatmaps([state.study], [st.container()], scope, order)
     elif name == "Choosing K":
         _choosing_k(state)
     elif name == "Confusion":
@@ -72,7 +74,7 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     elif name == "Centres":
         _centres(state, colours)
     else:
-        for profile in profiles:
+        for profile in asking.ask(state.study.describe, state.clusters):
             _explained(state, profile, colours)
         st.caption(MADE_FROM_THEM)
 
@@ -81,11 +83,11 @@ def _roles(state: Clustered, profiles: Sequence[Profile]) -> None:
     colours = Colouring.of_clusters(state.labels, [profile.title for profile in profiles])
     picture, table = st.columns([3, 2])
     with picture:
-        figure = jobs.run(networks.with_roles, jobs.run(roles.painted, state.graphs), colours)
+        figure = jobs.run(networks.with_roles, state.graphs, colours)
         show.chart(figure, "roles", selecting.pick)
     with table:
         st.caption("Each node has the colour of the cluster that its own ego network is in.")
-        show.table(jobs.run(state.study.roles, state.clusters), "roles", height=440)
+        show.table(asking.ask(state.study.roles, state.clusters), "roles", height=440)
 
 
 def _confusion(state: Clustered) -> None:
@@ -129,7 +131,7 @@ def _explained(state: Clustered, profile: Profile, colours: Colouring) -> None:
 
 
 def _choosing_k(state: Clustered) -> None:
-    found = jobs.run(state.study.suggestion)
+    found = asking.ask(state.study.cluster_counts)
     if not len(found.counts):
         st.info("Too few graphs differ for one K to be better than another.")
         return
@@ -142,7 +144,7 @@ def _choosing_k(state: Clustered) -> None:
     series = {"silhouette": found.silhouette, "stability": found.stability}
     lines = {name: (found.counts.tolist(), values) for name, values in series.items()}
     show.chart(charts.curves(lines, "K", "score"), "choosing-k")
-    show.download_table(lambda: pd.DataFrame({"K": found.counts, **series}), "choosing-k")
+    show.download_table(found.table, "choosing-k")
 
 
 def _centres(state: Clustered, colours: Colouring) -> None:

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+import mfd_core as mfd
 from mfd_core import Study
-from mfd_core.analysis.distributions import binned_columns
-from mfd_core.analysis.profiles import Profile
 from mfd_core.plots import columns, points
 from mfd_core.plots.style import GREY, Colouring, colour
 from mfd_core.plots.thumbnails import of_pattern, thumbnail
-from pages.components.state import dataset, jobs
+from mfd_core.session.answers import Profile
+from mfd_core.session.facts import binned_columns
+from mfd_core.session.methods import title_of
+from pages.components.state import asking, dataset, jobs
 from pages.components.text import count
 from pages.components.views import map_view, selecting
 from pages.components.widgets import controls, show
@@ -63,8 +65,8 @@ def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
 
 
 def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
-    values = jobs.run(state.study.line)
-    height = 170 if state.study.one_dimensional else 105
+    values = state.line()
+    height = 170 if mfd.methods()[state.study.method].one_dimensional else 105
     figure = points.line(values, colours, state.graphs.names, chosen, points.LINE_TITLE, height)
     if colours.numbers is not None:
         figure.update_traces(marker_showscale=False)
@@ -72,8 +74,8 @@ def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
 
 
 def scatter(state: Clustered, look: Look, chosen: np.ndarray) -> None:
-    study, table = state.study, state.study.table()
-    values = [pd.Series(study.line()) if name == LINE else table[name] for name in look.axes or ()]
+    table = jobs.run(state.study.table)
+    values = [pd.Series(state.line()) if name == LINE else table[name] for name in look.axes or ()]
     x, y = (columns.as_axis(name, values[k], k) for k, name in enumerate(look.axes or ()))
     places, colours = (
         np.column_stack([x[0], y[0]]),
@@ -97,7 +99,7 @@ def the_map(
     graphs, colours = state.graphs, look.colours
     found = map_view.compute_map(mapped, *look.map_choice, colours, place)
     if colours is None:
-        trust = jobs.run(mapped.trust, found.places)
+        trust = asking.ask(mapped.trust, found)
         colours = Colouring(map_view.TRUST, np.zeros(len(graphs), int), ("",), trust)
     signposts = []
     for k, profile in enumerate(profiles if 1 < len(profiles) <= MAX_SIGNPOSTS else ()):
@@ -105,15 +107,15 @@ def the_map(
         tint = colour(k) if colours.title == "cluster" else GREY
         picture = of_pattern(named.pattern, graphs) if named else thumbnail(graphs, i, tint)
         signposts.append((i, profile.title.removeprefix("Cluster "), picture))
-    figure = points.scatter_map(found.places, colours, graphs.names, chosen, signposts)
+    figure = points.scatter_map(found, colours, graphs.names, chosen, signposts)
     with place:
         figure.update_layout(showlegend=False)
-        show.graph_points(figure, "map", found.places, selecting.pick, grows=True)
+        show.graph_points(figure, "map", found, selecting.pick, grows=True)
 
-    share = np.nanmean(jobs.run(mapped.trust, found.places))
-    whose = f"{found.kind} map of {mapped.title}"
+    share = np.nanmean(asking.ask(mapped.trust, found))
+    whose = f"{found.kind} map of {title_of(mapped.method)}"
     if mapped.method != state.study.method:
-        whose = f"**{whose}**, since {state.study.title} is only the line"
+        whose = f"**{whose}**, since {title_of(state.study.method)} is only the line"
     placed = "" if found.mapped is None else f" It was laid out on {count(len(found.mapped))}."
     st.caption(
         f"{whose}. **{share:.0%}** of each graph's neighbours here are true ones.{placed}",

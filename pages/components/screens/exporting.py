@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet, Study
-from mfd_core.io.write import safe_name, to_bytes
-from mfd_core.session import scripts, workspace
+from mfd_core.session import methods
+from mfd_core.session.files import safe_name, to_bytes
 from mfd_core.session.report import html_report
 from pages.components.state import dataset, view
 from pages.components.text import count
@@ -47,13 +47,11 @@ def table(state: Clustered, chosen: np.ndarray) -> None:
 
 def report(state: Clustered, mapped: Study | None, map_choice: tuple[str, int]) -> None:
     study, clusters = state.study, state.clusters
-    script = code.to_share(study, scripts.clusters(study, clusters, mapped, *map_choice))
-
-    asked = dict(view.everything())
+    asked, opening = dict(view.everything()), code.opening_to_share(study)
 
     def write() -> bytes:
-        found = (mapped, mapped.map_of(*map_choice)) if mapped else None
-        return html_report(study, clusters, found, script, asked).encode(errors="replace")
+        page = html_report(study, clusters, mapped, map_choice, opening, asked)
+        return page.encode(errors="replace")
 
     name, help = f"{safe_name(study.graphs.title)}-report.html", "Opens in any browser, offline."
     show.download("Report (HTML)", write, name, "text/html", type="primary", help=help)
@@ -63,7 +61,7 @@ def workspace_file(study: Study, mapped: Study | None) -> None:
     choices = dataset.without_shelf(view.everything())
     show.download(
         "Workspace",
-        lambda: workspace.to_bytes(study.as_workspace(choices, mapped)),
+        lambda: methods.workspace_bytes(study, choices, mapped),
         code.workspace_name(study),
         "application/octet-stream",
         type="primary",

@@ -3,13 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from mfd_core.analysis.timeline import WHO, Timeline
-from mfd_core.analysis.why.places import have_places
-from mfd_core.graphs.columns import shown
 from mfd_core.plots import networks, timelines
-from mfd_core.session import scripts
-from mfd_core.session.selection import as_mask
-from pages.components.state import dataset, jobs, view
+from mfd_core.session import choices, methods
+from mfd_core.session.answers import Timeline
+from mfd_core.session.facts import have_places, shown
+from mfd_core.session.study import varied
+from pages.components.state import asking, dataset, jobs, view
 from pages.components.text import count, plain
 from pages.components.views import map_view, selecting, why
 from pages.components.widgets import controls, show
@@ -27,14 +26,13 @@ def curves(state: Clustered, found: Timeline) -> None:
             view.put("change", -1 - points[0, 0])
             view.put("along", CHANGE)
 
-    line, chosen = jobs.run(state.study.line), dataset.selected(state.study)
+    line, chosen = state.line(), dataset.selected(state.study)
     show.chart(
         timelines.over_time(state.graphs, found, line, state.labels, chosen), "timeline", pick
     )
 
 
-def details(state: Clustered, found: Timeline, ask: str | None) -> list[str]:
-    """Returns the lines that repeat them."""
+def details(state: Clustered, found: Timeline, ask: str | None) -> None:
     graphs = state.graphs
     offered = {
         CHANGE: len(found.changes),
@@ -47,18 +45,17 @@ def details(state: Clustered, found: Timeline, ask: str | None) -> list[str]:
         show.download_table(lambda: found.table, "changes", "Changes")
         selecting.actions(state.study, dataset.selected(state.study))
     if name == CHANGE:
-        return _change(state, found)
-    if name == PLAY:
+        _change(state, found)
+    elif name == PLAY:
         show.chart(jobs.run(networks.film, graphs, found.order), "film")
     elif name == ODD:
         st.caption("These lie far from the other graphs between the same two changes.")
         selecting.gallery(graphs, selecting.page_of(found.odd), "odd", show.class_colours(graphs))
     else:
         _matrix_and_path(state, found, ask)
-    return []
 
 
-def _change(state: Clustered, found: Timeline) -> list[str]:
+def _change(state: Clustered, found: Timeline) -> None:
     graphs, times = state.graphs, [shown(time) for time in found.table["time"]]
     strongest, help = int(found.table["strength"].argmax()), "Or click its mark above the curves."
     k = controls.choose(
@@ -71,9 +68,8 @@ def _change(state: Clustered, found: Timeline) -> list[str]:
         style="buttons",
     )
     before, after = found.sides(k)
-    st.markdown(plain(found.in_size(graphs, k)))
-    masks = as_mask(after, len(graphs)), as_mask(before, len(graphs))
-    answer = jobs.run(state.study.explain, *masks).without(graphs, found.by)
+    st.markdown(plain(asking.read(found.in_size, graphs, k)))
+    answer = asking.ask(state.study.explain, *found.contrast(graphs, k))
     st.caption(
         f"The {count(len(after))} from {plain(times[k])} on are “here”, and the {len(before):,} "
         f"before them “elsewhere”. The change is in {found.table['asked'][k]}. It was placed where "
@@ -84,20 +80,20 @@ def _change(state: Clustered, found: Timeline) -> list[str]:
             jobs.run(networks.before_and_after, graphs, before, after, answer.places), "change"
         )
     why.in_full(graphs, answer, ("the later graphs", "the earlier graphs"))
-    return scripts.explanation(*masks)
 
 
 def _matrix_and_path(state: Clustered, found: Timeline, ask: str | None) -> None:
-    study = state.study if ask in (None, "both") else jobs.run(state.study.asking, ask or WHO)
+    study = methods.for_question(state.study, ask)
     left, right = st.columns(2)
     with left:
-        distances = jobs.run(study.distances, found.order[timelines.rows_of(found)]).to_numpy()
-        show.pair_chart(timelines.matrix(found, distances, f"{study.title}, in order"), "in-order")
+        rows, title = found.order[timelines.rows_of(found)], methods.title_of(study.method)
+        distances = asking.ask(varied(study).distances, rows).to_numpy()
+        show.pair_chart(timelines.matrix(found, distances, f"{title}, in order"), "in-order")
         st.caption("Dark is alike. A cycle shows as stripes, and a regime as a square.")
     with right:
         if mapped := map_view.mapped_study(study):
-            places = jobs.run(mapped.map_of, None, None).places
-            title = f"The path across the map of {mapped.title}"
+            places = asking.ask(mapped.map, *choices.map_in(view.everything()))
+            title = f"The path across the map of {methods.title_of(mapped.method)}"
             show.chart(
                 timelines.path(found, places, state.graphs.names, title), "path", selecting.pick
             )

@@ -7,13 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+import mfd_core as mfd
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.overview import totals, useful_steps
-from mfd_core.graphs.convert import concatenate
-from mfd_core.parameters import Parameter
 from mfd_core.plots import charts, drawings
-from mfd_core.runtime.sampling import sample
-from pages.components.state import dataset, jobs, view
+from mfd_core.session import methods
+from mfd_core.session.facts import concatenate, sample, totals, useful_steps
+from mfd_core.session.specs import Parameter
+from pages.components.state import asking, dataset, jobs, view
 from pages.components.text import plain
 from pages.components.widgets import controls, show
 
@@ -79,7 +79,9 @@ def _figures(before: GraphSet, after: GraphSet, i: int, look: str) -> list[go.Fi
 def sharpness(study: Study) -> None:
     """`study` is under MFD."""
     st.subheader("Sharpness β", anchor=False)
-    beta, now = jobs.run(study.suggested_beta), study.settings["beta"]
+    seen, how = study.graphs, methods.attribute_settings(study)
+    seen = seen if how is None else asking.ask(mfd.attribute_graphs, seen, **how)
+    beta, now = asking.ask(mfd.suggest_beta, seen, study.settings["rank"]), study.settings["beta"]
     verdict = "which suits these graphs" if beta == now else f"and these graphs suggest {beta:g}"
     st.caption(f"MFD's β must fit the scale of the weights. It is {now:g}, {verdict}.")
     if beta != now:

@@ -5,14 +5,14 @@ from typing import Any
 import streamlit as st
 
 from mfd_core import GraphSet, InputError, Study
-from mfd_core.analysis import query
-from mfd_core.datasets import sketch
 from mfd_core.plots import drawings, points
 from mfd_core.plots.style import Colouring
-from mfd_core.session import steps
+from mfd_core.session import facts, steps
+from mfd_core.session.answers import Answer
 from mfd_core.session.code import drawing_lines
+from mfd_core.session.files import sketch
 from mfd_core.session.source import Source
-from pages.components.state import jobs, view
+from pages.components.state import asking, jobs, view
 from pages.components.text import plain
 from pages.components.views import editor, map_view, new_graphs
 from pages.components.widgets import controls, method, shell, show
@@ -61,7 +61,7 @@ def _drawn(graphs: GraphSet) -> Source:
 
 
 def portrait(data: Study, new: GraphSet, i: int) -> None:
-    new = jobs.run(data.prepared, new)
+    new = jobs.run(steps.apply_to_new, data.steps, new)
     if done := [steps.describe(step) for step in data.steps if step[0] == "prepare"]:
         st.caption(f"Prepared like the collection: {'; '.join(done)}.")
     show.chart(jobs.run(drawings.newcomer, new, i, data.graphs, 170), "new-graph")
@@ -73,8 +73,9 @@ def without_lacking(data: Study, new: GraphSet) -> dict[str, Any] | None:
     None means that the user has not agreed to them yet.
     """
     study = method.as_left(data, method.name_in_view(data))
-    changes = query.without_lacking(new, study.graphs, study.settings)
-    missing = " and ".join(query.lacking(new, study.graphs).values())
+    changes = facts.without_lacking(new, study.graphs, study.settings)
+    title = method.title_of(study.method)
+    missing = " and ".join(facts.lacking(new, study.graphs).values())
     if changes and view.get("query_bare"):
         st.caption(
             f"The new graph lacks the collection's node {missing}, so this page compares without "
@@ -82,7 +83,7 @@ def without_lacking(data: Study, new: GraphSet) -> dict[str, Any] | None:
         )
     elif changes:
         st.warning(
-            f"The collection's nodes carry {missing}, which {study.title} uses and the new graph "
+            f"The collection's nodes carry {missing}, which {title} uses and the new graph "
             "lacks. Upload it with the same node data (GraphML, TU and molecule files can hold "
             "that), or leave that data out.",
             icon=":material/warning:",
@@ -93,12 +94,12 @@ def without_lacking(data: Study, new: GraphSet) -> dict[str, Any] | None:
     return changes
 
 
-def result(state: Clustered, new: GraphSet, i: int, map_choice: tuple[str, int]) -> query.Answer:
+def result(state: Clustered, source: Source, i: int, map_choice: tuple[str, int]) -> Answer:
     """New graph `i`'s cluster in words, and its place on the map."""
-    colours = Colouring.of_clusters(state.labels)
-    places = map_view.compute_map(state.study, *map_choice, colours).places
-    found = jobs.run(state.study.place, new, state.clusters, places)
-    st.markdown(f"**{plain(found.in_words(i))}**")
+    new, colours = source.graphs, Colouring.of_clusters(state.labels)
+    places = map_view.compute_map(state.study, *map_choice, colours)
+    found = asking.ask(state.study.place, source, state.clusters, places)
+    st.markdown(f"**{plain(asking.read(found.in_words, i))}**")
     if found.remote[i]:
         st.warning("It is unusually far from all of these graphs, so it may belong nowhere here.")
     marked = slice(None) if len(new) <= MAX_MARKED else slice(i, i + 1)
@@ -110,8 +111,8 @@ def result(state: Clustered, new: GraphSet, i: int, map_choice: tuple[str, int])
     return found
 
 
-def neighbours(state: Clustered, found: query.Answer, i: int) -> None:
+def neighbours(state: Clustered, found: Answer, i: int) -> None:
     captions = [f"at {gap:.3g}" for gap in found.distances[i]]
     figure = jobs.run(drawings.gallery, state.graphs, found.neighbours[i], captions, state.labels)
-    st.caption(f"Its nearest neighbours under {state.study.title}")
+    st.caption(f"Its nearest neighbours under {method.title_of(state.study.method)}")
     show.chart(figure, "neighbours")

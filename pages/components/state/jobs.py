@@ -12,10 +12,16 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit import runtime
 
-from mfd_core.errors import Cancelled, collecting_caveats
-from mfd_core.runtime.compiled import compiling, compiling_in_words
-from mfd_core.runtime.digest import key_of
-from mfd_core.runtime.work import Progress, Work
+from mfd_core import Cancelled
+from mfd_core.session.background import (
+    Progress,
+    Work,
+    collecting_caveats,
+    compiling,
+    compiling_in_words,
+    key_of,
+)
+from mfd_core.session.questions import Transcript
 from pages.components.state import view
 from pages.components.text import plain
 
@@ -80,6 +86,7 @@ def begin_run() -> None:
     st.session_state["job calls"] = Counter()
     st.session_state["caveats shown"] = set()
     st.session_state["put off"] = []
+    st.session_state["transcript"] = Transcript()
 
 
 def put_off(draw: Callable[[], Any]) -> None:

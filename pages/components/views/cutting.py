@@ -6,10 +6,9 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet, InputError, Study
-from mfd_core.graphs import cuts, windows
-from mfd_core.graphs.times import DayOrMonth
 from mfd_core.plots import drawings
 from mfd_core.session import steps
+from mfd_core.session.facts import DayOrMonth, cuts, windows
 from pages.components.state import history, jobs, view
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, show, window

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from mfd_core.datasets import sketch
-from mfd_core.datasets.sketch import Sketch
-from mfd_core.errors import InputError
+from mfd_core import InputError
+from mfd_core.session.files import Sketch, sketch
 from pages.components.state import view
 from pages.components.text import plain
 from pages.components.widgets import controls

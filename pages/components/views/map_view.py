@@ -6,14 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+import mfd_core as mfd
 from mfd_core import Study
-from mfd_core.analysis import mapping
-from mfd_core.graphs.columns import label_word
-from mfd_core.graphs.statistics import column_names, graph_table
 from mfd_core.plots import points
 from mfd_core.plots.style import Colouring
-from mfd_core.session import choices
-from pages.components.state import jobs, view
+from mfd_core.session import choices, methods, specs
+from mfd_core.session.answers import Map, Places
+from mfd_core.session.facts import column_names, label_word
+from mfd_core.session.methods import title_of
+from pages.components.state import asking, jobs, view
 from pages.components.text import duration
 from pages.components.widgets import controls, show
 from pages.components.widgets.method import Clustered
@@ -26,7 +27,7 @@ AHEAD_GRAPHS = 10_000
 
 
 def table_of(state: Clustered) -> pd.DataFrame:
-    table = jobs.run(graph_table, state.graphs).copy(deep=False)
+    table = jobs.run(state.study.table).copy(deep=False)
     table.insert(1, "cluster", state.labels + 1)
     return table
 
@@ -47,22 +48,22 @@ def pick_colours(state: Clustered) -> Colouring | None:
 
 
 def pick_map() -> tuple[str, int]:
-    spec = mapping.KIND
+    spec = specs.KIND
     kind = controls.choose(
         "map", spec.label, spec.values, spec.default, help=spec.help, style="buttons"
     )
-    return kind, controls.parameter(mapping.PERPLEXITY)
+    return kind, controls.parameter(specs.PERPLEXITY)
 
 
 def mapped_study(study: Study) -> Study | None:
     """The study whose map is shown. One that is not the user's own is not waited long for."""
-    mapped = jobs.run(study.for_map, dict(view.everything()))
-    seconds, allowed = jobs.run(mapped.forecast), st.session_state.setdefault("allowed", {})
+    mapped = jobs.run(methods.for_map, study, dict(view.everything()))
+    seconds, allowed = jobs.run(methods.seconds, mapped), st.session_state.setdefault("allowed", {})
     key = study.graphs.content_digest, "map"
     if mapped.method == study.method or seconds <= max(UNASKED, 2 * allowed.get(key, 0)):
         return mapped
-    st.caption(f"{study.title} is one number a graph, so the line shows all of it.")
-    label = f"Draw the map of {mapped.title} (about {duration(seconds)})"
+    st.caption(f"{title_of(study.method)} is one number a graph, so the line shows all of it.")
+    label = f"Draw the map of {title_of(mapped.method)} (about {duration(seconds)})"
     st.button(label, on_click=allowed.update, args=({key: seconds},))
     return None
 
@@ -72,21 +73,21 @@ def start_ahead(data: Study) -> None:
     if not 1 < len(data.graphs) <= AHEAD_GRAPHS:
         return
     asked = dict(view.everything())
-    study = data.as_in(asked)
-    if study.is_quick and not study.one_dimensional:
-        jobs.ahead(study.map_of, *choices.map_in(asked))
+    study = methods.in_view(data, asked)
+    if methods.is_quick(study) and not mfd.methods()[study.method].one_dimensional:
+        jobs.ahead(study.map, *choices.map_in(asked))
 
 
 def compute_map(
     study: Study, kind: str, perplexity: int, colours: Colouring | None, place: Any = None
-) -> mapping.Map:
+) -> Places:
     """The map, drawn as it takes shape: in `place`, if the finished one will stand there."""
 
     def draw(partial: object) -> None:
-        if not isinstance(partial, mapping.Map):  # The distances may have to come first.
+        if not isinstance(partial, Map):  # The distances may have to come first.
             return
         with place or contextlib.nullcontext():
             figure = points.scatter_map(partial.places, colours).update_layout(showlegend=False)
             show.passing_chart(figure, "map" if place else "passing")
 
-    return jobs.run(study.map_of, kind, perplexity, draw=draw)
+    return asking.ask(study.map, kind, perplexity, draw=draw)

@@ -1,28 +1,37 @@
 """A distance matrix on a page: the paper's table for a few graphs, a heatmap for many."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.defaults import FEW
-from mfd_core.analysis.space import FULL_MATRIX_GRAPHS
-from mfd_core.analysis.summary import matrix_table
-from mfd_core.graphs.columns import has_classes
-from mfd_core.plots import matrices
+from mfd_core.plots import matrices, ordering
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.style import Colouring
-from pages.components.state import jobs
-from pages.components.widgets import controls, show
+from mfd_core.session.answers import matrix_table
+from mfd_core.session.facts import has_classes, sample
+from mfd_core.session.methods import title_of
+from mfd_core.session.specs import EXACT_GRAPHS, FEW
+from mfd_core.session.study import varied
+from pages.components.state import asking
+from pages.components.widgets import controls, method, show
 from pages.components.widgets.method import Clustered
 
 ABREAST = 7
 LEGEND = "In each row, ▼ marks the nearest graph and ▲ the farthest."
 
 
-def distances(study: Study) -> np.ndarray:
-    return jobs.run(study.distances).to_numpy()
+def distances(study: Study, chosen: np.ndarray) -> np.ndarray:
+    """Among some of the graphs, under the method as it is fitted on them all."""
+    if len(chosen) <= EXACT_GRAPHS:
+        method.allow_among(study, chosen)
+    else:
+        study = varied(method.compared(study))  # This asks for its landmarks, if it has any.
+    whole = np.array_equal(chosen, np.arange(len(study.graphs))) and not study.landmarks
+    which = () if whole else (chosen,)
+    return asking.ask(study.distances, *which, draw=method.draw_partial).to_numpy()
 
 
 def places_for_tables(count: int, graphs: int) -> list[Any]:
@@ -43,16 +52,16 @@ def downloads(graphs: GraphSet, distances: np.ndarray, key: str) -> None:
 
 def tables(studies: list[Study], places: list[Any], scope: np.ndarray) -> None:
     """The paper's table for each study. They are sent in one go, so the browser draws once."""
-    values = [distances(study) for study in studies]
-    figures = [
-        matrices.toy_table(s.graphs, d, s.title) for s, d in zip(studies, values, strict=True)
-    ]
-    for place, study, figure in zip(places, studies, figures, strict=True):
+    graphs = studies[0].graphs[scope]
+    with places[0]:
+        values = {study.method: distances(study, scope) for study in studies}
+    figures = {name: matrices.toy_table(graphs, x, title_of(name)) for name, x in values.items()}
+    for place, (name, figure) in zip(places, figures.items(), strict=True):
         with place:
-            show.pair_chart(figure, study.method, scope)
-    for place, study, matrix in zip(places, studies, values, strict=True):
+            show.pair_chart(figure, name, scope)
+    for place, (name, matrix) in zip(places, values.items(), strict=True):
         with place:
-            downloads(study.graphs, matrix, study.method)
+            downloads(graphs, matrix, name)
 
 
 def pick_order(state: Clustered) -> tuple[Colouring, bool]:
@@ -65,14 +74,23 @@ def pick_order(state: Clustered) -> tuple[Colouring, bool]:
     return show.class_colours(graphs) if order == "class" else clusters, order != "dendrogram"
 
 
-def heatmap(
-    study: Study, scope: np.ndarray, order: tuple[Colouring, bool], like: Study | None = None
+def heatmaps(
+    studies: list[Study], places: list[Any], scope: np.ndarray, order: tuple[Colouring, bool]
 ) -> None:
-    (groups, by_groups), names, key = order, study.graphs.names, study.method
-    matrix = jobs.run(study.ordered, scope, groups.codes, by_groups, like)
-    show.pair_chart(matrices.heatmap(matrix, names, groups, study.title), key)
-    if len(scope) <= FULL_MATRIX_GRAPHS:
-        show.download_table(lambda: study.distances(scope), key, index=True)
-    else:
-        drawn = names[matrix.graphs], matrix.values
-        show.download_table(lambda: matrix_table(*drawn), key, "CSV, as drawn", index=True)
+    """All in the order of the last."""
+    (groups, by_groups), names = order, studies[0].graphs.names
+    some = scope[sample(len(scope), ordering.MAX_ORDERED)]
+    values = []
+    for place, study in zip(places, studies, strict=True):
+        with place:
+            values.append(distances(study, some))
+    for place, study, matrix in zip(places, studies, values, strict=True):
+        drawn = ordering.ordered_matrix(matrix, some, groups.codes, by_groups, values[-1])
+        with place:
+            figure = matrices.heatmap(drawn, names, groups, title_of(study.method))
+            show.pair_chart(figure, study.method)
+            if len(some) < len(scope):
+                st.caption(f"A random {len(some):,} of the {len(scope):,} graphs.")
+            show.download_table(
+                partial(matrix_table, names[some], matrix), study.method, index=True
+            )

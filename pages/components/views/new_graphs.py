@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from mfd_core.io.options import Options
-from mfd_core.io.read import read_report
 from mfd_core.session.code import reading_lines
+from mfd_core.session.files import Options, read_report
 from mfd_core.session.source import Source
 from pages.components.state import jobs
 from pages.components.text import plain

@@ -4,9 +4,8 @@ import dataclasses
 
 import streamlit as st
 
-from mfd_core.io.options import Options
-from mfd_core.io.report import FileReport, Offer, Report
 from mfd_core.plots import drawings
+from mfd_core.session.files import FileReport, Offer, Options, Report
 from pages.components.state import jobs
 from pages.components.text import advice, count, plain
 from pages.components.widgets import controls, show

@@ -8,12 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.defaults import FEW
-from mfd_core.graphs.hydrogens import are_molecules
-from mfd_core.graphs.patterns.search import Wanted
 from mfd_core.plots import drawings
 from mfd_core.plots.style import Colouring
 from mfd_core.session import filters, selection
+from mfd_core.session.facts import Wanted, are_molecules
+from mfd_core.session.specs import FEW
 from pages.components.state import dataset, history, jobs, view
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, show

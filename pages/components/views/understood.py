@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mfd_core.io.options import Options
-from mfd_core.io.report import FileReport, Report
+from mfd_core.session.files import FileReport, Options, Report
 from pages.components.text import count, plain
 from pages.components.widgets import show
 

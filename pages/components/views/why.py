@@ -4,18 +4,15 @@ import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet
-from mfd_core.analysis.why.explanation import NOTHING, Explanation
-from mfd_core.analysis.why.places import Places
-from mfd_core.analysis.why.substructures import Found
-from mfd_core.analysis.why.traits import Trait
 from mfd_core.plots import evidence, places, thumbnails
+from mfd_core.session.answers import NOTHING, Explanation, Found, Trait
 from pages.components.state import dataset, jobs
 from pages.components.text import count, plain
 from pages.components.views import selecting
 from pages.components.widgets import controls, shell, show
 
-#: Patterns beside the map, and graphs drawn for each in the full answer.
-BRIEF, EXAMPLES = 3, 4
+#: The graphs that are drawn for each pattern in the full answer.
+EXAMPLES = 4
 
 
 def pattern_card(graphs: GraphSet, why: Explanation, found: Found, key: str) -> None:
@@ -41,20 +38,20 @@ def _examples(
 
 
 def brief(graphs: GraphSet, why: Explanation) -> None:
-    """The best of each kind, for a narrow column."""
+    """For a narrow column, and the result of `Explanation.brief`."""
     if not why.sentences():
         st.info(NOTHING)
-    for k, found in enumerate(why.found[:BRIEF]):
+    for k, found in enumerate(why.found):
         pattern_card(graphs, why, found, f"brief {k}")
         if k == 0:
             _examples(graphs, why, found, "matches", 2, 150)
-    for k, trait in enumerate(why.in_columns[:2]):
+    for k, trait in enumerate(why.in_columns):
         _trait(graphs, trait, f"column-{k + 1}")
     if why.places and (said := why.places.sentences("here")):
         st.markdown(plain(said[0]))
         if len(why.places.passed()):
             show.chart(jobs.run(places.differing_edges, why.places, "these", 260), "differences")
-    for trait in why.in_statistics[:2]:
+    for trait in why.in_statistics:
         st.markdown(plain(trait.sentence))
     if why.notes:
         st.caption(plain(" ".join(why.notes)))
@@ -65,13 +62,14 @@ def in_full(graphs: GraphSet, why: Explanation, sides: tuple[str, str]) -> None:
     if not why.sentences():
         st.info(NOTHING)
     if why.places and why.places.sentences(""):
-        _places(why.places, sides)
+        _places(why, sides)
     if why.found:
         _patterns(graphs, why)
     for title, traits in ("Your columns", why.in_columns), ("Statistics", why.in_statistics):
         if traits:
             st.subheader(title, anchor=False, help="These are not adjusted for anything.")
-            for k, (column, trait) in enumerate(zip(st.columns(4), traits, strict=False)):
+            columns = [column for _ in traits[::4] for column in st.columns(4)]
+            for k, (column, trait) in enumerate(zip(columns, traits, strict=False)):
                 with column:
                     _trait(graphs, trait, f"{title.split()[-1].lower()}-{k + 1}")
     if why.notes:
@@ -98,7 +96,9 @@ def _patterns(graphs: GraphSet, why: Explanation) -> None:
     )
 
 
-def _places(where: Places, sides: tuple[str, str]) -> None:
+def _places(why: Explanation, sides: tuple[str, str]) -> None:
+    where = why.places
+    assert where is not None
     st.subheader("Where they differ", anchor=False)
     st.markdown(plain(" ".join(where.sentences(f"in {sides[0]}"))))
     help = "Add up the weights between each two groups of nodes."

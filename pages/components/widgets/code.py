@@ -3,31 +3,31 @@
 import streamlit as st
 
 from mfd_core import Study
-from mfd_core.io.write import safe_name
-from mfd_core.session import code, scripts, workspace
-from pages.components.state import dataset, shelf
+from mfd_core.session import code, methods, workspace
+from mfd_core.session.files import safe_name
+from pages.components.state import asking, dataset, shelf
 from pages.components.widgets import show
 
 
-def offer(study: Study, lines: list[str]) -> None:
+def offer() -> None:
+    """It repeats the questions that the page has asked so far."""
     box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
     if not box.open:
         return
+    study, opening = asking.transcript().study, None
     with box:
-        opening = study.source.code
         if _is_own(study) and not ((entry := dataset.entry()) and shelf.own().on_disk(entry)):
             name = workspace_name(study)
             opening = code.workspace_lines(name)
             st.caption("These graphs are not kept on disk. Put this file beside the script.")
             saved = workspace.Workspace(study.opened, {})
             show.download(name, lambda: workspace.to_bytes(saved), name, "application/octet-stream")
-        st.code(scripts.whole(study, lines, opening))
+        st.code(asking.transcript().script(opening))
 
 
-def to_share(study: Study, lines: list[str]) -> str:
-    """The script for someone else, who is given the workspace and not the shelf."""
-    opening = code.workspace_lines(workspace_name(study)) if _is_own(study) else None
-    return scripts.whole(study, lines, opening)
+def opening_to_share(study: Study) -> tuple[str, ...] | None:
+    """For someone else, who is given the workspace and not the shelf."""
+    return code.workspace_lines(workspace_name(study)) if _is_own(study) else None
 
 
 def workspace_name(study: Study) -> str:
@@ -35,4 +35,4 @@ def workspace_name(study: Study) -> str:
 
 
 def _is_own(study: Study) -> bool:
-    return dataset.source_name() == "own" and study.source.code == dataset.opened().code
+    return dataset.source_name() == "own" and methods.source_of(study).code == dataset.opened().code

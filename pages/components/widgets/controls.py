@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from mfd_core.graphs.graphset import GraphSet
-from mfd_core.parameters import Parameter
-from mfd_core.runtime.digest import digest_of
+from mfd_core import GraphSet
 from mfd_core.session import choices, selection
+from mfd_core.session.background import digest_of
+from mfd_core.session.specs import Parameter
 from pages.components.state import view
 from pages.components.text import plain
 

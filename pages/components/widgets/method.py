@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+import mfd_core as mfd
 from mfd_core import GraphSet, Study
-from mfd_core.analysis import clustering, defaults
-from mfd_core.analysis.forecast import FEW_NODES
-from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, LANDMARKS
-from mfd_core.method import registry
-from mfd_core.parameters import Parameter
 from mfd_core.plots.matrices import plain_heatmap
-from mfd_core.runtime.work import Callback
-from mfd_core.session import choices
-from pages.components.state import history, jobs, view
+from mfd_core.session import choices, methods, specs
+from mfd_core.session.answers import Clustering
+from mfd_core.session.methods import title_of
+from mfd_core.session.specs import FULL_MATRIX_GRAPHS, LANDMARKS, Parameter
+from mfd_core.session.study import varied
+from pages.components.state import asking, history, jobs, view
 from pages.components.text import count, duration
 from pages.components.widgets import controls, shell, show
 
@@ -24,35 +23,24 @@ from pages.components.widgets import controls, shell, show
 ASK_FIRST = 60.0
 
 
-def title_of(method: str) -> str:
-    return registry.lookup(method).title
-
-
 def name_in_view(data: Study) -> str:
     return choices.method_in(view.everything()) or data.method
 
 
-def as_left(
-    data: Study, name: str, like: Study | None = None, without: tuple[str, ...] = ()
-) -> Study:
-    """A method with the settings that the user gave it elsewhere, but with `like`'s d and β."""
-    specs = _parameters(name, data.graphs)
-    shared = {spec.name for spec in specs} & {"rank", "beta"}
-    taken = {k: value for k, value in (like.settings if like else {}).items() if k in shared}
-    return data.as_in(_view_without(without), name, **taken)
+def as_left(data: Study, name: str, without: tuple[str, ...] = ()) -> Study:
+    """A method with the settings that the user gave it, on this page or another."""
+    _parameters(name, data.graphs)
+    kept = {k: text for k, text in view.everything().items() if k.rpartition(".")[2] not in without}
+    study = methods.in_view(data, kept, name)
+    asking.transcript().about(study)
+    return study
 
 
 def _parameters(name: str, graphs: GraphSet) -> Sequence[Parameter]:
     """Only weights take time to look at, and every job delays a page a little."""
     if graphs.weighted:
-        return jobs.run(defaults.parameters_for, name, graphs)
-    return defaults.parameters_for(name, graphs)
-
-
-def _view_without(settings: tuple[str, ...]) -> dict[str, str]:
-    return {
-        k: text for k, text in view.everything().items() if k.rpartition(".")[2] not in settings
-    }
+        return jobs.run(specs.parameters_for, name, graphs)
+    return specs.parameters_for(name, graphs)
 
 
 def panel(
@@ -64,15 +52,15 @@ def panel(
 ) -> Study:
     """The sidebar's method, or the `fixed` one, and its settings. `between` adds controls.
 
-    The settings that the page does `without` get no control, and keep their defaults. A `late`
+    The settings that the page does `without` get no control, and keep their specs. A `late`
     panel is put off, and so must be the last thing in the sidebar.
     """
     name = fixed or name_in_view(data)
     with st.sidebar:
-        specs = [spec for spec in _parameters(name, data.graphs) if spec.name not in without]
+        offered = [spec for spec in _parameters(name, data.graphs) if spec.name not in without]
 
     def settings(prominent: bool) -> None:
-        for spec in specs:
+        for spec in offered:
             if spec.prominent == prominent and choices.applies(spec, data.graphs, study.settings):
                 key = choices.key_for(name, spec.name)
                 controls.parameter(spec, key, study.settings[spec.name])
@@ -86,10 +74,10 @@ def panel(
                 between()
             with st.expander("More settings"):
                 settings(prominent=False)
-                if "landmarks" not in without and defaults.may_use_landmarks(name, data.graphs):
+                if "landmarks" not in without and specs.may_use_landmarks(name, data.graphs):
                     _landmarks(study)
 
-    study = data.as_in(_view_without(without) | {"method": name})
+    study = as_left(data, name, without)
     jobs.put_off(draw)
     if not late:
         jobs.catch_up()
@@ -98,20 +86,20 @@ def panel(
 
 def _pick(data: Study) -> None:
     def grouped(name: str) -> str:
-        return f"{title_of(name)} · {registry.lookup(name).sees.title.lower()}"
+        return f"{title_of(name)} · {mfd.methods()[name].sees.title.lower()}"
 
     help = (
         "How two graphs are compared, grouped by what each sees. Everything else follows from it."
     )
-    help += f"\n\n{registry.lookup(name_in_view(data)).summary}"
-    names = registry.by_sight()
+    help += f"\n\n{mfd.methods()[name_in_view(data)].summary}"
+    names = specs.by_sight()
     name = controls.choose("method", "Method", names, data.method, help=help, show=grouped)
     with st.container(horizontal=True, gap="xsmall", key="swaps"):
         for other in dict.fromkeys([data.method, "mmfd", "mfd"]):
             if other != name:
                 look: dict[str, Any] = {"icon": ":material/swap_horiz:", "type": "tertiary"}
                 st.button(title_of(other), on_click=view.put, args=("method", other), **look)
-    st.caption(data.reason if name == data.method else registry.lookup(name).summary)
+    st.caption(data.reason if name == data.method else mfd.methods()[name].summary)
 
 
 def _landmarks(study: Study) -> None:
@@ -131,22 +119,24 @@ def _landmarks(study: Study) -> None:
     )
 
 
-def compared(study: Study, sampling: bool = True) -> Study:
+def compared(study: Study) -> Study:
     """The study with its distances at hand, after showing their progress and their caveats."""
-    if not study.is_quick or study.graphs.offsets[-1] >= FEW_NODES:
-        ask_first(study, jobs.run(study.forecast), study.graphs, study.method, sampling)
-    study = jobs.run(_compared, study, draw=_draw_partial)
-    if inference := study.space().inference():
+    if not methods.is_quick(study):
+        ask_first(study, jobs.run(methods.seconds, study), study.graphs, study.method)
+    if inference := jobs.run(methods.made_ready, study, draw=draw_partial):
         st.caption(inference)
     return study
 
 
-def _compared(study: Study, progress: Callback) -> Study:
-    study.space(progress)
-    return study
+def allow_among(study: Study, chosen: Any) -> None:
+    """Ask first, if the exact distances among a few of the graphs would take minutes."""
+    if not methods.is_quick(study):
+        some = study.graphs[chosen]
+        seconds = jobs.run(methods.seconds_among, study, some)
+        ask_first(study, seconds, some, study.method, sampling=False)
 
 
-def _draw_partial(partial: Any) -> None:
+def draw_partial(partial: Any) -> None:
     if isinstance(partial, np.ndarray):
         show.passing_chart(plain_heatmap(partial, "The distances so far"))
 
@@ -178,7 +168,7 @@ def ask_first(
 @dataclass(frozen=True)
 class Clustered:
     study: Study
-    clusters: clustering.Clustering
+    clusters: Clustering
 
     @property
     def graphs(self) -> GraphSet:
@@ -187,6 +177,11 @@ class Clustered:
     @property
     def labels(self) -> np.ndarray:
         return self.clusters.labels
+
+    def line(self) -> np.ndarray:
+        """Each graph's MMFD value, under those of the method's settings that MMFD shares."""
+        shared = methods.line_settings(self.study)
+        return asking.ask(mfd.mmfd_embedding, self.graphs, **shared)
 
 
 def clustered(
@@ -198,14 +193,14 @@ def clustered(
     """
     spot: list[Any] = []
     study = panel(data, fixed, lambda: spot.append(st.container()), late=late)
-    return _clusters(study.varied(**changes) if changes else study, spot, late)
+    return _clusters(varied(study, **changes) if changes else study, spot, late)
 
 
 def beside_clusters(data: Study, fixed: str) -> tuple[Study, Clustered]:
     """The `fixed` method's panel, with the clusters that the Clusters page shows."""
     spot: list[Any] = []
     study = panel(data, fixed, lambda: spot.append(st.container()))
-    return study, _clusters(data.as_in(dict(view.everything())), spot, late=False)
+    return study, _clusters(as_left(data, name_in_view(data)), spot, late=False)
 
 
 def _clusters(study: Study, spot: list[Any], late: bool) -> Clustered:
@@ -214,20 +209,22 @@ def _clusters(study: Study, spot: list[Any], late: bool) -> Clustered:
     if suggested:
         # The suggestion is made once, so that K stays put while other sliders move.
         study = compared(study)
-        view.put("k", jobs.run(study.suggestion).best)
+        view.put("k", jobs.run(study.cluster_counts).best)
     most = min(len(study.graphs), 20)
-    k, algorithm = controls.number_in_view("k", 1, most, 2), study.algorithm_in(view.everything())
-    titles = {name: way.title for name, way in clustering.algorithms_for(study.method).items()}
+    k, ways = controls.number_in_view("k", 1, most, 2), specs.algorithms_for(study.method)
+    algorithm = choices.algorithm_in(view.everything(), study.method)
+    titles = {name: way.title for name, way in ways.items()}
+    now = next(name for name, way in ways.items() if way.name == algorithm)
 
     def draw() -> None:
         help = "k-means and K-distributions find centres; spectral clustering cuts weak links."
         with spot[0]:
-            controls.number("k", "Clusters K", 1, most, k, help=clustering.N_CLUSTERS.help)
+            controls.number("k", "Clusters K", 1, most, k, help=specs.N_CLUSTERS.help)
             look: dict[str, Any] = {"help": help, "show": titles.__getitem__}
-            controls.choose("algorithm", "Clustering", titles, algorithm, **look)
+            controls.choose("algorithm", "Clustering", titles, now, **look)
 
     jobs.put_off(draw)
     if not late:
         jobs.catch_up()
     study = study if suggested else compared(study)
-    return Clustered(study, jobs.run(study.cluster, k, algorithm))
+    return Clustered(study, asking.ask(study.cluster, k, algorithm, shown=False))

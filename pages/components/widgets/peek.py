@@ -5,10 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from mfd_core import GraphSet
-from mfd_core.graphs.patterns.search import Wanted
 from mfd_core.plots.style import colour
 from mfd_core.plots.thumbnails import thumbnail
-from mfd_core.runtime.digest import digest_of
+from mfd_core.session.background import digest_of
+from mfd_core.session.facts import Wanted
 
 _component = st.components.v2.component(
     "peek", js=Path(__file__).with_suffix(".js").read_text("utf-8")

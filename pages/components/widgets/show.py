@@ -9,12 +9,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from mfd_core.errors import collecting_caveats
-from mfd_core.graphs.columns import label_word
-from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io.export import table_csv
+from mfd_core import GraphSet
 from mfd_core.plots import density
 from mfd_core.plots.style import Colouring
+from mfd_core.session.background import collecting_caveats
+from mfd_core.session.facts import label_word
+from mfd_core.session.files import table_csv
 from pages.components.state import view
 from pages.components.widgets.chart import mount
 
@@ -71,8 +71,11 @@ def pair_chart(figure: go.Figure, key: str, among: np.ndarray | None = None) -> 
     chart(figure, key, lambda pairs: open_pair(*(pairs if among is None else among[pairs])[0, :2]))
 
 
-def open_pair(first: int, second: int) -> None:
-    """For a callback, which cannot switch pages itself."""
+def open_pair(first: int, second: int, column: str = "") -> None:
+    """For a callback, which cannot switch pages itself. The `column` gives the captions."""
+    view.drop("about")
+    if column:
+        view.put("about", column)
     view.put("a", first)
     view.put("b", second)
     st.session_state["go to"] = "pair"

@@ -174,7 +174,28 @@ def test_a_saturated_kernel_is_reported_and_a_better_beta_suggested(recwarn):
     mfd.pairwise_distances(counts, method="mfd", beta=mfd.suggest_beta(counts))
     assert not recwarn and mfd.suggest_beta(counts) < 1e-4
     with pytest.warns(UserWarning, match="saturated"):
-        mfd.pairwise_distances(counts, method="mfd")
+        mfd.pairwise_distances(counts, method="mfd", beta=0.1)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"rank": 4, "beta": 0.5}, {"max_iter": 2}, {"solver": "algorithm-2"}]
+)
+@pytest.mark.parametrize("pair", [(0, 40), (100, 3), (70, 71), (5, 5)])
+def test_one_pair_has_one_distance_and_its_run_is_real(pair, settings):
+    study = mfd.Study(mfd.builtin_graphs("families"), "mfd", **settings)
+    fit, in_table = study.align(*pair), study.distances(pair).iloc[0, 1]
+    assert fit.distance == pytest.approx(in_table, abs=1e-7) == study.pair(*pair)["distance"]
+    assert study.shares(*pair).distance == pytest.approx(in_table, abs=1e-7)
+    assert fit.compiled == ("solver" not in settings) and len(fit.runs) == 8 + fit.compiled
+    x, y = fit.factors
+    run, beta = fit.runs[fit.best], study.settings["beta"]
+
+    def likeness(a, b):
+        return np.exp(-beta * ((a[:, None] - b) ** 2).sum(axis=2)).mean()
+
+    for rotation, distance in zip(run.rotations, run.history, strict=True):
+        square = likeness(x, x) + likeness(y, y) - 2 * likeness(x, y @ rotation.T)
+        assert square == pytest.approx(distance**2, rel=2e-3, abs=1e-6)
 
 
 def test_mfd_kd_lowers_its_objective_and_finds_the_families():

@@ -77,6 +77,8 @@ class Run(Result):
 class Alignment(Result):
     """The result of `align`. `runs` holds every start; the other names describe `runs[best]`.
 
+    That is the run which gives the pair its distance: the lowest, or else the compiled solver's.
+
     `factors` are both clouds with one node a row (Φᵀ), so that `factors[1] @ rotation.T` lies on
     `factors[0]`.
     """
@@ -84,13 +86,20 @@ class Alignment(Result):
     factors: tuple[np.ndarray, np.ndarray]
     runs: tuple[Run, ...]
     best: int
+    #: Whether the last run is the compiled solver's.
+    compiled: bool = False
+
+    def ends(self) -> pd.Series:
+        """The distance at which each run ends, under its start in words."""
+        kinds = ["identity", "matched axes", *["random"] * len(self.runs)]
+        kinds = kinds[: len(self.runs) - self.compiled] + ["compiled solver"] * self.compiled
+        return pd.Series([run.history[-1] for run in self.runs], kinds)
 
     def _facts(self) -> dict[str, Any]:
         return {
             "distance": f"{self.distance:.4f}",
-            "best start": f"{self.best + 1} of {len(self.runs)}",
+            "start": self.ends().index[self.best],
             "steps": len(self.history) - 1,
-            "factors": self.factors,
         }
 
     @property

@@ -119,6 +119,25 @@ def frames(stack: np.ndarray) -> np.ndarray:
     return axes
 
 
+def path_of(clouds: Clouds, points: Points, steps: int) -> tuple[np.ndarray, np.ndarray]:
+    """The solver's run from the first cloud to the last: MFD² at the start and after each step,
+    and the rotation of the last cloud, within both clouds' own frames."""
+    last = len(clouds.shapes) - 1
+    # The solver gives the turned points as many axes as the first of the listed clouds has.
+    wide_first = Clouds(clouds.packed, clouds.shapes[[last, 0]], clouds.own[[last, 0]])
+    pair = wide_first.pairs(clouds, np.array([1]), np.array([last]))
+    moving, end = points[last][0][:, : points.ranks[last]], plane_turns.turned_points(*pair, steps)
+    squares, turns = [], []
+    for step in range(steps + 1):
+        square, turned = plane_turns.turned_points(*pair, step)
+        u, _, vt = np.linalg.svd(turned.T @ moving)
+        squares.append(max(square[0], 0) if last else 0.0)
+        turns.append(u @ vt)
+        if square == end[0]:
+            break
+    return np.array(squares), np.array(turns)
+
+
 def sample_of(n: int, max_nodes: int | None, seed: int | None) -> np.ndarray:
     """Which nodes of a canonical graph stand for it."""
     if max_nodes is None or n <= max_nodes:

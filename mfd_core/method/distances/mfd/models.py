@@ -1,6 +1,6 @@
 """MFD: the Gaussian MMD between two graphs' factor clouds, at the best rotation (Fan 2025, 2.8)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from mfd_core.method.distances.mfd.clouds import (
     Points,
     clouds_of,
     framed_points,
+    frames,
+    path_of,
     sample_of,
 )
 from mfd_core.method.distances.pairs import PairModel
@@ -43,6 +45,11 @@ SOLVER = Parameter(
 )
 #: The kernel counts as saturated when its mean between a graph's distinct nodes is below this.
 SATURATED = 0.01
+#: Beside the compiled solver's run, those of Algorithm 2 use at most so many nodes of a graph.
+ALIGNED_NODES = 500
+#: Algorithm 2's ρ, ε and number of starts.
+Asked = tuple[float, float, int]
+USUAL: Asked = alignment.RHO.default, alignment.STEP_TOL.default, alignment.STARTS.default
 
 
 @dataclass(frozen=True)
@@ -71,15 +78,51 @@ class Mfd(PairModel):
         rank = np.minimum(nodes, self.rank or nodes)
         return (4e-6 + 3e-10 * rank * nodes * (nodes + rank)) * (1 + 4 * min(self.beta, 1) ** 2)
 
+    def align(
+        self, pair: GraphSet, rho: float, tol: float, n_starts: int, work: Work
+    ) -> alignment.Alignment:
+        """Swapping the two graphs transposes the rotations and no more."""
+        form = canonical(pair, work)
+        clouds = factor_clouds(form.graphs, self.rank, work)
+        x, y = alignment.same_width(clouds[0], clouds[-1])
+        fit = self._runs(form.graphs, x, y, (rho, tol, n_starts), work)
+        if form.index[0] > form.index[1]:
+            x, y = y, x
+            runs = (replace(run, rotations=run.rotations.swapaxes(1, 2)) for run in fit.runs)
+            fit = replace(fit, runs=tuple(runs))
+        first, second = (form.places[pair.nodes_of(i)] for i in range(2))
+        return replace(fit, factors=(x[first], y[second]))
+
+    def _algorithm_2(
+        self, x: np.ndarray, y: np.ndarray, most: int | None, rho: float, tol: float, n_starts: int
+    ) -> alignment.Alignment:
+        x, y = (cloud[sample_of(len(cloud), most, self.random_state)] for cloud in (x, y))
+        starts = alignment.starting_rotations(x, y, n_starts, self.random_state)
+        return alignment.align_clouds(x, y, starts, self.beta, rho, self.max_iter, tol)
+
+    def _runs(
+        self, two: GraphSet, x: np.ndarray, y: np.ndarray, asked: Asked, work: Work
+    ) -> alignment.Alignment:
+        """Algorithm 2's runs, and after them the one by which `solve` finds the distance."""
+        others = self._algorithm_2(x, y, min(self.max_nodes or len(y), ALIGNED_NODES), *asked)
+        clouds, points = self.describe(two, work), self.points(two, work)
+        squares, turns = path_of(clouds, points, self.max_iter)
+        fixed, rank = np.eye(x.shape[1]), points.ranks[0]
+        fixed[:rank, :rank] = frames(x[None, :, :rank])[0]
+        likeness = 1 - (squares + clouds.own[0] + clouds.own[-1]) / 2
+        objectives = likeness * np.prod([len(cloud) for cloud in others.factors])
+        own = alignment.Run(fixed @ turns @ frames(y[None])[0].T, objectives, np.sqrt(squares))
+        return replace(others, runs=(*others.runs, own), best=len(others.runs), compiled=True)
+
     def shares(self, two: GraphSet, work: Work) -> np.ndarray:
-        """MMD's witness function at each node, at the rotation that Algorithm 2 finds."""
-        whole = PublishedMfd(self.rank, self.beta, self.max_iter, None, self.random_state)
-        usual = alignment.RHO.default, alignment.STEP_TOL.default, alignment.STARTS.default
-        fit = whole.align(two, *usual, work)
+        """MMD's witness function at each node, at the rotation that gives the distance."""
+        fit = self.align(two, *USUAL, work)
         x, y = fit.factors[0], fit.factors[1] @ fit.rotation.T
         kernel = np.exp(-self.beta * euclidean(np.vstack([x, y])) ** 2)
         witness = kernel[:, : len(x)].mean(axis=1) - kernel[:, len(x) :].mean(axis=1)
-        return against_the_other(witness[: len(x)], witness[len(x) :])
+        shares = against_the_other(witness[: len(x)], witness[len(x) :])
+        # The distance may have been found in single precision, or on a sample of the nodes.
+        return shares * fit.distance**2 / max(shares.sum(), 1e-14)
 
     def caveats(self, left: GraphSet, right: GraphSet | None, work: Work) -> tuple[str, ...]:
         spread = typical_spread(left, self.rank, work)
@@ -97,45 +140,20 @@ class PublishedMfd(Mfd):
     """Each pair through Algorithm 2, with the values that `align` gives."""
 
     def describe(self, graphs: GraphSet, work: Work) -> list[np.ndarray]:
-        return [
-            cloud[sample_of(len(cloud), self.max_nodes, self.random_state)]
-            for cloud in factor_clouds(graphs, self.rank, work)
-        ]
+        return factor_clouds(graphs, self.rank, work)
 
     def solve(self, smaller: Any, larger: Any, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        rho, tol = alignment.RHO.default, alignment.STEP_TOL.default
-        distances = []
-        for i, j in zip(first, second, strict=True):
-            x, y = alignment.same_width(smaller[i], larger[j])
-            starts = alignment.starting_rotations(x, y, alignment.STARTS.default, self.random_state)
-            fit = alignment.align_clouds(x, y, starts, self.beta, rho, self.max_iter, tol)
-            distances.append(fit.distance)
-        return np.array(distances)
+        pairs = (alignment.same_width(smaller[i], larger[j]) for i, j in np.c_[first, second])
+        fits = (self._algorithm_2(x, y, self.max_nodes, *USUAL) for x, y in pairs)
+        return np.array([fit.distance for fit in fits])
 
     def seconds(self, nodes: Any) -> Any:
         return 1e-3 + 60 * self.max_iter * super().seconds(nodes)
 
-    def align(
-        self, pair: GraphSet, rho: float, tol: float, n_starts: int, work: Work
+    def _runs(
+        self, two: GraphSet, x: np.ndarray, y: np.ndarray, asked: Asked, work: Work
     ) -> alignment.Alignment:
-        """Algorithm 2 on two graphs. Swapping them transposes the rotation and no more."""
-        form = canonical(pair, work)
-        clouds = self.describe(form.graphs, work)
-        x, y = alignment.same_width(clouds[0], clouds[-1])
-        starts = alignment.starting_rotations(x, y, n_starts, self.random_state)
-        fit = alignment.align_clouds(x, y, starts, self.beta, rho, self.max_iter, tol)
-        runs = fit.runs
-        if form.index[0] > form.index[1]:
-            x, y = y, x
-            runs = tuple(
-                alignment.Run(run.rotations.swapaxes(1, 2), run.objectives, run.history)
-                for run in runs
-            )
-        first, second = (
-            cloud[form.places[pair.nodes_of(i)]] if len(cloud) == pair.n_nodes[i] else cloud
-            for i, cloud in enumerate((x, y))
-        )
-        return alignment.Alignment((first, second), runs, fit.best)
+        return self._algorithm_2(x, y, self.max_nodes, *asked)
 
 
 def typical_spread(graphs: GraphSet, rank: int | None, work: Work) -> float:

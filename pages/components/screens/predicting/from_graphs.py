@@ -5,11 +5,10 @@ import functools
 import numpy as np
 import streamlit as st
 
+import mfd_core as mfd
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.prediction.problem import in_words
-from mfd_core.graphs.columns import label_word, split_column
-from mfd_core.method import registry
 from mfd_core.session import steps
+from mfd_core.session.facts import label_word, outcomes, prediction_in_words, split_column
 from mfd_core.session.texts import Newcomers
 from pages.components.screens.predicting import plan
 from pages.components.screens.predicting.plan import Plan
@@ -26,8 +25,7 @@ def ask() -> Plan:
         label = "Open graphs with labels, or add a table of labels"
         st.page_link(shell.path("data"), label=label, icon=":material/folder_open:")
         shell.stop()
-    numeric = [name for name, values in graphs.columns.items() if values.dtype.kind in "iuf"]
-    default = numeric[-1] if numeric and graphs.labels is None else options[0]
+    default = options[0] if graphs.labels is not None else [*outcomes(graphs), *options][0]
     with st.sidebar:
         help = "Classes are predicted by a support vector machine, and amounts by its regression."
         target = controls.choose(
@@ -39,7 +37,7 @@ def ask() -> Plan:
             show=lambda name: name or f"the {label_word(graphs)}",
         )
         help = "Each runs with the settings that you gave it on the other pages."
-        names = plan.pick_methods("predictors", registry.METHODS, [data.method, "wl-oa"], help)
+        names = plan.pick_methods("predictors", mfd.methods(), [data.method, "wl-oa"], help)
         others = [name for name in graphs.columns if name != target]
         groups = plan.pick_groups(others) if others else None
         split = split_column(graphs)
@@ -51,7 +49,7 @@ def ask() -> Plan:
             search = controls.switch("tune", "Search each method's settings", help=help)
             folds, task = plan.pick_validation()
     together = graphs.columns[groups] if groups else None
-    summary = in_words(_targets(graphs, target), together, task, folds, "graph")
+    summary = prediction_in_words(_targets(graphs, target), together, task, folds, "graph")
     studies = functools.partial(_in_order, *[method.as_left(data, name) for name in names])
     given = plan.given(targets=target, groups=groups, task=task, search=search)
     ask_for_new = functools.partial(_ask_for_new, target or steps.class_column(data.steps))
@@ -68,8 +66,4 @@ def _targets(graphs: GraphSet, target: str) -> np.ndarray | None:
 
 def _ask_for_new(target: str) -> Newcomers | None:
     new = new_graphs.uploaded("labelled", "New graphs", "predict", "")
-    if new is None:
-        return None
-    if (known := _targets(new.graphs, target)) is None:
-        return Newcomers(new)
-    return Newcomers(new, known, f"new.columns[{target!r}]" if target else "new.labels")
+    return None if new is None else Newcomers(new, _targets(new.graphs, target))

@@ -7,11 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from mfd_core import InputError, Study
-from mfd_core.analysis.prediction.problem import MAX_GRAPHS, in_words
-from mfd_core.datasets.text_tables import label_column, text_column, texts_of
-from mfd_core.datasets.word_vectors import MODEL
-from mfd_core.method import registry
 from mfd_core.session import texts
+from mfd_core.session.facts import label_column, prediction_in_words, text_column, texts_of
+from mfd_core.session.specs import MAX_PREDICTED, MODEL, TEXT_BASELINES
 from mfd_core.session.texts import Newcomers
 from pages.components.screens.predicting import plan
 from pages.components.screens.predicting.plan import BASELINE, Plan
@@ -19,7 +17,7 @@ from pages.components.state import jobs
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, uploads
 
-METHODS = ("e-oa", "e-oa-sp", "pyramid-match", *registry.TEXT_BASELINES)
+METHODS = ("e-oa", "e-oa-sp", "pyramid-match", *TEXT_BASELINES)
 #: A vocabulary suits a wider and shallower tree than a graph's nodes do.
 WIDE: dict[str, Any] = {"branching": 16, "depth": 4}
 HEADERS = {None: "guess", True: "names the columns", False: "is data"}
@@ -39,7 +37,7 @@ def ask() -> Plan:
             "heading", "First row", HEADERS, None, help=help, show=HEADERS.__getitem__
         )
         help = "A larger table is sampled. The time grows with the square of this number."
-        sizes = (500, 1000, 2000, 4000, 8000, MAX_GRAPHS)
+        sizes = (500, 1000, 2000, 4000, 8000, MAX_PREDICTED)
         most = controls.choose(
             "texts", "Texts used, at most", sizes, 2000, help=help, style="slider"
         )
@@ -59,7 +57,9 @@ def ask() -> Plan:
     st.caption(
         f"{count(len(whole), 'text')}, such as “{plain(texts_of(table[text])[0][:90])}”.{used}"
     )
-    summary = in_words(table[target], table[groups] if groups else None, task, folds, "text")
+    summary = prediction_in_words(
+        table[target], table[groups] if groups else None, task, folds, "text"
+    )
     studies = functools.partial(_studies, chosen, names)
     given = plan.given(groups=groups and texts.GROUP, task=task)
     return Plan("text", summary, studies, given, folds, functools.partial(_ask_for_new, chosen))

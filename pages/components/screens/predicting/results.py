@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import streamlit as st
 
 from mfd_core import GraphSet, Study
-from mfd_core.analysis.prediction import tables as tables
-from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.plots import drawings, matrices
 from mfd_core.plots.predictions import fold_scores, predicted_amounts
+from mfd_core.session.answers import CrossValidation
+from mfd_core.session.answers import prediction as tables
+from mfd_core.session.methods import blind_to
 from pages.components.screens.predicting.plan import BASELINE
 from pages.components.text import count
 from pages.components.widgets import controls, method, show
@@ -38,7 +39,7 @@ def scores(
     if on_split:
         st.markdown(tables.split_in_words(results[best], on_split[best]))
     if len(studies) > 1 and not results[best].beats_guessing:
-        blind = " ".join(study.blind_to for study in studies[:-1])
+        blind = " ".join(blind_to(study) for study in studies[:-1])
         st.markdown(f"That is not clearly better than guessing. {blind}")
     left, right = st.columns(2)
     with left:

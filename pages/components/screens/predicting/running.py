@@ -6,14 +6,13 @@ from typing import Literal
 import streamlit as st
 
 from mfd_core import Study
-from mfd_core.analysis.prediction import tables
-from mfd_core.analysis.prediction.results import CrossValidation
-from mfd_core.analysis.prediction.validation import forecast
 from mfd_core.plots.predictions import fold_scores
-from mfd_core.runtime.digest import key_of
-from mfd_core.session import scripts
+from mfd_core.session import methods, steps
+from mfd_core.session.answers import CrossValidation
+from mfd_core.session.answers import prediction as tables
+from mfd_core.session.background import key_of
 from pages.components.screens.predicting.plan import Plan
-from pages.components.state import jobs
+from pages.components.state import asking, jobs
 from pages.components.text import count, plain
 from pages.components.widgets import method, shell, show
 
@@ -32,8 +31,7 @@ def wait_for_run(asked: Plan) -> list[Study]:
         shell.stop()
     studies = jobs.run(asked.studies.func, *asked.studies.args)
     if asked.noun == "graph":
-        search = "search" in asked.options
-        seconds = sum(forecast(s.graphs, s.method, asked.folds, search, **s.given) for s in studies)
+        seconds = methods.seconds_to_predict(studies, asked.folds, "search" in asked.options)
         method.ask_first(studies[0], seconds, studies[0].graphs, "predict")
     return studies
 
@@ -47,8 +45,8 @@ def cross_validate(asked: Plan, studies: list[Study]) -> dict[str, CrossValidati
             show.passing_chart(fold_scores(results | {method.title_of(partial.method): partial}))
 
     for study in studies:
-        found = jobs.run(study.cross_validate, folds=asked.folds, draw=draw, **asked.options)
-        results[study.title] = found
+        found = asking.ask(study.cross_validate, folds=asked.folds, draw=draw, **asked.options)
+        results[method.title_of(study.method)] = found
     return results
 
 
@@ -56,26 +54,28 @@ def on_split(asked: Plan, studies: list[Study]) -> dict[str, CrossValidation]:
     if asked.split is None:
         return {}
     return {
-        s.title: jobs.run(s.cross_validate, folds=asked.split, **asked.options) for s in studies
+        method.title_of(s.method): asking.ask(s.cross_validate, folds=asked.split, **asked.options)
+        for s in studies
     }
 
 
-def label_new(asked: Plan, study: Study) -> list[str]:
-    """Returns the code that repeats it."""
+def label_new(asked: Plan, study: Study) -> None:
     st.subheader(f"Label new {asked.noun}s", anchor=False)
-    st.caption(f"{study.title} is trained once more, on all the {asked.noun}s above.")
+    title = method.title_of(study.method)
+    st.caption(f"{title} is trained once more, on all the {asked.noun}s above.")
     new = asked.ask_for_new()
     if new is None:
-        return []
+        return
     items = new.source.graphs
-    model = jobs.run(study.fit_predictor, **asked.options)
-    table = tables.label_table(items, jobs.run(model.predict, items), new.targets)
+    model = asking.ask(study.fit_predictor, **asked.options)
+    predicted = asking.ask(model.predict, new.source)
+    table = tables.label_table(items, predicted, new.targets)
     summary = f"Labelled {count(len(items), asked.noun)}."
-    if (score := tables.given_score(table, model.task)) is not None:
+    if new.targets is not None and model.score(new.targets, predicted) is not None:
+        score = asking.read(model.score, new.targets, predicted)
         worded = f"RMSE {score:.4g}" if model.task == "regression" else f"{score:.1%} right"
         summary += f" Against the targets that came with them: {worded}."
     st.markdown(summary)
     show.table(table, "new-labels")
-    if notes := jobs.run(study.prepared, items).notes:
+    if notes := jobs.run(steps.apply_to_new, study.steps, items).notes:
         st.caption(plain(" ".join(notes)))
-    return [*new.source.code, *scripts.new_labels(model.task, new.targets_code)]

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mfd_core import pairwise_distances
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.plots import toy_table
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.study import Study
 
 TITLES = {"mmfd": "MMFD", "ged": "Edits", "wl": "WL", "gw": "Gromov-W."}
 FORMULAS = {
@@ -21,7 +21,7 @@ def scene(method: str, work: Work) -> Scene:
     graphs = builtin_graphs("toy-cycles")
     # All four are computed at once, so that switching between them takes no time.
     tables = {
-        name: pairwise_distances(graphs, method=name, progress=work.progress) for name in TITLES
+        name: Study(graphs, name).distances(progress=work.progress).to_numpy() for name in TITLES
     }
     pairs = tables[method][np.triu_indices(len(graphs), 1)].round(6)
     figure = toy_table(graphs, tables[method])

@@ -2,20 +2,19 @@
 
 import functools
 
-from mfd_core.api import align
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.method.distances.mfd.alignment import Run
 from mfd_core.plots.convergence import convergence
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.study import Study
 
 STARTS = 8
 
 
 @functools.cache
 def _runs() -> tuple[Run, ...]:
-    graphs = builtin_graphs("toy-stars")
-    return align(graphs[0], graphs[1], beta=0.5, max_iter=30, n_starts=STARTS).runs
+    return Study(builtin_graphs("toy-stars"), "mfd", beta=0.5).align(0, 1).runs
 
 
 def scene(starts: int, work: Work) -> Scene:

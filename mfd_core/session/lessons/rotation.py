@@ -5,8 +5,8 @@ import numpy as np
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.plots.teaching import factor_clouds
 from mfd_core.runtime.work import Work
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
 from mfd_core.spectral.factors import factors
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
 
 
 def scene(degrees: int, work: Work) -> Scene:

@@ -2,11 +2,11 @@
 
 import itertools
 
-from mfd_core.api import mmfd_embedding
+from mfd_core.analysis.lens import Lens
 from mfd_core.graphs.build import from_pairs
 from mfd_core.plots.teaching import pictured_line
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
 
 
 def scene(n: int, work: Work) -> Scene:
@@ -18,7 +18,7 @@ def scene(n: int, work: Work) -> Scene:
         "Two rings": [(i, i // half * half + (i + 1) % half) for i in range(n)],
     }
     graphs = from_pairs([n] * len(edges), list(edges.values()), names=list(edges))
-    values = mmfd_embedding(graphs, tol=0, progress=work.progress)
+    values = Lens(graphs, "mmfd", {"tol": 0}, None).space(work.progress).coordinates()[:, 0]
     complete, star, ring, rings = values
     numbers = {
         "g of the complete graph": complete,

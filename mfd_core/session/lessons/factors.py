@@ -10,8 +10,8 @@ from mfd_core.plots.matrices import plain_heatmap
 from mfd_core.plots.style import colour
 from mfd_core.plots.teaching import factor_clouds
 from mfd_core.runtime.work import Work
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
 from mfd_core.spectral.factors import factors, self_looped
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
 
 SIZE = 4
 INSIDE = [(a + s, b + s) for s in (0, SIZE) for a, b in itertools.combinations(range(SIZE), 2)]

@@ -10,7 +10,7 @@ from mfd_core.datasets.synthesis import Family, synthesize
 from mfd_core.plots.charts import curves, histogram
 from mfd_core.plots.style import Colouring
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
 
 WAYS, GROUPS = ("all graphs", "graphs of one size"), ("the rest", "the group")
 

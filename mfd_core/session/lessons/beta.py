@@ -4,12 +4,12 @@ import functools
 
 import numpy as np
 
-from mfd_core.api import align
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.plots.charts import curves
 from mfd_core.plots.style import GREY
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.study import Study
 
 BETAS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
 PAIRS = {"near twins, G6 and G7": (5, 6), "unlike, G1 and G6": (0, 5)}
@@ -18,7 +18,7 @@ PAIRS = {"near twins, G6 and G7": (5, 6), "unlike, G1 and G6": (0, 5)}
 @functools.cache
 def _distances(first: int, second: int) -> list[float]:
     graphs = builtin_graphs("toy-cycles")
-    return [align(graphs[first], graphs[second], beta=b, max_iter=50).distance for b in BETAS]
+    return [Study(graphs, "mfd", beta=b).distances([first, second]).iloc[0, 1] for b in BETAS]
 
 
 def scene(beta: float, work: Work) -> Scene:

@@ -1,20 +1,21 @@
 """Matching nodes through a tree."""
 
-from mfd_core import match_nodes
+from mfd_core.analysis.lens import Lens
+from mfd_core.analysis.node_matching import match
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.method.kernels.matching import Assignment
 from mfd_core.plots import hierarchy, matched_nodes
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
 
 PAIR = [3, 6]
 
 
 def scene(depth: int, work: Work) -> Scene:
     graphs = builtin_graphs("toy-cycles")
-    found = match_nodes(graphs, PAIR[0], PAIR[1], "e-oa-sp", dimensions=2, branching=2, depth=depth)
+    two, tree = graphs[PAIR], {"dimensions": 2, "branching": 2, "depth": depth}
+    found = match(Lens(graphs, "e-oa-sp", tree, None).fitted(), two, work)
     assert isinstance(found, Assignment)
-    two = graphs[PAIR]
     numbers = {
         "Pairs together at the bottom": f"{(found.levels == depth).sum()} of {len(found.pairs)}",
         "Total score": f"{found.total:.2f}",

@@ -3,18 +3,18 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from mfd_core.api import pairwise_distances
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.plots.matrices import plain_heatmap
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.study import Study
 
 RANKS = range(1, 9)
 
 
 def scene(rank: int, work: Work) -> Scene:
     graphs = builtin_graphs("toy-cycles")
-    tables = {d: pairwise_distances(graphs, rank=d) for d in (*RANKS, None)}
+    tables = {d: Study(graphs, "mmfd", rank=d).distances().to_numpy() for d in (*RANKS, None)}
     brightest = np.sqrt(max(table.max() for table in tables.values()))
 
     def picture(d: int | None, title: str) -> go.Figure:

@@ -1,6 +1,6 @@
 """The lessons, one a module. They use built-in graphs, whatever the current dataset is."""
 
-from pages.components.screens.lessons import (
+from mfd_core.session.lessons import (
     attributes,
     beta,
     factors,

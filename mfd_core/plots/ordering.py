@@ -1,11 +1,9 @@
 """A distance matrix in an order that shows its structure, averaged down to a drawable size."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-
-from mfd_core.analysis.space import Space
-from mfd_core.runtime.sampling import sample
 
 #: The most rows drawn, and the most graphs that go into them.
 MAX_ROWS, MAX_ORDERED = 120, 2000
@@ -24,15 +22,13 @@ class OrderedMatrix:
 
 
 def ordered_matrix(
-    space: Space, chosen: np.ndarray, groups: np.ndarray, by_groups: bool, like: Space | None = None
+    distances: np.ndarray, some: np.ndarray, groups: np.ndarray, by_groups: bool, like: Any = None
 ) -> OrderedMatrix:
-    """The graphs `chosen`, in average-linkage order: within each of `groups`, or over all.
+    """The graphs `some`, in average-linkage order: within each of `groups`, or over all.
 
     The order is that of the distances `like`, so that two matrices can be compared cell by cell.
     """
-    some = chosen[sample(len(chosen), MAX_ORDERED)]
-    distances = space.between(some, some)
-    sorted_by = distances if like is None else like.between(some, some)
+    sorted_by = distances if like is None else like
     order = _leaves(sorted_by)[0]
     if by_groups:
         order = order[np.argsort(groups[some][order], kind="stable")]
@@ -45,7 +41,7 @@ def ordered_matrix(
     if not by_groups:
         order, tree = _leaves(shares @ sorted_by @ shares.T)
         values, middle = values[np.ix_(order, order)], middle[order]
-    return OrderedMatrix(values, middle, groups[middle], len(chosen), tree)
+    return OrderedMatrix(values, middle, groups[middle], len(some), tree)
 
 
 def _leaves(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:

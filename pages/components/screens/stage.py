@@ -6,9 +6,8 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
-from mfd_core.errors import collecting_caveats
-from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import Lesson, Scene
+from mfd_core.session.background import Work, collecting_caveats
+from mfd_core.session.lessons.lesson import Lesson, Scene
 from pages.components.state import jobs, view
 from pages.components.widgets import controls, show
 

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from mfd_core import Study
 from mfd_core.analysis import mapping
 from mfd_core.datasets.built_in import builtin_graphs
 from mfd_core.plots import line, scatter_map
 from mfd_core.plots.style import Colouring
 from mfd_core.runtime.work import Work
-from pages.components.screens.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.lessons.lesson import HEIGHT, Control, Lesson, Scene
+from mfd_core.session.study import Study
 
 
 def scene(perplexity: int, work: Work) -> Scene:
     graphs = builtin_graphs("no-clusters")
     study = Study(graphs, "mmfd")
-    values, places = study.line(), study.map("t-SNE", perplexity, progress=work.progress)
+    places = study.map("t-SNE", perplexity, progress=work.progress)
+    values = study._lens.space().coordinates()[:, 0]
     colours = Colouring.of(values, "g")
     truth = line(values, colours, graphs.names, title="the truth: MMFD's line", height=120)
     truth.update_traces(marker={"showscale": False})

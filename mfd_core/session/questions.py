@@ -1,0 +1,220 @@
+"""A question is a call of the library with plain arguments. A page asks some, and draws the answers
+as they come; its script is those same calls, written out."""
+
+import types
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mfd_core.analysis import defaults
+from mfd_core.session import code
+from mfd_core.session.source import Source
+from mfd_core.session.study import Study
+
+#: For each call, a name for its answer `{0}`, and the lines that print it as the pages show it.
+#: `{1}` is the call's subject, or its first argument. Answers that are only drawn print nothing.
+PRINTS: dict[str, tuple[str, ...]] = {
+    "cluster": ("clusters", "print({0}.in_words())"),
+    "cluster_counts": ("counts", "print({0}.table().to_string(), {0}, sep='\\n')"),
+    "scores": ("scores", "print((100 * {0}).round(1))"),
+    "describe": ("profiles", "print(*{0}, sep='\\n')"),
+    "roles": ("roles", "print({0})"),
+    "map": ("places",),
+    "mmfd_embedding": ("line",),
+    "trust": ("trust", "print(f'True neighbours on the map: {{np.nanmean({0}):.0%}}')"),
+    "neighbours": ("nearest", "print({0}.iloc[:, 1:].to_string(float_format='{{:.3g}}'.format))"),
+    "explain": (
+        "why",
+        "print({0}.in_words())",
+        "if len({0}.edges):\n    print({0}.edges.head(10).to_string())",
+    ),
+    "brief": ("best", "print({0}.in_words())"),
+    "test": ("verdict", "print({0})"),
+    "timeline": ("timeline", "print({0})"),
+    "in_size": ("sizes", "print({0})"),
+    "inspect": (
+        "findings",
+        "for row in {0}.itertuples():",
+        "    more = f' ({{len(row.positions):,}} graphs). {{row.meaning}}'",
+        "    print(f'{{row.finding}}: {{row.figure}}' + more * (row.severity != 'clean'))",
+    ),
+    "associations": ("associations", "print({0}.round(3).to_string())"),
+    "cliffs": ("cliffs", "print(len({0}), 'near pairs')", "print({0}.iloc[:6, 2:].to_string())"),
+    "outlier_scores": (
+        "oddness",
+        "for i in (-{0}).argsort(kind='stable')[:6]:",
+        "    print(f'{{{1}.graphs.names[i]}}: outlier score {{{0}[i]:.3g}}')",
+    ),
+    "table": ("table", "print({0}.T if len({0}) < 3 else {0})"),
+    "distances": (
+        "distances",
+        "print({1}.method)",
+        "print({0}.to_string(float_format='{{:.4f}}'.format, max_rows=12, max_cols=12))",
+    ),
+    "agreement": ("agreement", "print({0}.round(3).to_string())"),
+    "pair": ("pair", "print('{{}}: {{:.4f}}; {{:.0f}}% of pairs are farther apart'.format(*{0}))"),
+    "shares": ("shares", "print({0})"),
+    "align": ("fit", "print({0})"),
+    "ends": ("ends", "print({0}.round(4).to_string())"),
+    "match_nodes": (
+        "matching",
+        "print({0})",
+        "for (first, second), score in zip({0}.pairs + 1, {0}.scores):",
+        "    print(f'node {{first}} with node {{second}}: {{score:.4f}}')",
+    ),
+    "node_cloud": ("cloud",),
+    "bounds": ("bounds", "print({0}, {0}.noise.table, {0}.rank.table, sep='\\n')"),
+    "sweep": ("sweep", "print({0}.to_string())"),
+    "place": ("answer", "print({0}.table().to_string(max_rows=60))"),
+    "in_words": ("words", "print({0})"),
+    "cross_validate": ("result", "print({0})"),
+    "fit_predictor": ("model",),
+    "predict": ("predicted", "print(*zip(new.names[:60], {0}.tolist()), sep='\\n')"),
+    "score": (
+        "score",
+        "print(f'RMSE {{{0}:.4g}}' if {1}.task == 'regression' else f'{{{0}:.1%}} right')",
+    ),
+    "prepare": (
+        "prepared",
+        "print(*{0}.notes[len({1}.notes):])",
+        "for each in {1}, {0}:",
+        "    table = mfd.Study(each).table()",
+        "    print(f'{{table.nodes.sum()}} nodes, {{table.edges.sum()}} edges,',",
+        "          f'{{(table.components > 1).sum()}} disconnected graphs,',",
+        "          f'{{(table.edges == 0).sum()}} without edges')",
+        "    if (each.weights != 1).any():",
+        "        print(f'weights {{each.weights.min():.3g}} to {{each.weights.max():.3g}}')",
+    ),
+    "attribute_graphs": ("seen",),
+    "suggest_beta": ("beta", "print(f'Suggested beta: {{{0}:g}}')"),
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """`call` is a public function, or a member of a `Study` or of an earlier answer. An argument is
+    plain, or a study, its graphs, an earlier answer, or the `Source` of new graphs."""
+
+    call: Callable[..., Any]
+    arguments: tuple[Any, ...] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.call.__name__
+
+    @property
+    def values(self) -> list[Any]:
+        """The arguments as the call takes them."""
+        return [each.graphs if isinstance(each, Source) else each for each in self.arguments]
+
+
+@dataclass
+class _Asked:
+    question: Question
+    answer: Any
+    shown: bool
+
+
+class Transcript:
+    """The questions that one screen has asked, in order."""
+
+    def __init__(self) -> None:
+        self._asked: dict[Hashable, _Asked] = {}
+        self._studies: list[Study] = []
+
+    def about(self, study: Study) -> None:
+        """Make a study known whose graphs may be arguments. The first is the script's `study`."""
+        if study not in self._studies:
+            self._studies.append(study)
+
+    def add(self, question: Question, answer: Any, shown: bool) -> None:
+        """An answer that is not `shown` only feeds others or a figure, and is not printed."""
+        assert question.name in PRINTS, question.name
+        for value in getattr(question.call, "__self__", None), *question.arguments:
+            if isinstance(value, Study):
+                self.about(value)
+        key = question.name, id(answer)  # A question that is asked again gets the same answer.
+        self._asked.setdefault(key, _Asked(question, answer, shown)).shown |= shown
+
+    def answer(self, call: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        """Ask here and now, and add the question as one whose answer is shown."""
+        question = Question(call, arguments, keywords)
+        self.add(question, answer := call(*question.values, **keywords), shown=True)
+        return answer
+
+    @property
+    def study(self) -> Study:
+        return self._studies[0]
+
+    def script(self, opening: Sequence[str] | None = None) -> str:
+        """`opening` sets `graphs`, in place of the lines that the study's source has for that."""
+        writer = _Writer(self.study, self.study._source.code if opening is None else opening)
+        for study in self._studies:
+            writer.graphs_of.setdefault(id(study.graphs), study)
+        for asked in self._asked.values():
+            writer.write(asked)
+        numpy = ["import numpy as np"] * any("np." in line for line in writer.lines)
+        return code.script([*numpy, *writer.lines])
+
+
+class _Writer:
+    """Gives each study and answer a variable, so that later lines can refer to them."""
+
+    def __init__(self, first: Study, opening: Sequence[str]) -> None:
+        self.lines, self.graphs_of = list(opening), dict[int, Study]()
+        self._studies, self._names = dict[Study, str](), dict[int, str]()
+        self._taken = {"graphs", "new"}
+        self._study(first)
+        self.lines.append("print(study)")
+
+    def write(self, asked: _Asked) -> None:
+        question, call = asked.question, asked.question.call
+        subject = self._code(call.__self__) if isinstance(call, types.MethodType) else "mfd"
+        given = [self._code(value) for value in question.arguments]
+        named = [f"{name}={self._code(value)}" for name, value in question.keywords.items()]
+        stem, *prints = PRINTS[question.name]
+        name = self._names[id(asked.answer)] = self._fresh(stem)
+        self.lines += ["", f"{name} = {subject}.{question.name}({', '.join(given + named)})"]
+        about = given[0] if subject == "mfd" else subject
+        self.lines += [line.format(name, about) for line in prints if asked.shown]
+
+    def _code(self, value: Any) -> str:
+        if isinstance(value, Study):
+            return self._study(value)
+        if id(value) in self.graphs_of:
+            return f"{self._study(self.graphs_of[id(value)])}.graphs"
+        if id(value) in self._names and not isinstance(value, str | float | None):
+            return self._names[id(value)]
+        if isinstance(value, Source):
+            self.lines += value.code
+            self._names[id(value)] = "new"
+            return "new"
+        if isinstance(value, np.ndarray) and value.dtype == bool:
+            return f"np.isin(range({len(value)}), {np.flatnonzero(value).tolist()})"
+        return code.literal(value)
+
+    def _study(self, study: Study) -> str:
+        if study not in self._studies:
+            given = dict(study._lens.given)
+            if "landmarks" in study._lens.asked and defaults.may_use_landmarks(
+                study.method, study.graphs
+            ):
+                given["landmarks"] = study.landmarks
+            if not self._studies and study.steps:
+                given["steps"] = study.steps
+            made_from, stem = (
+                ("study", f"under {study.method}") if self._studies else ("graphs", "study")
+            )
+            name = self._studies[study] = self._fresh(stem.replace("-", " ").replace(" ", "_"))
+            method = "" if study._lens.left_open else f", {study.method!r}"
+            self.lines.append(f"{name} = mfd.Study({made_from}{method}{code.keywords(given)})")
+        return self._studies[study]
+
+    def _fresh(self, stem: str) -> str:
+        names = (f"{stem}_{k}" if k > 1 else stem for k in range(1, len(self._taken) + 2))
+        name = next(name for name in names if name not in self._taken)
+        self._taken.add(name)
+        return name
