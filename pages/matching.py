@@ -1,6 +1,7 @@
 import streamlit as st
 
-from mfd_core.session.answers import Assignment, matching_table
+from mfd_core.session.answers import Assignment
+from pages.components.state import asking
 from pages.components.views import matcher
 from pages.components.widgets import code, controls, shell, show, sidebar
 
@@ -12,5 +13,5 @@ if isinstance(found, Assignment):
     matcher.explain(study, pair, found)
 
 st.subheader("The matches", anchor=False)
-show.table(matching_table(study.graphs[list(pair)], found), "matching")
+show.table(asking.read(found.matches, study.graphs, *pair), "matching")
 code.offer()

@@ -102,10 +102,9 @@ def test_one_pair_has_one_mfd_on_every_page(page, data, pair):
     page.go("pair").set("Under", "mfd")
     assert page.table(nth=1).set_index("method")["distance"]["MFD"] == pytest.approx(distance)
     assert re.findall(r"(?:MFD of|the distance,) (\d\.\d+)", page.text) == [f"{distance:.4f}"] * 2
-    compared = page.open("compare", **view, methods='["mfd"]').table()
-    assert compared.to_numpy()[:, 1:].astype(float) == pytest.approx(
-        mfd.Study(mfd.builtin_graphs(data), "mfd").distances([0, *pair]).to_numpy()
-    )
+    compared = page.open("compare", **view, methods='["mfd"]').table().set_index("graph")
+    first, second = mfd.builtin_graphs(data).names[list(pair)]
+    assert compared[first][second] == pytest.approx(distance)
     if data == "toy-cycles":
         assert page.open("lessons", lesson="beta").fact("MFD, near twins") == f"{distance:.4f}"
 

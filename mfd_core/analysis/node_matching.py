@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mfd_core.graphs.graphset import GraphSet, runs
 from mfd_core.method.distances.transport import Transport
@@ -48,20 +47,6 @@ def match(fitted: Fitted, pair: GraphSet, work: Work) -> matching.NodeMatching:
     moves = np.argwhere(plan[: pair.n_nodes[0], : pair.n_nodes[1]] > 1e-12)
     moves = moves[np.argsort(-plan[tuple(moves.T)].round(12), kind="stable")]
     return TransportPlan(moves, plan[tuple(moves.T)], distance)
-
-
-def matching_table(pair: GraphSet, found: matching.NodeMatching) -> pd.DataFrame:
-    """One row a match. Nodes without names are numbered from 1, as in the drawings."""
-    table = {}
-    for i, side in enumerate(("first", "second")):
-        own = found.pairs[:, i]
-        nodes = pair.offsets[i] + own
-        table[f"{side} node"] = own + 1 if pair.node_names is None else pair.node_names[nodes]
-        if pair.node_labels is not None:
-            table[f"{side} label"] = pair.node_labels[nodes]
-    if isinstance(found, matching.Assignment):
-        return pd.DataFrame(table | {"met at level": found.levels, "score": found.scores})
-    return pd.DataFrame(table | {"share moved": found.scores})
 
 
 def cloud(fitted: Fitted, include: np.ndarray, max_points: int, work: Work) -> matching.NodeCloud:

@@ -4,7 +4,7 @@ from mfd_core.analysis.audit.finding import Examples, Finding, Severity, clean_i
 from mfd_core.analysis.clustering import Clustering
 from mfd_core.analysis.comparison import AGREEMENT, Changes
 from mfd_core.analysis.mapping import Map, Places
-from mfd_core.analysis.node_matching import TransportPlan, matching_table
+from mfd_core.analysis.node_matching import TransportPlan
 from mfd_core.analysis.prediction import tables as prediction
 from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.analysis.profiles import Profile

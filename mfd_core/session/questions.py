@@ -47,7 +47,7 @@ PRINTS: dict[str, tuple[str, ...]] = {
         "for i in (-{0}).argsort(kind='stable')[:6]:",
         "    print(f'{{{1}.graphs.names[i]}}: outlier score {{{0}[i]:.3g}}')",
     ),
-    "table": ("table", "print({0}.T if len({0}) < 3 else {0})"),
+    "table": ("table", "print({0}.T.map(lambda x: f'{{x:.4g}}' if type(x) is float else x))"),
     "distances": (
         "distances",
         "print({1}.method)",
@@ -58,12 +58,8 @@ PRINTS: dict[str, tuple[str, ...]] = {
     "shares": ("shares", "print({0})"),
     "align": ("fit", "print({0})"),
     "ends": ("ends", "print({0}.round(4).to_string())"),
-    "match_nodes": (
-        "matching",
-        "print({0})",
-        "for (first, second), score in zip({0}.pairs + 1, {0}.scores):",
-        "    print(f'node {{first}} with node {{second}}: {{score:.4f}}')",
-    ),
+    "match_nodes": ("matching", "print({0})"),
+    "matches": ("matches", "print({0}.round(4).to_string(index=False))"),
     "node_cloud": ("cloud",),
     "bounds": ("bounds", "print({0}, {0}.noise.table, {0}.rank.table, sep='\\n')"),
     "sweep": ("sweep", "print({0}.to_string())"),

@@ -105,7 +105,7 @@ def sensitivity(page):
 
 
 def on_screen(page):
-    """The numbers in the page's words, tables, controls and captions, and in what its CSV buttons give."""
+    """The numbers in the page's words, tables, controls, captions and CSV downloads."""
     words = [page.text, *(str(getattr(each, "options", "")) for each in page.controls)]
     words += [frame.value.to_csv() for frame in page.app.dataframe]
     words += [str(trace.get("text", "")) for traces in page.charts.values() for trace in traces]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.graphs.graphset import GraphSet, graph_of_node
 from mfd_core.graphs.node_data import principal_axes
@@ -45,6 +46,18 @@ class NodeMatching(Result):
 
     pairs: np.ndarray
     scores: np.ndarray
+
+    def matches(self, graphs: GraphSet, first: int, second: int) -> pd.DataFrame:
+        """One row a match. Nodes without names are numbered from 1, as in the drawings."""
+        table = {}
+        for side, i, own in zip(("first", "second"), (first, second), self.pairs.T, strict=True):
+            nodes, names = graphs.offsets[i] + own, graphs.node_names
+            table[f"{side} node"] = own + 1 if names is None else names[nodes]
+            if graphs.node_labels is not None:
+                table[f"{side} label"] = graphs.node_labels[nodes]
+        if isinstance(self, Assignment):
+            return pd.DataFrame(table | {"met at level": self.levels, "score": self.scores})
+        return pd.DataFrame(table | {"share moved": self.scores})
 
 
 @dataclass(frozen=True, repr=False)

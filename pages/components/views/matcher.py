@@ -42,9 +42,9 @@ def draw(study: Study, pair: tuple[int, int]) -> NodeMatching:
     if isinstance(found, Assignment):
         st.markdown(
             f"**Similarity {found.similarity:.3f}**, on a scale from 0 to 1. Matched: "
-            f"{(found.scores > 0).sum():,} of {two.n_nodes.max():,} nodes. The deeper the level at "
-            "which two nodes still share a group, the more alike they are and the warmer their "
-            "line."
+            f"{(found.scores > 0).sum():,} of {two.n_nodes.max():,} nodes, which score "
+            f"{found.total:.3f} in all. The deeper the level at which two nodes still share a "
+            "group, the more alike they are and the warmer their line."
         )
         if study.method == "pyramid-match":
             st.caption("Nodes are paired on a joint grid, so this is the kernel with that setting.")
