@@ -22,6 +22,7 @@ with st.sidebar:
         "distances", "Distances", mfd.methods(), default, help=help, show=method.title_of
     )
     matching = matcher.pick()
+    st.caption("MFD's settings. Once moved, d and β hold for every method that has them.")
 study = method.panel(data, "mfd", without=("landmarks",))
 pair = controls.pair(graphs)
 two = graphs[list(pair)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from mfd_core.analysis import forecast, mapping, timeline
 from mfd_core.analysis.prediction import validation
+from mfd_core.errors import warn
 from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method import registry
@@ -90,6 +91,11 @@ def seconds_to_predict(studies: Sequence[Study], folds: int, search: bool) -> fl
 def made_ready(study: Study, progress: Callback | None = None) -> str:
     """Work out the distances. Returns how far to trust them, if they came from landmarks."""
     return study._lens.space(progress).inference()
+
+
+def check(study: Study, progress: Callback | None = None) -> None:
+    """Give the method's caveats about these graphs, without working out any distance."""
+    warn(study._lens.fitted(progress).caveats(study.graphs, None, study._lens.work(progress)))
 
 
 def are_twins(study: Study, chosen: np.ndarray) -> bool:

@@ -122,16 +122,12 @@ class Transcript:
         self._studies: list[Study] = []
 
     def about(self, study: Study) -> None:
-        """Make a study known whose graphs may be arguments. The first is the script's `study`."""
-        if study not in self._studies:
-            self._studies.append(study)
+        """Make a study known whose graphs may be arguments."""
+        self._studies.append(study)
 
     def add(self, question: Question, answer: Any, shown: bool) -> None:
         """An answer that is not `shown` only feeds others or a figure, and is not printed."""
         assert question.name in PRINTS, question.name
-        for value in getattr(question.call, "__self__", None), *question.arguments:
-            if isinstance(value, Study):
-                self.about(value)
         key = question.name, id(answer)  # A question that is asked again gets the same answer.
         self._asked.setdefault(key, _Asked(question, answer, shown)).shown |= shown
 
@@ -143,12 +139,14 @@ class Transcript:
 
     @property
     def study(self) -> Study:
-        return self._studies[0]
+        """The first that was asked anything, or else the first that was made known."""
+        subjects = (getattr(each.question.call, "__self__", None) for each in self._asked.values())
+        return next(each for each in (*subjects, *self._studies) if isinstance(each, Study))
 
     def script(self, opening: Sequence[str] | None = None) -> str:
         """`opening` sets `graphs`, in place of the lines that the study's source has for that."""
         writer = _Writer(self.study, self.study._source.code if opening is None else opening)
-        for study in self._studies:
+        for study in self.study, *self._studies:
             writer.graphs_of.setdefault(id(study.graphs), study)
         for asked in self._asked.values():
             writer.write(asked)

@@ -139,7 +139,9 @@ def test_the_bounds_hold_where_their_conditions_do():
 def test_sweeps_and_rank_agreement():
     study = mfd.Study(FAMILIES, "mmfd")
     table = study.sweep({"1": {"rank": 1}, "full": {"rank": None}}, study.cluster(4))
-    expected = mfd.clustering_scores(FAMILIES.labels, mfd.cluster(FAMILIES, 4, rank=1).labels)
+    expected = mfd.clustering_scores(
+        FAMILIES.labels, mfd.cluster(FAMILIES, 4, "mmfd", rank=1).labels
+    )
     assert table["ACC"][0] == round(100 * expected.acc, 2) and table[comparison.AGREEMENT][1] == 100
     d = mfd.pairwise_distances(FAMILIES[:9])
     agreement = comparison.rank_agreement({"a": d, "b": d**2, "c": 1 - d})

@@ -30,24 +30,17 @@ def test_convergence_ends_on_the_tables_number(page, first, second):
     assert page.charts["distance"][0]["y"][-1] == pytest.approx(cell, abs=1e-9)
 
 
-def test_side_by_side_uses_the_sidebars_rank(page):
+def test_side_by_side_has_each_methods_own_rank_until_the_slider_moves(page):
     graphs = mfd.builtin_graphs("families")
     first, second = np.argsort(graphs.n_nodes)[-2:]
     page.open("pair", a=first, b=second)
-    shown = page.table(nth=1).set_index("method")["distance"]["MMFD"]
-    at_30, full = (np.ptp(mfd.mmfd_embedding(graphs[[first, second]], d)) for d in (30, None))
-    assert page.control("Rank d").value == "30"
-    assert shown == pytest.approx(at_30, abs=1e-12) and abs(shown - full) > 1e-7
+    for rank in None, 25:
+        shown = page.table(nth=1).set_index("method")["distance"]["MMFD"]
+        expected = np.ptp(mfd.mmfd_embedding(graphs[[first, second]], rank))
+        assert shown == pytest.approx(expected, abs=1e-12)
+        page.slide("Rank d", -1)
 
 
-@pytest.mark.parametrize(
-    ("label", "value", "other", "name"),
-    [
-        ("Weight of node data", "0.0", "probe-mmfd", "data_weight"),
-        ("Diffusion steps", "6", "probe-mmfd", "diffusion"),
-        ("Depth L", "2", "pyramid-match", "depth"),
-    ],
-)
 def test_a_setting_belongs_to_its_method(page, label, value, other, name):
     page.open("matching", data="coloured", steps='[["sample",20]]', method=other).set(label, value)
     assert page.code()["study"].settings[name] == float(value)

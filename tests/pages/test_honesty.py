@@ -33,7 +33,7 @@ def test_a_workspace_keeps_the_map_that_was_shown(page, tmp_path):
         page.open("export", method="mmfd").download("Work")
     )
     study = mfd.Study.open(path)
-    assert study.method == "mmfd" and study.source.map.origin.method == "mfd"
+    assert study.method == "mmfd" and study._source.map.origin.method == "mfd"
 
 
 def test_an_amount_is_never_shown_as_a_class(page):

@@ -2,11 +2,12 @@
 
 import re
 
-import pytest
-
+import mfd_core as mfd
 from tests.driver import Page
 
 END = 99
+
+STARS = mfd.Study(mfd.builtin_graphs("toy-stars"), "mfd", beta=0.5)
 
 
 def numbers(page):
@@ -57,7 +58,7 @@ def test_a_teacher_walks_through_every_lesson(page):
 
     page.click("Next")
     _, after = attempt("Convergence and local optima", lambda: page.slide("Starts", END))
-    assert after[2] == pytest.approx(0.1064) and after[2] < after[0]
+    assert after[2] == round(STARS.distances().iloc[0, 1], 4) and after[2] < after[0]
     curves = [trace["y"] for trace in page.charts["optima-1"]]
     assert len(curves) == 8
     assert all(y[i + 1] <= y[i] + 1e-9 for y in curves for i in range(len(y) - 1))

@@ -200,7 +200,7 @@ def test_take_it_with_me(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(html.unescape(script), variables := {})
     assert variables["graphs"].names.tolist() == names
-    assert (variables["labels"][12:] + 1).tolist() == table["cluster"].tolist()
+    assert (variables["clusters"].labels[12:] + 1).tolist() == table["cluster"].tolist()
 
     later = Page().open("data").upload(tmp_path / "study.mfdw")
     assert points_of(later) == places

@@ -29,7 +29,7 @@ def test_a_url_reopens_the_view(page):
     page.set("Colour by", "class").set("Map", "MDS")
     other = Page().open("clusters", **page.view)
     assert other.charts["map"] == page.charts["map"]
-    assert other.code()["labels"].max() == 2
+    assert other.code()["clusters"].labels.max() == 2
 
 
 def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(page):
@@ -38,10 +38,10 @@ def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(page):
     assert paper[0, 1] == "0.0914<br>▼" and paper[0, 4] == "0.2528<br>▲"
     before = cells(page.charts["mfd"])[0, 6]
     after = cells(page.slide("Sharpness β").charts["mfd"])[0, 6][:6]
-    assert after != before[:6] and f"{page.code()['right'].iloc[0, 6]:.4f}" == after
+    assert after != before[:6] and f"{page.code()['distances_2'].iloc[0, 6]:.4f}" == after
     assert rb"\textbf{0.0914}" in page.download("LaTeX")
     page.go("convergence")
-    assert re.search(rf"starts\s+{after}", page.text)
+    assert re.search(rf"in the table\s+{after}", page.text)
     assert [len(page.charts[key]) for key in ("objective", "distance", "change")] == [3, 3, 3]
     assert f"{page.code()['fit'].distance:.4f}" == after
 
@@ -70,13 +70,13 @@ def test_every_page_copes_as_the_first_of_a_session(page, tmp_path, monkeypatch,
 
 def test_groups_sweeps_and_comparisons(page):
     page.open("groups")
-    assert "p = 0.001" in page.text and page.code()["result"].p_value == 0.001
+    assert "p = 0.001" in page.text and page.code()["verdict"].p_value == 0.001
     page.open("compare", data="toy-cycles")
     assert "Rank agreement" in page.text and cells(page.charts["wl"])[0, 1].startswith("0.0000")
-    assert len(page.code()["distances"]) == 4
+    assert page.code()["agreement"].shape == (4, 4)
     page.open("sensitivity", data="coloured", k=3)
     assert page.charts["sweep"][0]["x"][-1] == "full rank"
-    assert page.code()["table"]["setting"].tolist() == page.charts["sweep"][0]["x"]
+    assert page.code()["sweep"]["setting"].tolist() == page.charts["sweep"][0]["x"]
     assert len(page.set("View", "Sharpness β").charts["sweep"][0]["x"]) == 6
     assert "Gaussian" in page.set("View", "Node data").charts
     assert "needs graphs of equal size" in page.set("View", "Bounds for two graphs").text

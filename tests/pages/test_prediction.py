@@ -15,8 +15,8 @@ def test_classes_and_amounts_are_predicted(page):
     assert scores["Probe MMFD"] > 90 > 60 > scores["Size only"]
     wrong = page.set("Look closer at", "Size only").table(nth=1)
     assert len(wrong) > 40 and (wrong["true"] != wrong["predicted"]).all()
-    results = page.code()["results"]
-    assert [100 * r.mean for r in results.values()] == pytest.approx(scores.tolist(), abs=0.06)
+    results = [value for name, value in page.code().items() if name.startswith("result")]
+    assert [100 * r.mean for r in results] == pytest.approx(scores.tolist(), abs=0.06)
 
     page.open("predict", data="no-clusters", folds=3, predictors='["mmfd"]').click("Run")
     assert "does best, with" in page.text
@@ -39,7 +39,7 @@ def test_texts_are_predicted(page):
     page.set("New texts, one a line", "Who was queen ?\nWhere is Rome ?")
     assert "Labelled 2 texts" in page.text
     assert page.table(nth=-1)["predicted"].tolist() == ["PERSON", "PLACE"]
-    assert page.code()["results"]["TF-IDF"].mean == 1
+    assert (page.code()["result_2"].method, page.code()["result_2"].mean) == ("tf-idf", 1)
 
 
 def test_a_missing_extra_gives_a_command_to_copy_and_run_tries_again(page, monkeypatch):

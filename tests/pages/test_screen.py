@@ -42,7 +42,7 @@ def test_a_few_selected_graphs_open_as_the_table(page):
         cells(page.charts["mmfd"])[0, 1][:6]
         == f"{mfd.pairwise_distances(FAMILIES[[5, 40]])[0, 1]:.4f}"
     )
-    assert page.go("distances").code()["right"].shape == (3, 3)
+    assert page.go("distances").code()["distances_2"].shape == (3, 3)
     page.pick("mfd", [1, 2])
     assert [page.view[side] for side in "ab"] == ["40", "100"]
 

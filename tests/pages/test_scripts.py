@@ -109,6 +109,7 @@ def on_screen(page):
     words = [page.text, *(str(getattr(each, "options", "")) for each in page.controls)]
     words += [frame.value.to_csv() for frame in page.app.dataframe]
     words += [str(trace.get("text", "")) for traces in page.charts.values() for trace in traces]
+    words += [str(figure["layout"].get("annotations")) for figure in page.figures.values()]
     words += [make().decode() for label, make in page.downloads if label == "CSV"]
     return np.array(sorted(numbers(re.sub(r",(?!\d{3}\b(?!\.\d*,))", " ", " ".join(words)))))
 

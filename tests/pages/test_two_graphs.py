@@ -15,15 +15,15 @@ def test_a_pair_and_its_matching(page):
     assert distances["MMFD"] == pytest.approx(0.2097, abs=1e-4)
     assert page.charts["spectra"][0]["y"] == pytest.approx([3, 1, 1, 1])
     ran = page.code()
-    assert [row["distance"] for row in ran["distances"]] == pytest.approx(
-        distances.tolist(), abs=1e-4
-    )
+    assert [
+        row["distance"] for name, row in ran.items() if name.startswith("pair")
+    ] == pytest.approx(distances.tolist(), abs=1e-4)
     assert f"MFD of {ran['fit'].distance:.4f}" in page.text
 
     page.open("matching", data="toy-cycles", a=3, b=6)
     matches, cells = page.table(), len(page.charts["learned"])
     assert len(page.set("Level", 0).charts["learned"]) == 3 < cells
-    found = page.code()["found"]
+    found = page.code()["matching"]
     assert (matches[["first node", "second node"]].to_numpy() == found.pairs + 1).all()
     assert f"Similarity {found.similarity:.3f}" in page.text
     assert sum(page.charts["histograms"][2]["y"]) == pytest.approx(2 * found.total)

@@ -4,7 +4,8 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.datasets.synthesis import to_recipe
-from mfd_core.session import scripts, selection, source, steps
+from mfd_core.session import selection, source, steps
+from mfd_core.session.questions import Transcript
 
 TOYS = mfd.builtin_graphs("toy-cycles")
 
@@ -33,7 +34,8 @@ def test_the_script_rebuilds_synthesized_and_changed_data():
         graphs = steps.apply(graphs, step)
     variables = {}
     study = mfd.Study(source.named(to_recipe(families, random_state=3)), steps=done)
-    exec(scripts.whole(study, []), variables)
+    (asked := Transcript()).about(study)
+    exec(asked.script(), variables)
     assert variables["study"].graphs.digest == graphs.digest
 
 

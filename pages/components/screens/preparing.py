@@ -79,6 +79,7 @@ def _figures(before: GraphSet, after: GraphSet, i: int, look: str) -> list[go.Fi
 def sharpness(study: Study) -> None:
     """`study` is under MFD."""
     st.subheader("Sharpness β", anchor=False)
+    jobs.run(methods.check, study)
     seen, how = study.graphs, methods.attribute_settings(study)
     seen = seen if how is None else asking.ask(mfd.attribute_graphs, seen, **how)
     beta, now = asking.ask(mfd.suggest_beta, seen, study.settings["rank"]), study.settings["beta"]
