@@ -1,5 +1,15 @@
-"""Page set-up and navigation. Start it with `streamlit run app.py` or `mfd-explorer`."""
+"""The app. Start it with `mfd-explorer` or `streamlit run app.py`.
 
-from pages.components.widgets import shell
+Streamlit imports this file once to find the server, and runs it as a script for every page.
+"""
 
-shell.run(shell.navigation())
+import streamlit as st
+
+if __name__ == "__main__":
+    from pages.components.widgets import shell
+
+    shell.run(shell.navigation())
+else:
+    from mfd_core.command import gate, server
+
+    app = st.App(__file__, middleware=[gate.MIDDLEWARE], lifespan=server.lifespan)

@@ -1,6 +1,8 @@
 """The app in Chromium, as a multiple of a bare Streamlit page with one slider and one chart."""
 
 import contextlib
+import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -14,7 +16,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.document import DOCS, data_dir, multiple, seconds, section, table
-from mfd_core.session import warm_up
+from mfd_core.session import environment, warm_up
 
 BARE = """
 import plotly.graph_objects as go
@@ -64,15 +66,17 @@ def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any,
     page.add_init_script(COUNT_BYTES)
     start = time.perf_counter()
     line = [sys.executable, "-m", *command, str(port)]
+    secret = secrets.token_hex(16)
+    told = os.environ | {environment.SECRET: secret}
     server = subprocess.Popen(
-        line, cwd=DOCS.parent, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        line, cwd=DOCS.parent, env=told, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     try:
         while server.poll() is None:
             with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
                 break
             time.sleep(0.02)
-        page.goto(f"http://localhost:{port}/{path}")
+        page.goto(f"http://localhost:{port}/{path}{'&' if '?' in path else '?'}token={secret}")
         page.wait_for_function("document.querySelector('.js-plotly-plot .main-svg')")
         yield page, time.perf_counter() - start
     finally:

@@ -17,6 +17,8 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest, app_test
 from streamlit.util import calc_hash
 
+from mfd_core.session import environment
+
 ROOT = Path(__file__).resolve().parents[1]
 CONTROLS = (
     *("selectbox", "select_slider", "slider", "number_input", "toggle", "multiselect"),
@@ -56,10 +58,12 @@ def _arrays(value):
 
 
 class Page:
-    """`cookies` stand for the browser: sessions that share them are its tabs."""
+    """`cookies` stand for the browser: sessions that share them are its tabs. A new browser
+    has come through the printed link, unless it is a `stranger`."""
 
-    def __init__(self, cookies=None):
-        self.cookies = cookies or {"mfd_explorer": secrets.token_hex(16)}
+    def __init__(self, cookies=None, stranger=False):
+        link = {} if stranger else {"mfd_link_8501": environment.secret}
+        self.cookies = cookies or {"mfd_explorer": secrets.token_hex(16), **link}
 
     def open(self, path="clusters", **view):
         """Start a new session at this address, as a link or a reload does."""

@@ -4,28 +4,33 @@ import contextlib
 import html
 import json
 import os
+import secrets
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 import weakref
-import webbrowser
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from mfd_core.command import server
 from mfd_core.errors import InputError
 from mfd_core.session import environment, selection, steps, workspace
 from mfd_core.session.study import Study, workspace_of
 
 STARTUP_SECONDS = 120
 #: The server ends when its input does, and so never outlives this process, however that ends.
+#: On Windows, a waiting read of the standard input blocks whatever else touches it, such as loading
+#: a library. So the pipe is read under another number, and the null device takes its place.
 _SERVER = """
 import os, sys, threading
 sys.path.insert(0, sys.argv[1])
-threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
+pipe = os.dup(0)
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+threading.Thread(target=lambda: (os.read(pipe, 1), os._exit(0)), daemon=True).start()
 from mfd_core.command.main import main
 main(sys.argv[2:])
 """
@@ -45,7 +50,7 @@ def explore(graphs_or_study: Any, browser: bool = True) -> "App":
         sys.modules["IPython.display"].display(app)
         app._shown_in = _cell()
     elif browser:
-        webbrowser.open(app.url)
+        server.open_link(app.url, str(app._selection_file.parent))
     return app
 
 
@@ -62,7 +67,9 @@ class App:
         study.save(saved)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        self.url = f"http://localhost:{port}"
+        secret = secrets.token_urlsafe(24)
+        self.url = server.link("localhost", port, secret)
+        told = {environment.SELECTION_FILE: str(self._selection_file), environment.SECRET: secret}
         home = Path(__file__).resolve().parents[2]
         with log.open("wb") as output:
             self._server = subprocess.Popen(
@@ -70,7 +77,7 @@ class App:
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
-                env=os.environ | {environment.SELECTION_FILE: str(self._selection_file)},
+                env=os.environ | told,
                 start_new_session=True,  # Interrupting a cell must not stop it.
             )
         self._end = weakref.finalize(self, _end, self._server, scratch)
@@ -127,9 +134,9 @@ class App:
         return False
 
 
-def _end(server: subprocess.Popen[bytes], scratch: tempfile.TemporaryDirectory[str]) -> None:
-    server.kill()
-    server.communicate()
+def _end(process: subprocess.Popen[bytes], scratch: tempfile.TemporaryDirectory[str]) -> None:
+    process.kill()
+    process.communicate()
     scratch.cleanup()
 
 

@@ -49,7 +49,7 @@ def subject(one: Filter) -> tuple[str, ...]:
     return ("column", one[1]) if one[0] in ("range", "values") else (one[0],)
 
 
-def passing(graphs: GraphSet, one: Filter, work: Work) -> np.ndarray:
+def passing(graphs: GraphSet, one: Filter, work: Work | None = None) -> np.ndarray:
     """The positions of the graphs that pass one filter."""
     kind, what, *details = one
     if kind == "picked":
@@ -57,7 +57,7 @@ def passing(graphs: GraphSet, one: Filter, work: Work) -> np.ndarray:
     if kind == "name":
         return selection.by_name(graphs.names, what)
     if kind == "pattern":
-        return search.containing(graphs, search.wanted_in(graphs, what), work)
+        return search.containing(graphs, search.wanted_in(graphs, what), work or Work())
     table = graph_table(graphs)
     if what not in table:
         raise InputError(f"There is no column {what!r} to filter on.")

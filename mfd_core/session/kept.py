@@ -13,7 +13,7 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,11 +25,11 @@ from mfd_core.runtime import writing
 from mfd_core.session import environment
 
 DEFAULT_MB = 2048
-#: Of a browser's entries that hold a view and no file, only the latest so many stay.
-MAX_VIEWS = 20
+#: Seconds without a change, after which no other server can still be writing a file.
+ABANDONED = 600
 RECORD = "entry.json"
 _ID = re.compile(r"[0-9a-f]{32}")
-_tidying = threading.Lock()
+_storing = threading.Lock()
 
 
 def new_id() -> str:
@@ -63,7 +63,7 @@ class Entry:
     title: str
     detail: str
     view: dict[str, str]
-    #: The whole view before each of its steps.
+    #: What Undo goes back to: see `History`.
     earlier: list[dict[str, str]] = field(default_factory=list)
     #: The names of its files: a workspace for a dataset, or the uploads that `page` took.
     files: list[str] = field(default_factory=list)
@@ -72,21 +72,30 @@ class Entry:
     paths: list[str] = field(default_factory=list)
     #: For a dataset, what tells its graphs from others.
     digest: str = ""
+    #: A message for each file of the upload that was left out.
+    problems: list[str] = field(default_factory=list)
     used: float = field(default=0.0, compare=False)
 
 
 class Shelf:
-    """One browser's entries. `browser` is its secret, which is itself never written down."""
+    """One browser's entries, or with `of_all` those of every browser. Only `forget` deletes one.
 
-    def __init__(self, browser: str) -> None:
+    `browser` is the secret in its cookie, which is itself never written down.
+    """
+
+    def __init__(self, browser: str, of_all: bool = False) -> None:
         self._folder = root() / hashlib.sha256(browser.encode()).hexdigest()[:32]
+        self._browsers = "*" if of_all else self._folder.name
         self._held: dict[str, tuple[Entry, Sequence[Upload]]] = {}
         #: For an entry that should have been kept on disk, why it was not.
         self.failures: dict[str, str] = {}
+        if most_bytes():
+            _sweep()
 
     def entries(self) -> list[Entry]:
         """The latest first."""
-        ids = {*self._held, *(record.parent.name for record in self._folder.glob(f"*/{RECORD}"))}
+        records = root().glob(f"{self._browsers}/*/{RECORD}")
+        ids = {*self._held, *(record.parent.name for record in records)}
         return sorted(filter(None, map(self.get, ids)), key=lambda entry: -entry.used)
 
     def get(self, id: str) -> Entry | None:
@@ -95,51 +104,57 @@ class Shelf:
         if not is_id(id) or not most_bytes():
             return None
         try:
-            stored = json.loads((self._folder / id / RECORD).read_bytes())
+            stored = json.loads((self._home(id) / RECORD).read_bytes())
             known = {each.name for each in dataclasses.fields(Entry)}
             return Entry(**{name: stored[name] for name in known if name in stored})
         except (OSError, ValueError, TypeError):
             return None
 
     def add(self, entry: Entry, files: Sequence[Upload] = ()) -> None:
+        """Keep an entry, in place of any with its id. If it does not fit, it is held in memory."""
         entry = dataclasses.replace(entry, files=[file.name for file in files], used=time.time())
         self._held[entry.id] = entry, files
-        if not most_bytes():
-            return
-        try:
-            with _tidying:
-                self._store(entry, files)
-        except (InputError, OSError) as error:
-            self.failures[entry.id] = str(error)
-            shutil.rmtree(self._folder / entry.id, ignore_errors=True)
-        else:
-            del self._held[entry.id]
-            for old in [other for other in self.entries() if not other.files][MAX_VIEWS:]:
-                self.forget(old.id)
+        if most_bytes():
+            with self._trying(entry.id):
+                self._store(entry, [file.data for file in files])
+                del self._held[entry.id]
 
-    def copy(self, entry: Entry) -> Entry:
-        twin = dataclasses.replace(entry, id=new_id())
-        self.add(twin, self.files(entry))
-        return twin
+    def retry(self) -> None:
+        """Keep what is held in memory, now that there may be room."""
+        for entry, files in list(self._held.values()):
+            self.add(entry, files)
+
+    def copy(self, entry: Entry) -> Entry | None:
+        """Another entry that shares this one's files on disk, or None if none can be made."""
+        twin = dataclasses.replace(entry, id=new_id(), used=time.time())
+        with self._trying(entry.id):
+            self._store(twin, self._paths(entry))
+            return twin
+        return None
 
     def update(self, entry: Entry) -> None:
         entry = dataclasses.replace(entry, used=time.time())
         if entry.id in self._held:
             self._held[entry.id] = entry, self._held[entry.id][1]
             return
-        try:
-            self._write_record(entry)
-            self.failures.pop(entry.id, None)
-        except InputError as error:
-            self.failures[entry.id] = str(error)
+        with self._trying(entry.id):
+            writing.write(self._home(entry.id) / RECORD, _record(entry), 0o600)
 
     def forget(self, id: str) -> None:
+        if is_id(id) and most_bytes() and os.path.isdir(home := self._home(id)):
+            try:
+                (home / RECORD).unlink(missing_ok=True)  # If this fails, the entry stays whole.
+                shutil.rmtree(home)
+            except OSError as error:
+                raise InputError(f"{home} cannot be deleted ({error.strerror}).") from None
         self._held.pop(id, None)
-        if is_id(id):
-            shutil.rmtree(self._folder / id, ignore_errors=True)
+        self.failures.pop(id, None)
 
     def on_disk(self, entry: Entry) -> bool:
         return entry.id not in self._held
+
+    def size(self, entry: Entry) -> int:
+        return _bytes_in([self._home(entry.id)])
 
     def files(self, entry: Entry) -> list[Upload]:
         if not self.on_disk(entry):
@@ -158,35 +173,82 @@ class Shelf:
         """A folder for each file lets it keep its name, from which a graph may take its own."""
         names = (re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.*$', "_", name) for name in entry.files)
         short = (name.encode()[-250:].decode(errors="ignore") for name in names)
-        return [self._folder / entry.id / str(i) / name for i, name in enumerate(short)]
+        return [self._home(entry.id) / str(i) / name for i, name in enumerate(short)]
 
-    def _store(self, entry: Entry, files: Sequence[Upload]) -> None:
-        size = sum(len(file.data) for file in files)
-        if size > most_bytes():
-            raise InputError(f"It is larger than the {most_bytes() / 2**20:,g} MiB that are kept.")
-        root().parent.mkdir(parents=True, exist_ok=True)
-        paths = self._paths(entry)
-        for folder in root(), self._folder, self._folder / entry.id, *(p.parent for p in paths):
-            folder.mkdir(0o700, exist_ok=True)
-        for path, file in zip(paths, files, strict=True):
-            writing.write(path, file.data, 0o600)
-        self._write_record(entry)
-        _make_room(self._folder / entry.id)
+    def _home(self, id: str) -> Path:
+        return next(root().glob(f"{self._browsers}/{id}"), self._folder / id)
 
-    def _write_record(self, entry: Entry) -> None:
-        record = json.dumps({"version": 1, **vars(entry)}).encode()
-        writing.write(self._folder / entry.id / RECORD, record, 0o600)
+    @contextlib.contextmanager
+    def _trying(self, id: str) -> Iterator[None]:
+        self.failures.pop(id, None)
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.failures[id] = str(error)
+
+    def _store(self, entry: Entry, contents: Sequence[bytes | Path]) -> None:
+        """A file that is given by its path is linked to, where the file system has links."""
+        home, paths, record = self._home(entry.id), self._paths(entry), _record(entry)
+        with _storing, contextlib.ExitStack() as undo:
+            _check_room(len(record) + sum(len(x) for x in contents if isinstance(x, bytes)), home)
+            if not os.path.exists(home):
+                undo.callback(shutil.rmtree, home, ignore_errors=True)
+            root().parent.mkdir(parents=True, exist_ok=True)
+            for folder in root(), home.parent, home, *(path.parent for path in paths):
+                folder.mkdir(0o700, exist_ok=True)
+            for path, content in zip(paths, contents, strict=True):
+                if isinstance(content, Path):
+                    with contextlib.suppress(OSError):
+                        os.link(content, path)
+                        continue
+                    content = content.read_bytes()
+                    _check_room(len(content), home)
+                writing.write(path, content, 0o600)
+            writing.write(home / RECORD, record, 0o600)
+            undo.pop_all()
 
 
-def _make_room(newest: Path) -> None:
-    """Delete the entries of any browser that were changed longest ago, until the rest fit."""
-    found = []
-    for folder in root().glob("*/*"):
+def in_words(size: int) -> str:
+    return (
+        f"{size / 2**20:,.{0 if size >= 10 * 2**20 else 1}f} MiB"
+        if size >= 2**20
+        else f"{size / 2**10:,.0f} KiB"
+    )
+
+
+def _record(entry: Entry) -> bytes:
+    return json.dumps({"version": 1, **vars(entry)}).encode()
+
+
+def _bytes_in(folders: Iterable[Path]) -> int:
+    """A file with several links counts once."""
+    sizes = {}
+    for path in (path for folder in folders for path in folder.rglob("*")):
         with contextlib.suppress(OSError):  # Another server may be deleting it.
-            size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-            found.append((folder == newest, folder.stat().st_mtime, size, folder))
-    excess = sum(size for _, _, size, _ in found) - most_bytes()
-    for _, _, size, folder in sorted(found)[:-1]:
-        if excess > 0 and is_id(folder.name):
-            shutil.rmtree(folder, ignore_errors=True)
-            excess -= size
+            sizes[path.stat().st_ino or path] = path.stat().st_size * path.is_file()
+    return sum(sizes.values())
+
+
+def _check_room(size: int, home: Path) -> None:
+    used = _bytes_in(folder for folder in root().glob("*/*") if folder != home)
+    needs, most = f"It needs {in_words(size)}", f"{in_words(most_bytes())} that MFD_KEEP_MB allows"
+    if size > most_bytes():
+        raise InputError(f"{needs}, more than the {most}.")
+    if size + used > most_bytes():
+        raise InputError(
+            f"Kept work is full. {needs}, and other work takes {in_words(used)} of the {most}. "
+            "Nothing was deleted: forget some under Recent to make room."
+        )
+
+
+def _sweep() -> None:
+    """Delete what a killed server had half written: drafts, and folders without a record."""
+    for home in root().glob("*/*"):
+        with contextlib.suppress(OSError):
+            paths, whole = [home, *home.rglob("*")], (home / RECORD).exists()
+            idle = time.time() - max(path.stat().st_mtime for path in paths) > ABANDONED
+            if is_id(home.name) and idle and not whole:
+                shutil.rmtree(home)
+            for draft in home.rglob(".????????????????.part") if whole else ():
+                if time.time() - draft.stat().st_mtime > ABANDONED:
+                    draft.unlink()

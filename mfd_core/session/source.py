@@ -19,7 +19,6 @@ from mfd_core.io.read import read_report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
 from mfd_core.session import code, workspace
-from mfd_core.session.environment import launch_paths
 
 _reading = threading.Lock()
 
@@ -37,11 +36,14 @@ class Source:
 
 
 def named(name: str) -> Source:
-    """A built-in collection, a recipe for synthesis, or "launch" for the command line's paths."""
-    if name == "launch":
-        with _reading:
-            return _launched(tuple(launch_paths()))
+    """A built-in collection, or a recipe for synthesis."""
     return cache.remember(("source", name), lambda: _made(name))
+
+
+def launched(paths: Sequence[str]) -> Source:
+    """The files that the server was started on. They are read once."""
+    with _reading:
+        return _launched(tuple(paths))
 
 
 def of_workspace(file: Upload, path: str) -> Source:

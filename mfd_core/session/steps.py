@@ -71,6 +71,13 @@ def class_column(steps: Sequence[Step]) -> str:
     return next((step[1] for step in reversed(steps) if step[0] == "class"), "")
 
 
+def all_classes(opened: GraphSet, steps: Sequence[Step]) -> np.ndarray | None:
+    """The classes before any graph was left out, so that each keeps its colour."""
+    at = cut_in(steps)
+    whole = apply_all(opened, [] if at is None else steps[: at + 1])
+    return whole.columns.get(class_column(steps), whole.labels)
+
+
 def cut_in(steps: Sequence[Step]) -> int | None:
     """The place of the last step that cuts a network, if any does."""
     return next((i for i in reversed(range(len(steps))) if steps[i][0] == "split"), None)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -55,13 +56,16 @@ WATCH = """(() => {
 
 
 @contextlib.contextmanager
-def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None):
-    """Start a server, yield its URL, and kill it. It must log no traceback."""
+def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None, link=False):
+    """Start a server, yield its address, and kill it. It must log no traceback.
+
+    With `link`, or on files, that is the link that it printed.
+    """
     if port is None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
     flag = "--server.port" if "streamlit" in command else "--port"
-    with tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryFile("a+") as log:
         line = [*command, *map(str, arguments), flag, str(port)]
         process = subprocess.Popen(line, cwd=cwd, stdout=log, stderr=log)
         try:
@@ -70,7 +74,16 @@ def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None):
                 with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
                     break
                 time.sleep(0.05)
-            yield f"http://localhost:{port}"
+            url, link = (
+                f"http://localhost:{port}",
+                link or any(isinstance(x, Path) for x in arguments),
+            )
+            while link and "token" not in url:
+                assert process.poll() is None and time.monotonic() < deadline, "It printed no link."
+                time.sleep(0.05)
+                log.seek(0)
+                url = next(iter(re.findall(r"(http://\S+token=\S+)\n", log.read())), url)
+            yield url
         finally:
             process.kill()
             process.wait()
@@ -82,13 +95,16 @@ def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None):
 
 class App:
     def __init__(self, page, url):
-        self.page, self.url, self.hosts = page, url, set()
+        self.page, self.hosts = page, set()
+        self.url, _, self.token = url.partition("/?token=")
         page.set_default_timeout(TIMEOUT)
         page.add_init_script(WATCH)
         page.on("request", lambda request: self.hosts.add(urlparse(request.url).hostname))
 
     def open(self, path="", **view):
-        self.page.goto(f"{self.url}/{path}?{urlencode(view)}")
+        """The first visit is by the printed link, if the app was given one."""
+        token, self.token = {"token": self.token} if self.token else {}, ""
+        self.page.goto(f"{self.url}/{path}?{urlencode(view | token)}")
         self.page.locator("h1").first.wait_for()
         return self.settle()
 

@@ -1,15 +1,24 @@
 """No work is lost: not to a reload, not to other data, not to a stray click."""
 
+import errno
 import json
+import os
+import shutil
+from pathlib import Path
+from unittest import mock
 
 import pytest
+from streamlit.elements.widgets.file_uploader import FileUploaderSerde
+from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 import mfd_core as mfd
+from mfd_core.datasets import sketch
 from mfd_core.io.write import to_bytes
-from mfd_core.session import kept, selection, workspace
+from mfd_core.session import environment, kept, selection, workspace
+from mfd_core.session.state import Session
 from mfd_core.session.study import workspace_of
 from pages.components.state import view as view_module
-from tests.driver import Page
+from tests.driver import ROOT, Page
 from tests.shapes import random_graphs
 
 GRAPHS = mfd.as_graphs(random_graphs(14, 5, 9, weighted=True))
@@ -74,7 +83,7 @@ def test_opening_other_data_leaves_a_way_back(page, leave):
     address = page.view
     assert is_at_work(page.click("Back to mine").go("clusters"))
     page.open("data", **address)
-    assert "mine · 14 graphs · log · a selection" in page.text
+    assert "mine · 14 graphs, 115 edges · log · 6 selected" in page.text
     assert is_at_work(page.click("Reopen"))
 
 
@@ -95,11 +104,13 @@ def test_a_new_reading_keeps_the_steps_that_still_make_sense(page):
     assert page.fact("Graphs") == "1" and "Undo: log" in page.text
 
 
-def test_undo_restores_the_whole_view(page):
+def test_undo_restores_what_the_step_replaced_and_leaves_later_choices(page):
     before = at_work(page).view
     page.click("Isolate").set("Clusters K", 2).set("Method", "wl")
     assert "mine · 6 graphs" in page.text
-    assert page.click("Undo").view == before and is_at_work(page)
+    page.open("clusters", **page.view, colour="nodes")
+    assert page.click("Undo").view == before | {"method": "wl", "colour": "nodes"}
+    assert is_at_work(page)
 
 
 def test_undo_leaves_later_drawings_alone(page):
@@ -119,20 +130,13 @@ def test_looking_around_keeps_the_selection(page):
 
 
 def test_a_second_click_with_stale_arguments_does_nothing():
-    def twice():
-        from pages.components.state import dataset, history, view
-
-        dataset.start()
-        for _ in range(2):
-            history.change(["keep", "1.2.3"], [])
-        history.change(["sample", 2], [["keep", "1.2.3"]])
-        for _ in range(2):
-            history.undo([["keep", "1.2.3"], ["sample", 2]])
-        assert view.get("steps") == '[["keep","1.2.3"]]'
-
-    from streamlit.testing.v1 import AppTest
-
-    assert not AppTest.from_function(twice).run().exception
+    session = Session({}, "browser")
+    for _ in range(2):
+        session.history.change(["keep", "1.2.3"], [])
+    session.history.change(["sample", 2], [["keep", "1.2.3"]])
+    for _ in range(2):
+        session.history.undo([["keep", "1.2.3"], ["sample", 2]])
+    assert session.view["steps"] == '[["keep","1.2.3"]]' and len(session.study().graphs) == 3
 
 
 def test_a_step_that_does_not_fit_takes_no_earlier_one_with_it(page):
@@ -241,3 +245,160 @@ def test_a_new_tab_leaves_the_notebook_its_selection(page, tmp_path, monkeypatch
     page.open("inspection", selected="1.2")
     Page(page.cookies).open("inspection")
     assert json.loads(told.read_text())["selected"] == "1.2"
+
+
+def rows(page):
+    """The rows of Recent, less their sizes and ages."""
+    return [
+        line.split(" KiB")[0].rpartition(" · ")[0]
+        for line in page.text.split("\n")
+        if " KiB · " in line
+    ]
+
+
+def test_the_releases_kept_work_opens_whole(folder):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "version-1-kept", folder)
+    page = Page({"mfd_explorer": "c0" * 16}).open("data").click("Back to mine").go("clusters")
+    assert {"mine · 6 graphs", "Undo: isolated a selection", "1 selected:"} <= set(
+        page.text.split("\n")
+    )
+    assert is_at_work(page.click("Undo"))
+    assert page.click("Undo: log").go("prepare").control("Logarithm").value
+    assert len(page.go("draw").control("Drawing").options) == 4
+    assert (
+        page.go("clusters").code()["study"].opened.content_digest
+        == mfd.read_graphs(mfd.Upload(*MINE)).content_digest
+    )
+    assert "ring belongs" in page.go("data").click("Reopen").text
+
+
+def test_when_it_is_full_the_user_chooses_what_goes(page, monkeypatch):
+    page.open("data").upload(MINE)
+    monkeypatch.setenv(
+        "MFD_KEEP_MB",
+        str(1.5 * kept.Shelf(page.cookies["mfd_explorer"]).size(entries(page)[0]) / 2**20),
+    )
+    page.upload(("next.zip", to_bytes(GRAPHS[1:], "tu")))
+    assert "Kept work is full" in page.text and page.fact("Graphs") == "13"
+    assert [entry.title for entry in entries(page)] == ["mine"]
+    assert "not kept" not in page.click("Delete it", 1).text
+    assert page.reload("data").fact("Graphs") == "13"
+
+
+def test_a_forget_that_fails_says_so_and_leaves_the_work(page):
+    at_work(page).go("data")
+    with mock.patch.object(Path, "unlink", side_effect=OSError(errno.EROFS, "Read-only")):
+        assert "That was not forgotten" in page.click("Delete it").text
+    assert is_at_work(page.reload("clusters"))
+
+
+def test_on_a_full_disk_a_tab_keeps_its_link_to_the_graphs(page):
+    address = page.open("data", map="MDS").upload(MINE).view
+    page.go("prepare").set("Logarithm", True).click("Apply")
+    with mock.patch.object(os, "fsync", side_effect=OSError(errno.ENOSPC, "No space left")):
+        old = Page(page.cookies).open("inspection", **address)
+        assert "No space left" in old.text and "mine · 14 graphs" in old.reload("data").text
+        page.go("clusters").set("Search by name", "1").run()
+    assert "not kept" not in page.run().text and len(entries(page)) == 1
+    assert "Undo: log" in page.reload("clusters").text and "6 selected" in page.text
+
+
+@pytest.mark.parametrize("personal", [True, False], ids=["localhost", "a class"])
+def test_the_link_shows_all_kept_work_on_localhost_only(page, monkeypatch, personal):
+    monkeypatch.setattr(environment, "personal", personal)
+    address = at_work(page).view
+    assert "mine" not in Page(stranger=True).open("data", **address).text
+    without_cookie = Page().open("data")
+    assert ("mine" in without_cookie.text) == personal
+    if personal:
+        assert is_at_work(without_cookie.click("Reopen"))
+        without_cookie.go("data").click("Delete it")
+        assert not entries(page)
+
+
+@pytest.mark.parametrize("view", [{}, {"data": "launch"}, "copied"])
+def test_launched_files_reach_no_browser_without_the_link(page, tmp_path, monkeypatch, view):
+    mfd.write_graphs(GRAPHS, tmp_path / "patients.zip")
+    (tmp_path / "patients.graphml").write_text("<broken")
+    paths = [str(tmp_path / name) for name in ("patients.zip", "patients.graphml")]
+    monkeypatch.setenv("MFD_EXPLORER_PATHS", json.dumps(paths))
+    monkeypatch.setenv("MFD_EXPLORER_SELECTION", str(told := tmp_path / "told.json"))
+    page.open("data", selected="1.2", open="Built-in")
+    assert "patients.graphml" in page.text and "14 graphs" in page.text
+    view = page.view if view == "copied" else view | {"open": "Built-in", "selected": "3"}
+    # Not even the same browser sees them once it holds the secret of another start.
+    other = Page(page.cookies | {"mfd_link_8501": "é"}).open("data", **view)
+    assert "came through the link" in other.text and "Four random families" in other.text
+    assert "patients" not in other.text + str(other.control("Collection").options)
+    assert "started on" not in str(other.control("Collection").options)
+    assert json.loads(told.read_text())["selected"] == "1.2"
+
+
+def test_undo_brings_back_what_another_window_cannot_keep(page):
+    cut = ["split", {"by": "time", "window": "1D"}]
+    done = json.dumps([cut, ["name", "early", "0.1.2"], ["keep", "0.1.2"]], separators=(",", ":"))
+    log = "source,target,time\n" + "".join(
+        f"{i % 5},{i % 3 + 5},2020-01-{i // 4 + 1:02}\n" for i in range(80)
+    )
+    page.open("data").upload(("log.csv", log))
+    page.open("data", **page.view | {"steps": done, "selected": "1"})
+    page.set("Window", page.control("Window").options[-1])
+    assert "Undo brings them back" in page.text and "early" not in page.view["steps"]
+    page.reload("data").click("Undo: changed the window")
+    assert (page.view["steps"], page.view["selected"]) == (done, "1")
+    assert "Undo: isolated a selection" in page.text
+
+
+@pytest.mark.parametrize("saved", [[], ["1 2\n2 3"]])
+def test_a_workspace_leaves_the_drawings(page, saved):
+    theirs = [sketch.of_graph(sketch.typed_graph(text)) for text in saved]
+    file = workspace.to_bytes(
+        workspace.Workspace(GRAPHS, {"drawings": sketch.pack(theirs)} if saved else {})
+    )
+    mine = sketch.unpack(page.open("draw", map="MDS").click("New").view["drawings"])
+    page.go("data").upload(("w.mfdw", file))
+    assert "14 graphs" in page.text and sketch.unpack(page.view["drawings"]) == mine + theirs
+
+
+def test_a_reload_keeps_the_form_of_synthesize(page):
+    page.open("synthesize").set("Graphs", 7).click("Add a family").reload("synthesize")
+    assert page.control("Graphs").value == 7 and "Use these 67 graphs" in page.text
+    assert "Use these 60 graphs" in page.open("synthesize", recipe="[[],1]").text
+
+
+def test_a_reload_keeps_the_list_of_files_that_were_left_out(page):
+    page.open("data").upload(MINE, ("bad.graphml", "<broken"))
+    assert "bad.graphml" in page.reload("data").text and "Left out" in page.text
+    assert "bad.graphml" in page.upload(LABELS, box=1).reload("data").text
+
+
+def test_recent_tells_uploads_apart_and_has_one_row_for_each(page, folder):
+    page.open("data").upload(("a.txt", "1 2"), ("b.txt", "1 2\n2 3"))
+    page.upload(("c.txt", "1 2"), ("d.txt", "1 2\n2 3"))
+    page.upload(("x.csv", "name,class\nc,1\nd,2"), box=1).upload(
+        ("y.csv", "name,age\nc,3\nd,4"), box=1
+    )
+    assert len(set(rows(page))) == len(entries(page)) == 2
+    assert page.reload("data").fact("Classes") == "2"
+    page.click("Delete it").click("Delete it")
+    assert not [path for path in folder.rglob("*") if path.is_file()]
+
+
+def test_forgetting_offers_to_take_the_copies_too(page, folder):
+    address = page.open("data").upload(MINE).view
+    page.go("prepare").set("Logarithm", True).click("Apply")
+    page.open("data", **address).run()
+    assert len(set(rows(page))) == 2
+    page.click("Delete all 2")
+    assert not [path for path in folder.rglob("*") if path.is_file()]
+
+
+def test_a_file_that_an_earlier_server_was_receiving_is_passed_over(page):
+    real = FileUploaderSerde.deserialize
+
+    def with_lost_file(serde, value):
+        files = real(serde, value)
+        return [DeletedFile("lost"), *files] if files and isinstance(files, list) else files
+
+    with mock.patch.object(FileUploaderSerde, "deserialize", with_lost_file):
+        assert page.open("data").upload(MINE).fact("Graphs") == "14"

@@ -1,9 +1,11 @@
 """The shelf: private, bounded, and there for the next process."""
 
 import dataclasses
+import errno
 import json
 import os
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -45,24 +47,56 @@ def test_a_files_name_never_leaves_its_folder(folder, name):
     assert shelf.get("..") is None
 
 
-def test_the_oldest_give_way_at_the_bound(folder, monkeypatch):
+def test_nothing_is_deleted_to_make_room(monkeypatch):
+    monkeypatch.setenv("MFD_KEEP_MB", "1")
+    shelf, other = kept.Shelf("secret"), kept.Shelf("another")
+    theirs, first = put(other, size=400_000), put(shelf, size=400_000)
+    second, huge = put(shelf, size=400_000), put(shelf, size=2_000_000)
+    assert "Kept work is full" in shelf.failures[second.id] and shelf.files(second)
+    assert "more than the 1.0 MiB" in shelf.failures[huge.id] and shelf.files(huge)
+    assert other.entries() == [theirs] and kept.Shelf("secret").entries() == [first]
+    shelf.forget(first.id)
+    shelf.retry()
+    assert kept.Shelf("secret").entries() == [second] and [*shelf.failures] == [huge.id]
+
+
+def test_any_number_of_views_stay():
+    shelf = kept.Shelf("secret")
+    views = {put(shelf, size=0).id for _ in range(25)}
+    assert {entry.id for entry in kept.Shelf("secret").entries()} == views
+
+
+def test_a_copy_takes_no_room_and_outlives_its_original(monkeypatch):
     monkeypatch.setenv("MFD_KEEP_MB", "1")
     shelf = kept.Shelf("secret")
-    first, second = put(shelf, size=400_000), put(shelf, size=400_000)
-    os.utime(Path(shelf.paths(second)[0]).parents[1], (1, 1))
-    third = put(shelf, size=400_000)
-    assert {entry.id for entry in shelf.entries()} == {first.id, third.id}
-    huge = put(shelf, size=2_000_000)
-    assert "larger than the 1 MiB" in shelf.failures[huge.id] and len(shelf.files(huge)) == 1
-    assert {entry.id for entry in kept.Shelf("secret").entries()} == {first.id, third.id}
+    first = put(shelf, size=600_000)
+    twin = shelf.copy(first)
+    assert shelf.on_disk(put(shelf, size=300_000)) and not shelf.failures
+    shelf.forget(first.id)
+    assert kept.Shelf("secret").files(twin) == [Upload("a.csv", b"x" * 600_000)]
 
 
-def test_views_never_crowd_out_files():
+def test_a_file_system_without_links_gets_a_real_copy(monkeypatch):
+    monkeypatch.setattr(os, "link", mock.Mock(side_effect=OSError(errno.EPERM, "No links")))
     shelf = kept.Shelf("secret")
-    upload = put(shelf)
-    for _ in range(kept.MAX_VIEWS + 3):
-        put(shelf, size=0)
-    assert len(shelf.entries()) == kept.MAX_VIEWS + 1 and shelf.get(upload.id)
+    assert shelf.files(shelf.copy(put(shelf))) == [Upload("a.csv", b"x" * 10)]
+
+
+def test_what_a_killed_server_left_goes_once_no_one_can_be_writing_it(folder):
+    shelf = kept.Shelf("secret")
+    entry = put(shelf)
+    home = Path(shelf.paths(entry)[0]).parents[1]
+    whole = set(folder.rglob("*"))
+    (unfinished := home.with_name(kept.new_id()) / "0").mkdir(parents=True)
+    drafts = [place / ".0123456789abcdef.part" for place in (home, unfinished)]
+    for draft in drafts:
+        draft.write_bytes(b"half")
+    kept.Shelf("another")
+    assert all(draft.exists() for draft in drafts)
+    for path in folder.rglob("*"):
+        os.utime(path, (1, 1))
+    kept.Shelf("another")
+    assert set(folder.rglob("*")) == whole
 
 
 def test_without_a_folder_entries_last_for_the_session(folder, monkeypatch):

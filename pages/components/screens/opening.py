@@ -4,19 +4,14 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from mfd_core import GraphSet, InputError, Upload
-from mfd_core.datasets.built_in import BUILT_IN
-from mfd_core.datasets.download import fetch_tu
-from mfd_core.io.files import natural
-from mfd_core.io.options import Options
-from mfd_core.io.read import LABELS_TABLE, read_report
-from mfd_core.io.report import Report
+from mfd_core import GraphSet, InputError, Upload, fetch_tu
 from mfd_core.session import source, workspace
-from mfd_core.session.environment import launch_paths
-from pages.components.state import dataset, history, jobs, shelf
-from pages.components.text import count, plain
+from mfd_core.session.files import LABELS_TABLE, Options, Report, natural, read_report
+from mfd_core.session.specs import BUILT_IN
+from pages.components.state import dataset, history, jobs, shelf, view
+from pages.components.text import advice, count, plain
 from pages.components.views import problems, understood
-from pages.components.widgets import controls, shell
+from pages.components.widgets import controls, shell, uploads
 
 FORMATS = (
     "Edge lists and matrices (CSV, text, Excel, Parquet, NumPy, MATLAB), GraphML, GEXF, GML, GXL, "
@@ -57,13 +52,13 @@ def upload_boxes(folder: bool) -> None:
     files_key, labels_key = f"files {number} {folder}", f"labels {number}"
 
     def take_files() -> None:
-        if files := [Upload(file.name, file.getvalue()) for file in st.session_state[files_key]]:
+        if files := uploads.taken(files_key):
             files.sort(key=lambda file: natural(file.name))  # Browsers send them in any order.
             st.session_state.update(upload=Batch(number, files), uploads=number)
 
     def take_labels() -> None:
-        if file := st.session_state[labels_key]:
-            _join(Upload(file.name, file.getvalue()), graphs)
+        for file in uploads.taken(labels_key):
+            _join(file, graphs)
 
     _batch()
     graphs = dataset.opened().graphs
@@ -90,7 +85,12 @@ def upload_boxes(folder: bool) -> None:
 
 def read_upload() -> None:
     """Open what was uploaded, and say how that went. A failure leaves the data as it was."""
-    batch = _batch()
+    batch, entry = _batch(), dataset.entry()
+    left_out = entry.problems if entry and not batch.files else []
+    if left_out:
+        lines = [f"- {advice(problem)}" for problem in left_out[: problems.MAX_PROBLEMS]]
+        lines += [f"- And {more:,} more."] if (more := len(left_out) - len(lines)) else []
+        st.warning("\n".join(["Left out:", *lines]), icon=":material/warning:")
     if not batch.files and batch.base is None:
         return
     if saved := [file for file in batch.files if workspace.is_workspace(file)]:
@@ -101,7 +101,9 @@ def read_upload() -> None:
     options = Options(labels=batch.labels)
     report = jobs.run(read_report, batch.base or files, options, dict(batch.options))
     if report is not batch.report and report.graphs not in (None, batch.base):
-        history.open_own(report.graphs, dataset.opened().graphs if batch.is_open else None)
+        before = dataset.opened().graphs if batch.is_open else None
+        left_out = [*left_out, *report.problems, *report.skipped]
+        history.open_own(report.graphs, before, _origin(batch, report.graphs), left_out)
         batch.is_open, batch.opened = True, None
     batch.report, batch.opened = report, dataset.opened().graphs
     if report.graphs not in (None, batch.base):
@@ -111,6 +113,14 @@ def read_upload() -> None:
     if report.graphs is None and len(files) == 1 and is_table:
         _offer_to_join(files[0])
     understood.panel(report, batch.options, batch.number)
+
+
+def _origin(batch: Batch, graphs: GraphSet) -> str:
+    """What the title does not say of where the graphs came from."""
+    names = [file.name[:40] for file in batch.files if not file.name.startswith(graphs.title)]
+    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+    parts = [f"from {names[0]}{more}"] if names else []
+    return ", ".join([*parts, f"joined to {batch.labels.name[:40]}"] if batch.labels else parts)
 
 
 def _join(table: Upload, graphs: GraphSet) -> None:
@@ -160,7 +170,7 @@ def onward() -> None:
 
 def built_in() -> None:
     titles = {name: entry.title for name, entry in BUILT_IN.items()}
-    if launch_paths():
+    if view.session().keeper.paths:
         titles = {"launch": "The files that the app was started on"} | titles
     name = dataset.source_name()
     st.session_state["collection"] = name if name in titles else None

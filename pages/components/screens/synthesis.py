@@ -1,83 +1,46 @@
 """The forms that make graphs: a mix of random families, or noisy copies of one graph."""
 
-import dataclasses
 import itertools
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
-from mfd_core import GraphSet, InputError, Study
-from mfd_core.datasets import synthesis
-from mfd_core.datasets.families import FAMILIES
-from mfd_core.datasets.noise import NOISE
-from mfd_core.datasets.synthesis import ATTRIBUTES, COUNT, MATCH, NODES, Family
-from mfd_core.graphs.convert import concatenate
-from mfd_core.parameters import RANDOM_STATE
-from mfd_core.plots import drawings
-from mfd_core.plots.style import Colouring
-from mfd_core.session import steps
-from pages.components.state import dataset, history, jobs
+from mfd_core import Family, InputError, Study
+from mfd_core.session import recipes
+from mfd_core.session.recipes import ATTRIBUTES, COUNT, FAMILIES, MATCH, NODES, NOISE, RANDOM_STATE
+from pages.components.state import dataset, history, jobs, view
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, show
 
-FIRST = synthesis.to_recipe([Family("watts-strogatz"), Family("barabasi-albert")])
-PREVIEWED = 3
 ONWARD: dict[str, Any] = {"type": "primary", "icon": ":material/arrow_forward:"}
 _serial = itertools.count()
 
 
-@dataclass
-class Draft:
-    """The form's contents, which may ask for more than a recipe allows. Numbers key the widgets."""
-
-    origin: str
-    number: int
-    families: dict[int, Family]
-    options: dict[str, Any]
-
-    def add(self) -> None:
-        used = {family.kind for family in self.families.values()}
-        kind = next((kind for kind in FAMILIES if kind not in used), "erdos-renyi")
-        last = [*self.families.values()][-1]
-        self.families[next(_serial)] = Family(kind, last.count, last.nodes)
-
-    def remove(self, number: int) -> None:
-        if len(self.families) > 1:
-            self.families.pop(number, None)
-
-
-def _draft() -> Draft:
-    """It starts again whenever the dataset comes from another recipe."""
-    name, draft = dataset.source_name(), st.session_state.get("draft")
-    origin = name if name.startswith("[") else draft.origin if draft else FIRST
-    if draft is None or draft.origin != origin:
-        options = synthesis.from_recipe(origin)
-        families = {next(_serial): family for family in options.pop("families")}
-        draft = st.session_state["draft"] = Draft(origin, next(_serial), families, options)
-    return draft
-
-
 def families(actions: Any) -> None:
     """`actions` is the container for the main button."""
-    draft, canvases = _draft(), []
+    usual = recipes.Draft(dataset.source_name()).text()
+    # The form starts again, under new keys, when the view holds another recipe than it left there.
+    left, serial, draft = st.session_state.get("draft", ("", 0, None))
+    if left != view.get("recipe", usual):
+        serial, draft = next(_serial), recipes.Draft(view.get("recipe", usual))
+        st.session_state["draft"] = view.get("recipe", usual), serial, draft
+    canvases = []
     with st.sidebar:
-        draft.options = _options(draft)
-    for place, (number, family) in enumerate(list(draft.families.items())):
+        draft.options = _options(draft.options, f"draft {serial}")
+    for place, number in enumerate(list(draft.families)):
         form, canvas = st.container(border=True).columns([5, 3], vertical_alignment="center")
         with form:
-            draft.families[number] = _family(draft, number, family, place)
+            draft.families[number] = _family(draft, number, f"family {serial} {number}", place)
         canvases.append(canvas)
-    full = len(draft.families) >= synthesis.MAX_FAMILIES
+    chosen, text = list(draft.families.values()), draft.text()
+    st.session_state["draft"] = text, serial, draft
+    view.everything().put_or_drop("recipe", "" if text == usual else text)
+    full = len(draft.families) >= recipes.MAX_FAMILIES
     help = "Each family is one class."
     st.button("Add a family", on_click=draft.add, icon=":material/add:", disabled=full, help=help)
 
-    chosen, options = list(draft.families.values()), draft.options
-    text = synthesis.to_recipe(chosen, **options)
     try:
-        synthesis.from_recipe(text)
+        recipes.from_recipe(text)
     except InputError as error:
         actions.error(plain(error), icon=":material/error:")
         return
@@ -87,26 +50,13 @@ def families(actions: Any) -> None:
         if controls.once(label, "families", help=help, **ONWARD):
             history.open_named(text)
             st.switch_page(shell.path("clusters"))
-    few = [dataclasses.replace(family, count=min(family.count, PREVIEWED)) for family in chosen]
-    figures = jobs.run(_previews, few, options)
+    figures = jobs.run(recipes.previews, chosen, draft.options)
     for place, (canvas, figure) in enumerate(zip(canvases, figures, strict=True)):
         with canvas:
             show.chart(figure, f"family-{place + 1}")
 
 
-def _previews(few: list[Family], options: dict[str, Any]) -> list[Any]:
-    graphs = synthesis.synthesize(few, **options)
-    codes, figures = Colouring.of(graphs.labels).numbered(), []
-    sizes = [f"{n} nodes" for n in graphs.n_nodes]
-    named = graphs.replace(names=sizes)
-    for chosen in np.split(np.arange(len(graphs)), np.cumsum([f.count for f in few])[:-1]):
-        captions = [count(edges, "edge") for edges in graphs.n_edges[chosen]]
-        figures.append(drawings.gallery(named, chosen, captions, codes, PREVIEWED, 150))
-    return figures
-
-
-def _options(draft: Draft) -> dict[str, Any]:
-    now, key = draft.options, f"draft {draft.number}"
+def _options(now: dict[str, Any], key: str) -> dict[str, Any]:
     kinds, seed = ATTRIBUTES.values, RANDOM_STATE
     return {
         "match": st.toggle(MATCH.label, now["match"], key=f"{key} match", help=MATCH.help),
@@ -124,8 +74,8 @@ def _options(draft: Draft) -> dict[str, Any]:
     }
 
 
-def _family(draft: Draft, number: int, family: Family, place: int) -> Family:
-    key, kinds = f"family {number}", list(FAMILIES)
+def _family(draft: recipes.Draft, number: int, key: str, place: int) -> Family:
+    family, kinds = draft.families[number], list(FAMILIES)
     matched = bool(draft.options["match"] and place)
 
     def whole(label: str, value: int, high: float, help: str, off: bool = False) -> int:
@@ -185,7 +135,7 @@ def noisy_copies(data: Study, actions: Any) -> None:
                 name, spec.label, 0.0, 1.0, default, help=spec.help
             )
     step = ["noisy", i, arguments]
-    show.chart(jobs.run(_copies, graphs, step), "copies")
+    show.chart(jobs.run(recipes.noisy_preview, graphs, step), "copies")
     label = "Use this copy" if copies == 1 else f"Use these {copies:,} copies"
     with actions:
         if controls.once(
@@ -193,9 +143,3 @@ def noisy_copies(data: Study, actions: Any) -> None:
         ):
             history.change(step, data.steps)
             st.switch_page(shell.path("clusters"))
-
-
-def _copies(graphs: GraphSet, step: steps.Step) -> go.Figure:
-    both = concatenate([graphs[step[1]].replace(columns={}), steps.apply(graphs, step)[:9]])
-    captions = ["the original", *(count(edges, "edge") for edges in both.n_edges[1:])]
-    return drawings.gallery(both, None, captions, None, 5, 170)

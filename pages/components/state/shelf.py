@@ -1,23 +1,11 @@
-"""This browser's shelf of kept work, which a secret in a cookie ties to it."""
-
-import streamlit as st
+"""The shelf of kept work, and what the pages say about it."""
 
 from mfd_core.session import kept
-
-COOKIE = "mfd_explorer"
-
-
-def secret() -> str:
-    if "browser" not in st.session_state:
-        sent = st.context.cookies.get(COOKIE)
-        st.session_state["browser"] = sent if kept.is_id(sent) else kept.new_id()
-    return st.session_state["browser"]
+from pages.components.state.view import session
 
 
 def own() -> kept.Shelf:
-    if "shelf" not in st.session_state:
-        st.session_state["shelf"] = kept.Shelf(secret())
-    return st.session_state["shelf"]
+    return session().shelf
 
 
 def statement() -> str:
@@ -27,9 +15,9 @@ def statement() -> str:
     if not kept.can_write():
         return _nothing_kept(f"{kept.root()} cannot be written to (MFD_KEEP_DIR moves it)")
     return (
-        f"Uploads and your work on them are kept in {kept.root()}, which only the user who runs "
-        f"the app can read. Past {kept.most_bytes() / 2**20:,g} MiB, the oldest go. Only this "
-        "browser can reopen or forget them, under Recent on Open and browse. Start the app with "
+        f"Uploads and your work on them are kept in {kept.root()}, up to "
+        f"{kept.in_words(kept.most_bytes())}, until you forget them under Recent on Open and "
+        "browse. Only this browser and the user who runs the app can open them. Start the app with "
         "--no-keep to keep nothing."
     )
 

@@ -1,49 +1,52 @@
-"""The view: every choice that the user has made, as text by name.
+"""The tab's `Session`, and its view as mirrored in the URL."""
 
-It follows the user across pages, is mirrored in the URL, and is what a workspace saves. It comes
-from outside, so whoever reads a value checks it and falls back on a default.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
 import streamlit as st
 from cachetools import LRUCache
 
-from mfd_core.runtime.digest import digest_of
+from mfd_core.session import environment, kept
+from mfd_core.session.background import digest_of
+from mfd_core.session.state import Session
+from mfd_core.session.view import View
 
+P = ParamSpec("P")
+T = TypeVar("T")
 #: Longer values, such as a large selection, stay out of the URL. The shelf keeps them.
 MAX_URL_VALUE = 6000
 #: In the URL, this stands for all of them, so that Back finds them again.
 LONG = "long"
 
 
-def load() -> None:
-    """Start a session's view from its URL."""
-    if "view" not in st.session_state:
-        st.session_state["view"] = st.query_params.to_dict()
-        drop(LONG)
+def session() -> Session:
+    """It starts from the URL and the cookies."""
+    if "session" not in st.session_state:
+        entries, cookies = st.query_params.to_dict(), st.context.cookies
+        admitted = environment.holds_secret([entries.pop(environment.TOKEN, ""), *cookies.values()])
+        sent = cookies.get(environment.BROWSER_COOKIE, "")
+        new = Session(entries, sent if kept.is_id(sent) else kept.new_id(), admitted)
+        new.view.drop(LONG)
+        new.keeper.start(MAX_URL_VALUE)
+        st.session_state["session"] = new
+    return st.session_state["session"]
 
 
-def everything() -> dict[str, str]:
-    return st.session_state["view"]
+def bound(method: Callable[Concatenate[Any, P], T], part: str = "") -> Callable[P, T]:
+    """A method of the session, or of a part of it, as a function."""
+    return lambda *a, **k: method(getattr(session(), part) if part else session(), *a, **k)
+
+
+put, drop = bound(View.put, "view"), bound(View.drop, "view")
+
+
+def everything() -> View:
+    return session().view
 
 
 def get(name: str, default: str = "") -> str:
     return everything().get(name, default)
-
-
-def put(name: str, value: object) -> None:
-    everything()[name] = str(value)
-
-
-def drop(*names: str) -> None:
-    for name in names:
-        everything().pop(name, None)
-
-
-def replace(entries: Mapping[str, str]) -> None:
-    st.session_state["view"] = dict(entries)
 
 
 def publish() -> None:
@@ -58,7 +61,8 @@ def publish() -> None:
 def return_to(query: str) -> None:
     """Take the view of an address in the browser's history."""
     entries = dict(parse_qsl(query.removeprefix("?")))
+    entries.pop(environment.TOKEN, None)
     long = st.session_state.get("long values", {}).get(entries.pop(LONG, ""), {})
-    replace(entries | long)
+    everything().replace(entries | long)
     # Streamlit's own run after Back has put the later view into the address, unknown to this run.
     st.session_state["returned"] = True

@@ -57,9 +57,8 @@ function followHistory() {
   });
 }
 
-export default function ({ data: { cookie }, setTriggerValue }) {
+export default function ({ setTriggerValue }) {
   window.mfdTell = setTriggerValue;
-  if (cookie) document.cookie = `${cookie.name}=${cookie.secret}; max-age=${400 * 86400}; path=/; samesite=lax`;
   if (window.mfdWatching) return;
   window.mfdWatching = true;
   guardButtons();

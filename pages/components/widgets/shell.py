@@ -6,9 +6,10 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from mfd_core.errors import InputError, collecting_caveats
-from mfd_core.session import environment, kept, warm_up
-from pages.components.state import dataset, jobs, shelf, view
+from mfd_core import InputError
+from mfd_core.session import warm_up
+from mfd_core.session.background import collecting_caveats
+from pages.components.state import jobs, view
 from pages.components.text import advice
 from pages.components.widgets import chart
 
@@ -78,8 +79,7 @@ def navigation() -> Any:
 
 def _home() -> None:
     """The example that the app opens on is shown as in the paper's Figure 5, with d and β."""
-    view.load()
-    if not view.everything() and not environment.launch_paths():
+    if not view.everything() and not view.session().keeper.paths:
         view.put("method", "mfd")
     st.switch_page(path(HOME))
 
@@ -88,10 +88,9 @@ def run(page: Any) -> None:
     st.session_state["inside app"] = True
     st.html(_STYLE)
     chart.preload()
-    cookie = {"name": shelf.COOKIE, "secret": shelf.secret()} if kept.most_bytes() else None
     events: dict[str, Any] = {"on_reconnected_change": lambda: None, "on_went_change": _went}
-    _browser(key="browser-script", data={"cookie": cookie}, **events)
-    dataset.start()
+    _browser(key="browser-script", **events)
+    view.session().run = jobs.run
     jobs.begin_run()
     if (name := st.session_state.pop("go to", page.url_path)) != page.url_path:
         st.switch_page(path(name))
@@ -121,7 +120,7 @@ def _went() -> None:
 def _finish() -> None:
     jobs.catch_up()
     if view.get("kept"):
-        dataset.record()
+        view.session().record()
     view.publish()
 
 
@@ -138,7 +137,7 @@ def begin(heading: str, intro: str = "") -> Any:
     the navigation once switches that off.
     """
     if "inside app" not in st.session_state:
-        view.load()
+        view.session()
         navigation()
         st.rerun()
     row = st.container(horizontal=True, vertical_alignment="bottom")

@@ -6,34 +6,31 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.session import filters, steps
-from pages.components.state import dataset, history, shelf, view
+from pages.components.state import dataset, view
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, window
 
 
 def data() -> Study:
     """The graphs to work on, under the default method. Call it once a page."""
-    study = dataset.current()
-    at = steps.cut_in(study.steps)
-    whole = steps.apply_all(study.opened, [] if at is None else study.steps[: at + 1])
-    st.session_state["class universe"] = whole.columns.get(
-        steps.class_column(study.steps), whole.labels
-    )
+    session = view.session()
+    study = session.study()
+    while session.refused:
+        st.error(plain(session.refused.pop(0)), icon=":material/error:")
+    st.session_state["class universe"] = steps.all_classes(study.opened, study.steps)
     _notices()
     with st.sidebar:
         label = f"**{_short(study.opened.title)}** · {count(len(study.graphs))}"
         st.page_link(shell.path("data"), label=label)
         if study.steps:
-            label = f"Undo: {plain(steps.describe(study.steps[-1]))}"
+            label = f"Undo: {plain(session.history.describe(study.steps))}"
             look = {"icon": ":material/undo:", "width": "stretch"}
-            controls.once(label, "undo", on_click=history.undo, args=(study.steps,), **look)
-        elif (
-            previous := shelf.own().get(st.session_state.get("previous", ""))
-        ) and previous.id != view.get("kept"):
+            controls.once(label, "undo", on_click=session.history.undo, args=(study.steps,), **look)
+        elif previous := session.keeper.way_back():
             same = previous.title == study.opened.title
             label = f"Back to {'your earlier work' if same else _short(previous.title)}"
             look = {"icon": ":material/history:", "width": "stretch"}
-            controls.once(label, "back", on_click=history.reopen, args=(previous.id,), **look)
+            controls.once(label, "back", on_click=session.reopen, args=(previous.id,), **look)
         _cut(study)
         _selection(study)
     return study
@@ -47,7 +44,15 @@ def _cut(study: Study) -> None:
         )
     elif at is not None and (given := study.steps[at][1]).get("by") == "time":
         network = steps.apply_all(study.opened, study.steps[:at])
-        window.control(network, given, lambda new: history.recut(study.steps, new))
+        window.control(network, given, lambda new: _recut(study.steps, new))
+
+
+def _recut(done: list[steps.Step], arguments: dict[str, Any]) -> None:
+    if lost := view.session().history.recut(done, arguments):
+        words = plain("; ".join(map(steps.describe, lost)))
+        st.toast(
+            f"These do not fit the new windows: {words}. Undo brings them back.", duration="long"
+        )
 
 
 def _selection(study: Study) -> None:
@@ -67,20 +72,21 @@ def _short(title: str) -> str:
 
 
 def _notices() -> None:
-    place = st.empty()
-    lost = shelf.own().failures.get(view.get("kept"))
-    if dataset.source_name() == "own" and dataset.entry() is None:
-        lost = "It was forgotten elsewhere, or gave way to newer uploads."
-    if not lost and not dataset.notices():
+    place, session = st.empty(), view.session()
+    if not (lost := session.failure()) and not session.notices:
         return
+    row: dict[str, Any] = {"horizontal": True, "vertical_alignment": "center"}
     with place.container():
         if lost:
-            st.warning(
-                f"This work is not kept, so a reload may lose it. {plain(lost)} Save a workspace "
-                "under *Data* to keep it.",
-                icon=":material/warning:",
-            )
-        if dataset.notices():
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.warning(plain("\n".join(dataset.notices())), icon=":material/warning:")
-                st.button("Dismiss", on_click=dataset.notices().clear, type="tertiary")
+            with st.container(**row):
+                st.warning(
+                    f"This work is not kept, so a reload may lose it. {plain(lost)} You can also "
+                    "save a workspace, under *Data*.",
+                    icon=":material/warning:",
+                )
+                st.page_link(shell.path("data"), label="Recent", icon=":material/history:")
+                st.button("Try again", on_click=session.shelf.retry, type="tertiary")
+        if session.notices:
+            with st.container(**row):
+                st.warning(plain("\n".join(session.notices)), icon=":material/warning:")
+                st.button("Dismiss", on_click=session.notices.clear, type="tertiary")

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mfd_core import Upload
 from mfd_core.session import kept
-from pages.components.state import dataset, shelf, view
+from mfd_core.session.view import UPLOADED
+from pages.components.state import shelf, view
 from pages.components.text import count, plain
 
 #: The choices under which each page shows its boxes.
@@ -21,15 +23,22 @@ class Files:
     paths: list[str]
 
 
+def taken(key: str) -> list[Upload]:
+    """The files in a box, less any that an earlier server was still receiving when it stopped."""
+    given = st.session_state[key]
+    files = [
+        f for f in (given if isinstance(given, list) else [given]) if isinstance(f, UploadedFile)
+    ]
+    return [Upload(file.name, file.getvalue()) for file in files]
+
+
 def box(name: str, label: str, page: str, *, help: str, several: bool = False) -> Files | None:
     """A box that empties itself, above the names of the files that it took last."""
-    entry_key, own = dataset.UPLOADED + name, shelf.own()
+    entry_key, own = UPLOADED + name, shelf.own()
     key = f"box {name} {view.get(entry_key)} {st.session_state.get('boxes', 0)}"
 
     def take() -> None:
-        given = st.session_state[key]
-        files = [Upload(f.name, f.getvalue()) for f in (given if several else [given]) if f]
-        if files:
+        if files := taken(key):
             view.put(entry_key, kept.new_id())
             shown = {k: view.get(k) for k in (entry_key, *MODES) if view.get(k)}
             detail = f"{count(len(files), 'file')} for “{label}”"
@@ -45,7 +54,11 @@ def box(name: str, label: str, page: str, *, help: str, several: bool = False) -
         lost = f" Not kept: {own.failures[entry.id]}" if entry.id in own.failures else ""
         st.caption(plain(f"Using {entry.title}{more}.{lost}"))
         st.button(
-            "Forget", f"forget {name}", on_click=own.forget, args=(entry.id,), type="tertiary"
+            "Forget",
+            f"forget {name}",
+            on_click=view.session().forget,
+            args=(entry.id,),
+            type="tertiary",
         )
     held = st.session_state.get(f"files {name}")
     if held is None or held.id != entry.id:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mfd_core import GraphSet, InputError
-from mfd_core.graphs import cuts, windows
+from mfd_core.session.facts import cuts, windows
 from pages.components.state import jobs
 from pages.components.text import plain
 
