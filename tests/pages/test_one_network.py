@@ -22,7 +22,7 @@ def test_the_cut_is_changed_kept_repeated_and_undone(page):
     assert "change" in page.pick("timeline", -1).charts
     assert page.pick("timeline", 3, 4, 5).view["selected"] == "3.4.5"
     assert "5 graphs" in page.set("Window", "1W").text and "selected" not in page.view
-    assert "is one network" in page.click("Undo").text
+    assert "is one network" in page.click("Undo: changed the window").click("Undo: cut").text
 
 
 def test_dates_that_could_be_either_are_asked_about(page):
