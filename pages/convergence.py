@@ -48,13 +48,13 @@ with animation:
         "which the points spread most; the distance uses every dimension."
     ]
     if fit.compiled:
-        words.append("The table's run is the compiled solver's. The others are Algorithm 2's.")
+        words.append("The table's run first turns both clouds onto their own axes.")
     if fit.compiled and two.n_nodes.max() > ALIGNED_NODES:
-        words.append(f"Those use at most {ALIGNED_NODES} nodes of a graph.")
+        words.append(f"The other runs use at most {ALIGNED_NODES} nodes of a graph.")
     st.caption(" ".join(words))
 
-# The compiled solver has no ρ. Beside it stands Algorithm 2 from the same start, the matched axes.
-damped = 1 if fit.compiled and start == fit.best else start
+# The compiled solver has no ρ. Beside it stands Algorithm 2 from the same start, the identity.
+damped = 0 if fit.compiled and start == fit.best else start
 runs = {f"ρ = {rho:g}": other.runs[damped] for rho, other in others.items()}
 runs = runs or {f"ρ = {RHO.default:g}": fit.runs[damped]}
 if damped != fit.best or f"ρ = {RHO.default:g}" not in runs:

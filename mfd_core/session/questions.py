@@ -166,12 +166,13 @@ class _Writer:
 
     def write(self, asked: _Asked) -> None:
         question, call = asked.question, asked.question.call
+        self.lines.append("")
         subject = self._code(call.__self__) if isinstance(call, types.MethodType) else "mfd"
         given = [self._code(value) for value in question.arguments]
         named = [f"{name}={self._code(value)}" for name, value in question.keywords.items()]
         stem, *prints = PRINTS[question.name]
         name = self._names[id(asked.answer)] = self._fresh(stem)
-        self.lines += ["", f"{name} = {subject}.{question.name}({', '.join(given + named)})"]
+        self.lines.append(f"{name} = {subject}.{question.name}({', '.join(given + named)})")
         about = given[0] if subject == "mfd" else subject
         self.lines += [line.format(name, about) for line in prints if asked.shown]
 

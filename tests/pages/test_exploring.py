@@ -23,7 +23,7 @@ def test_what_is_in_this_dataset(page, data_dir, dataset, monkeypatch):
     assert re.search(r"Size only \| 99\.[23]", page.text)
     table = page.table("Assignments")
     assert (table["cluster"] - 1 == page.code()["clusters"].labels).all()
-    assert (table["cluster"] - 1 == mfd.cluster(graphs, 2).labels).all()
+    assert (table["cluster"] - 1 == mfd.cluster(graphs, 2, "mmfd").labels).all()
 
     # A lasso on the line: the other points turn grey, and the table follows.
     inside = mfd.mmfd_embedding(graphs) > 0.7

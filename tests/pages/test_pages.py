@@ -48,7 +48,7 @@ def test_the_toy_table_agrees_with_the_paper_and_the_convergence_page(page):
 
 def test_the_code_follows_the_attribute_graph(page):
     page.open("convergence", data="coloured", attributes="append", bandwidth=0.3)
-    assert re.search(rf"starts\s+{page.code()['fit'].distance:.4f}", page.text)
+    assert re.search(rf"in the table\s+{page.code()['fit'].distance:.4f}", page.text)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,10 @@ class Mfd(PairModel):
     def _runs(
         self, two: GraphSet, x: np.ndarray, y: np.ndarray, asked: Asked, work: Work
     ) -> alignment.Alignment:
-        """Algorithm 2's runs, and after them the one by which `solve` finds the distance."""
+        """Algorithm 2's runs, and after them the one by which `solve` finds the distance.
+
+        That one takes the clouds as they are given, and first turns each onto its own axes.
+        """
         others = self._algorithm_2(x, y, min(self.max_nodes or len(y), ALIGNED_NODES), *asked)
         clouds, points = self.describe(two, work), self.points(two, work)
         squares, turns = path_of(clouds, points, self.max_iter)
@@ -111,7 +114,12 @@ class Mfd(PairModel):
         fixed[:rank, :rank] = frames(x[None, :, :rank])[0]
         likeness = 1 - (squares + clouds.own[0] + clouds.own[-1]) / 2
         objectives = likeness * np.prod([len(cloud) for cloud in others.factors])
-        own = alignment.Run(fixed @ turns @ frames(y[None])[0].T, objectives, np.sqrt(squares))
+        given = others.runs[0]
+        own = alignment.Run(
+            np.r_[given.rotations[:1], fixed @ turns @ frames(y[None])[0].T],
+            np.r_[given.objectives[0], objectives],
+            np.r_[given.history[0], np.sqrt(squares)],
+        )
         return replace(others, runs=(*others.runs, own), best=len(others.runs), compiled=True)
 
     def shares(self, two: GraphSet, work: Work) -> np.ndarray:
