@@ -19,6 +19,7 @@ from mfd_core.graphs import tensors
 from mfd_core.graphs.build import REPEATS, from_edges, from_matrices, merge_notes
 from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
+from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.graphs.values import as_column, with_gaps
 from mfd_core.parameters import Parameter
 
@@ -97,7 +98,7 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
         columns[name] = join(f"the column {name!r}", parts, graphs, np.nan if numeric else "")
     node_names = None
     if any(s.node_names is not None for s in sets):
-        node_names = _stack([_node_names(s) for s in sets])
+        node_names = _stack([node_ids(s) for s in sets])
     widths = {0 if s.node_attributes is None else s.node_attributes.shape[1] for s in sets}
     attributes = None
     if len(widths) > 1:
@@ -134,12 +135,6 @@ def _stack(arrays: Sequence[Any]) -> np.ndarray:
     return np.concatenate(
         [a if a.dtype == object else a.astype(str).astype(object) for a in arrays]
     )
-
-
-def _node_names(graphs: GraphSet) -> np.ndarray:
-    if graphs.node_names is not None:
-        return graphs.node_names
-    return np.arange(graphs.offsets[-1]) - graphs.offsets[:-1].repeat(graphs.n_nodes)
 
 
 def _is(value: Any, module: str, name: str) -> bool:

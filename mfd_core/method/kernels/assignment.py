@@ -5,7 +5,7 @@ part of their paths that they share, and the kernel is the best total over one-t
 That total is the intersection of the graphs' ω-weighted histograms over the tree's vertices.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -168,29 +168,17 @@ PARAMETERS = (
 )
 SEARCH = {"branching": (3, 4), "depth": (5, 8)}
 
-METHODS = (
-    Method(
-        "e-oa",
-        "E-OA",
-        "Pairs off the nodes of two graphs through a tree that groups nodes by direction.",
-        partial(fit, True),
-        PARAMETERS,
-        kind="kernel",
-        cost=lambda nodes, settings: 5e-8,
-        sees=LABELS,
-        searches=True,
-        search=SEARCH,
-    ),
-    Method(
-        "e-oa-sp",
-        "E-OA-SP",
-        "Pairs off the nodes of two graphs through a tree that groups nodes by position.",
-        partial(fit, False),
-        PARAMETERS,
-        kind="kernel",
-        cost=lambda nodes, settings: 5e-8,
-        sees=LABELS,
-        searches=True,
-        search=SEARCH,
-    ),
+E_OA = Method(
+    "e-oa",
+    "E-OA",
+    "Pairs off the nodes of two graphs through a tree that groups nodes by direction.",
+    partial(fit, True),
+    PARAMETERS,
+    kind="kernel",
+    cost=lambda nodes, settings: 5e-8,
+    sees=LABELS,
+    searches=True,
+    search=SEARCH,
 )
+_SP = "Pairs off the nodes of two graphs through a tree that groups nodes by position."
+METHODS = E_OA, replace(E_OA, name="e-oa-sp", title="E-OA-SP", summary=_SP, fit=partial(fit, False))

@@ -6,7 +6,7 @@ In each round a node's colour becomes a hash of its own colour and the multiset 
 is no dictionary to fit. Edge weights play no part.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -74,29 +74,23 @@ ROUNDS = Parameter(
     prominent=True,
 )
 
-METHODS = (
-    Method(
-        "wl",
-        "Weisfeiler-Lehman",
-        "Counts the neighbourhood patterns that two graphs have in common.",
-        partial(_fit, Subtrees),
-        (ROUNDS, USE_LABELS, NORMALIZE),
-        kind="kernel",
-        cost=lambda nodes, settings: 3e-8,
-        sees=PATTERNS,
-        searches=True,
-        search={"rounds": (1, 3, 5)},
-    ),
-    Method(
-        "wl-oa",
-        "Weisfeiler-Lehman assignment",
-        "Pairs off the nodes of two graphs by how far their neighbourhoods agree.",
-        partial(_fit, SubtreeAssignment),
-        (ROUNDS, USE_LABELS, NORMALIZE),
-        kind="kernel",
-        cost=lambda nodes, settings: 3e-8,
-        sees=PATTERNS,
-        searches=True,
-        search={"rounds": (1, 3, 5)},
-    ),
+WL = Method(
+    "wl",
+    "Weisfeiler-Lehman",
+    "Counts the neighbourhood patterns that two graphs have in common.",
+    partial(_fit, Subtrees),
+    (ROUNDS, USE_LABELS, NORMALIZE),
+    kind="kernel",
+    cost=lambda nodes, settings: 3e-8,
+    sees=PATTERNS,
+    searches=True,
+    search={"rounds": (1, 3, 5)},
 )
+WL_OA = replace(
+    WL,
+    name="wl-oa",
+    title="Weisfeiler-Lehman assignment",
+    summary="Pairs off the nodes of two graphs by how far their neighbourhoods agree.",
+    fit=partial(_fit, SubtreeAssignment),
+)
+METHODS = WL, WL_OA
