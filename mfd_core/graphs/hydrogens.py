@@ -7,12 +7,19 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
 from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, starts
-from mfd_core.graphs.molecules import from_molecules, rdkit
+from mfd_core.graphs.molecules import bound_hydrogens, from_molecules, rdkit
 
 
 def are_molecules(graphs: GraphSet) -> bool:
     """Whether the steps for molecules apply."""
     return "smiles" in graphs.columns and graphs.node_labels is not None
+
+
+def hold_hydrogens(graphs: GraphSet) -> bool:
+    """Whether these are molecules, most of which have their hydrogens as nodes."""
+    if not are_molecules(graphs):
+        return False
+    return bool(np.logical_or.reduceat(bound_hydrogens(graphs), graphs.offsets[:-1]).mean() > 0.5)
 
 
 def add_hydrogens(graphs: GraphSet) -> GraphSet:

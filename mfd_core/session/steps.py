@@ -11,6 +11,7 @@ from mfd_core.datasets.noise import noisy_copies
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.cuts import split
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.hydrogens import are_molecules, hold_hydrogens
 from mfd_core.graphs.prepare import STEPS, prepare
 from mfd_core.io.join.subjects import with_class
 from mfd_core.runtime import cache
@@ -55,8 +56,13 @@ def apply_all(graphs: GraphSet, steps: Sequence[Step]) -> GraphSet:
     return graphs
 
 
-def apply_to_new(steps: Sequence[Step], graphs: GraphSet) -> GraphSet:
-    """Prepare new graphs like the collection. A part that they do not allow is a caveat."""
+def apply_to_new(opened: GraphSet, steps: Sequence[Step], graphs: GraphSet) -> GraphSet:
+    """Prepare new graphs like the collection. A part that they do not allow is a caveat.
+
+    Molecules are read without hydrogens, but those of a workspace may have been saved with them.
+    """
+    if are_molecules(graphs) and hold_hydrogens(opened):
+        steps = [["prepare", {"hydrogens": "add"}], *steps]
     for arguments in (step[1] for step in steps if step[0] == "prepare"):
         for name in (spec.name for spec in STEPS if spec.name in arguments):
             try:

@@ -320,7 +320,7 @@ class Study(Result):
             rows, work = positions_in(self.graphs, [which]), self._lens.work(progress)
             near, distances = space.nearest(rows, np.arange(len(space)), count, work)
         else:
-            new = stepping.apply_to_new(self.steps, one_graph(which, "which"))
+            new = stepping.apply_to_new(self.opened, self.steps, one_graph(which, "which"))
             near, distances = nearest(self._lens.reach(new, progress), count)
         names = self.graphs.names[near[0]]
         return pd.DataFrame({"position": near[0], "name": names, "distance": distances[0]})
@@ -343,7 +343,10 @@ class Study(Result):
         Example:
             >>> table = study.place(graphs[:2], study.cluster(4), study.map("MDS")).table()
         """
-        space, new = self._lens.space(progress), stepping.apply_to_new(self.steps, checked(new))
+        space, new = (
+            self._lens.space(progress),
+            stepping.apply_to_new(self.opened, self.steps, checked(new)),
+        )
         warn(space.fitted.unseen_labels(new))
         return query.answer(space, clusters.labels, places, new, self._lens.work(progress))
 
@@ -530,7 +533,7 @@ class Study(Result):
             >>> classes = study.fit_predictor().predict(graphs[:2])
         """
         problem = Problem(self._lens, targets, groups, task, search, C)
-        prepare = functools.partial(stepping.apply_to_new, self.steps)
+        prepare = functools.partial(stepping.apply_to_new, self.opened, self.steps)
         return validation.fit_predictor(problem, prepare, self._lens.work(progress))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -91,4 +91,7 @@ def test_a_workspace_that_holds_hydrogens_keeps_them_and_its_steps(tmp_path):
     graphs = mfd.prepare(mfd.read_graphs(mfd.Upload("m.smi", b"CO\nCCN")), hydrogens="add")
     for step, sizes in ("keep", [6, 10]), ("remove", [2, 3]), ("add", [6, 10]):
         mfd.Study(graphs, steps=[["prepare", {"hydrogens": step}]]).save(tmp_path / "w.mfdw")
-        assert mfd.Study.open(tmp_path / "w.mfdw").graphs.n_nodes.tolist() == sizes
+        study = mfd.Study.open(tmp_path / "w.mfdw")
+        assert study.graphs.n_nodes.tolist() == sizes
+        nearest = study.neighbours(from_own_smiles(graphs)[1]).iloc[0]
+        assert nearest["position"] == 1 and nearest["distance"] < 1e-6

@@ -61,7 +61,7 @@ def _drawn(graphs: GraphSet) -> Source:
 
 
 def portrait(data: Study, new: GraphSet, i: int) -> None:
-    new = jobs.run(steps.apply_to_new, data.steps, new)
+    new = jobs.run(steps.apply_to_new, data.opened, data.steps, new)
     if done := [steps.describe(step) for step in data.steps if step[0] == "prepare"]:
         st.caption(f"Prepared like the collection: {'; '.join(done)}.")
     show.chart(jobs.run(drawings.newcomer, new, i, data.graphs, 170), "new-graph")

@@ -77,5 +77,5 @@ def label_new(asked: Plan, study: Study) -> None:
         summary += f" Against the targets that came with them: {worded}."
     st.markdown(summary)
     show.table(table, "new-labels")
-    if notes := jobs.run(steps.apply_to_new, study.steps, items).notes:
+    if notes := jobs.run(steps.apply_to_new, study.opened, study.steps, items).notes:
         st.caption(plain(" ".join(notes)))
