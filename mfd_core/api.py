@@ -284,6 +284,7 @@ def find(
 
     A "label" on a node or an edge must match; without one, any does. A match may have further
     edges, unless `pattern.graph["induced"]` is set, as it is in the patterns that `explain` gives.
+    A finding's name gives exactly its members.
 
     Returns: the positions of the graphs that contain the pattern.
     Example:

@@ -21,7 +21,7 @@ SHARED = {
     "group": 'a mask, amounts, a column\'s name, or a column and its value: `{"sex": "F"}`.',
     "against": "the graphs to compare the group with, as a mask or a column and its value.",
     "adjust": "the names of columns to adjust for.",
-    "pattern": 'a NetworkX graph, typed edges such as "1-2-3-1, 3-4:O", or SMARTS for molecules.',
+    "pattern": 'a NetworkX graph, edges such as "1-2-3-1, 3-4:O", a finding\'s name, or SMARTS.',
     "test": '"permutation", or "paired-t" for the test of Fan 2025, appendix C.1.',
     "n_permutations": "how often the groups are shuffled.",
     "targets": "one value a graph, or a column's name; by default the labels. Gaps are left out.",

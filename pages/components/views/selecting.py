@@ -44,7 +44,8 @@ def search_structure(graphs: GraphSet) -> None:
 
     help = (
         "Keeps the graphs that contain a pattern. Type edges, as in 1-2-3-1 for a triangle, where "
-        "1:C is a node with the label C; or for molecules, SMARTS. To draw one, go to *Draw*."
+        "1:C is a node with the label C; a finding's name; or for molecules, SMARTS. To draw one, "
+        "go to *Draw*."
     )
     example = "C1CC1" if are_molecules(graphs) else "1-2-3-1"
     look: dict[str, Any] = {"help": help, "width": 146, "placeholder": f"such as {example}"}
