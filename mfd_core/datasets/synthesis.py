@@ -48,6 +48,9 @@ class Family:
         parameters: The kind's own settings, by name.
         label: The graphs' class; by default the kind's title.
 
+    Returns:
+        A checked description, which makes no graphs yet.
+
     Example:
         >>> mfd.Family("erdos-renyi", 50, parameters={"p": 0.2}).nodes
         (15, 40)

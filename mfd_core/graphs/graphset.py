@@ -38,6 +38,9 @@ class GraphSet:
         events, node_columns: What else the file of a single network held, for `split`. A change
             to its edges drops the first, and one to its nodes both.
 
+    Returns:
+        An immutable collection. A position, a slice, a list or a mask gives a subset.
+
     Example:
         >>> len(graphs[graphs.labels == "Tree"])
         30

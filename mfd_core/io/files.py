@@ -57,6 +57,9 @@ class Upload:
         name: The file's name. It is only ever shown, never opened.
         data: Its bytes.
 
+    Returns:
+        A source for `read_graphs` and `read_table`.
+
     Example:
         >>> mfd.read_graphs(mfd.Upload("edges.csv", b"a,b\\nb,c")).n_edges.tolist()
         [2]
