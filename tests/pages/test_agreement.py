@@ -41,6 +41,14 @@ def test_side_by_side_has_each_methods_own_rank_until_the_slider_moves(page):
         page.slide("Rank d", -1)
 
 
+@pytest.mark.parametrize(
+    ("label", "value", "other", "name"),
+    [
+        ("Weight of node data", "0.0", "probe-mmfd", "data_weight"),
+        ("Diffusion steps", "6", "probe-mmfd", "diffusion"),
+        ("Depth L", "2", "pyramid-match", "depth"),
+    ],
+)
 def test_a_setting_belongs_to_its_method(page, label, value, other, name):
     page.open("matching", data="coloured", steps='[["sample",20]]', method=other).set(label, value)
     assert page.code()["study"].settings[name] == float(value)
