@@ -41,8 +41,18 @@ _running: set["App"] = set()
 def explore(graphs_or_study: Any, browser: bool = True) -> "App":
     """Open the app on graphs or a `Study`, and return once it answers.
 
-    With `browser`, it shows at once: inline in Jupyter, and elsewhere in a new tab. The result has
-    `url`, `selection` and `close()`, and shows the app when it is a cell's last line.
+    Parameters:
+        graphs_or_study: The graphs, or a `Study`, whose steps and method the app starts with.
+        browser: Whether to show it at once: inline in Jupyter, and elsewhere in a new tab.
+
+    Returns:
+        The app, with `selection`, `close()` and `url`, the secret link that shows these graphs. As
+        a cell's last line, it shows itself.
+
+    Example:
+        >>> with mfd.explore(graphs, browser=False) as app:
+        ...     len(app.selection)
+        0
     """
     given = graphs_or_study
     app = App(given if isinstance(given, Study) else Study(given))

@@ -40,6 +40,13 @@ def own(array: np.ndarray) -> np.ndarray:
     return array if size_of(array) > _entries.maxsize else array.copy()
 
 
+def shrink() -> None:
+    """Keep only the latest results, up to a quarter of the bound, as when other data is opened."""
+    with _lock:
+        while _entries.currsize > _entries.maxsize / 4:
+            _entries.popitem()
+
+
 def clear() -> None:
     with _lock:
         _entries.clear()

@@ -15,7 +15,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.files import Upload
 from mfd_core.io.write import safe_name
-from mfd_core.runtime import writing
+from mfd_core.runtime import cache, writing
 from mfd_core.runtime.digest import digest_of
 from mfd_core.session import code, environment, filters, kept, selection, source, workspace
 from mfd_core.session.history import History
@@ -52,7 +52,8 @@ class Session:
         self.refused: list[str] = []
         #: How slow calls are made. The pages put in a way that shows progress.
         self.run: Callable[..., Any] = operator.call
-        self._graphs: GraphSet | None = None
+        #: The graphs that were last opened, before any step.
+        self.graphs: GraphSet | None = None
         self._own: tuple[tuple[str, str], Source] | None = None
         self._told: str | None = None
         self._problems_shown = False
@@ -88,7 +89,7 @@ class Session:
         if opened.problems and not self._problems_shown:
             self._problems_shown = True
             self.notify("\n".join(opened.problems))
-        self._graphs = opened.graphs
+        self.graphs = opened.graphs
         return opened
 
     def _read(self, name: str) -> Source:
@@ -134,7 +135,7 @@ class Session:
         return study
 
     def record(self) -> None:
-        self.keeper.record(self._graphs)
+        self.keeper.record(self.graphs)
 
     def failure(self) -> str:
         """Why the work in this view is not kept, if it should be."""
@@ -166,9 +167,10 @@ class Session:
 
     def _leave(self) -> None:
         """Leave the work on the shelf, from where the sidebar and the recent list reopen it."""
-        self.keeper.leave(self._graphs, self.keeper.source_name() not in BUILT_IN)
-        self._graphs = None
+        self.keeper.leave(self.graphs, self.keeper.source_name() not in BUILT_IN)
+        self.graphs = None
         self.notices.clear()
+        cache.shrink()
 
     def open_named(self, name: str) -> None:
         """Switch to a built-in collection, a recipe or "launch"."""
@@ -242,7 +244,7 @@ class Session:
                 if self.view["data"] != "own":  # Otherwise they get an entry of their own.
                     self.view.drop("drawings")
                 self.view.untie()
-                self._own, self._graphs, self.history.earlier = None, None, []
+                self._own, self.graphs, self.history.earlier = None, None, []
         self.shelf.retry()
 
 

@@ -1,19 +1,23 @@
 """No work is lost: not to a reload, not to other data, not to a stray click."""
 
 import errno
+import gc
 import json
 import os
 import shutil
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
+from cachetools import LRUCache
 from streamlit.elements.widgets.file_uploader import FileUploaderSerde
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 import mfd_core as mfd
 from mfd_core.datasets import sketch
 from mfd_core.io.write import to_bytes
+from mfd_core.runtime import cache
 from mfd_core.session import environment, kept, selection, workspace
 from mfd_core.session.state import Session
 from mfd_core.session.study import workspace_of
@@ -402,3 +406,21 @@ def test_a_file_that_an_earlier_server_was_receiving_is_passed_over(page):
 
     with mock.patch.object(FileUploaderSerde, "deserialize", with_lost_file):
         assert page.open("data").upload(MINE).fact("Graphs") == "14"
+
+
+def test_graphs_that_were_left_do_not_stay_in_memory(page):
+    page.open("data")
+    for i in range(6):
+        page.upload((f"passing {i}.zip", to_bytes(GRAPHS[i:], "tu")))
+    cache.clear()
+    gc.collect()
+    alive = {x.title for x in gc.get_objects() if type(x) is mfd.GraphSet}
+    assert "passing 5" in alive and not alive & {f"passing {i}" for i in range(4)}
+
+
+def test_opening_other_data_lets_older_results_go(monkeypatch):
+    monkeypatch.setattr(cache, "_entries", LRUCache(100_000, cache._entries.getsizeof))
+    for key in range(9):
+        cache.remember(key, lambda: np.zeros(1000))
+    Session({}, "browser").open_named("toy-stars")
+    assert set(cache._entries) == {7, 8}

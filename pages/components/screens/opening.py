@@ -47,7 +47,10 @@ def _batch() -> Batch:
 
 
 def upload_boxes(folder: bool) -> None:
-    """The boxes empty themselves, so that the next upload does not join the last."""
+    """The boxes empty themselves, so that the next upload does not join the last.
+
+    Streamlit keeps the callbacks of all earlier boxes, so these must hold on to no graphs.
+    """
     number = st.session_state.setdefault("uploads", 0) + 1
     files_key, labels_key = f"files {number} {folder}", f"labels {number}"
 
@@ -58,10 +61,10 @@ def upload_boxes(folder: bool) -> None:
 
     def take_labels() -> None:
         for file in uploads.taken(labels_key):
-            _join(file, graphs)
+            _join(file)
 
     _batch()
-    graphs = dataset.opened().graphs
+    dataset.opened()
     left, right = st.columns(2)
     left.file_uploader(
         "A folder of graphs" if folder else "Drop graphs in any format, archives or a workspace",
@@ -123,12 +126,12 @@ def _origin(batch: Batch, graphs: GraphSet) -> str:
     return ", ".join([*parts, f"joined to {batch.labels.name[:40]}"] if batch.labels else parts)
 
 
-def _join(table: Upload, graphs: GraphSet) -> None:
+def _join(table: Upload) -> None:
     """Files that were just opened stay in the batch, so that their reading can still change."""
     batch, number = st.session_state["upload"], st.session_state["uploads"] + 1
     joined = batch.labels and batch.report and not batch.report.files[-1].problem
     if joined or not batch.is_open:
-        batch = Batch(base=batch.opened or graphs, is_open=True)
+        batch = Batch(base=batch.opened or view.session().graphs, is_open=True)
     batch.labels, batch.number = table, number
     batch.options.pop(LABELS_TABLE, None)
     st.session_state.update(upload=batch, uploads=number)
@@ -138,7 +141,7 @@ def _offer_to_join(table: Upload) -> None:
     graphs = dataset.opened().graphs
     if not jobs.run(read_report, graphs, Options(labels=table)).problems:
         label = f"Join it to {plain(graphs.title[:40])}"
-        controls.once(label, "join", on_click=_join, args=(table, graphs), type="primary")
+        controls.once(label, "join", on_click=_join, args=(table,), type="primary")
 
 
 def _open_workspace(file: Upload, batch: Batch) -> None:

@@ -1,8 +1,10 @@
 """Files that one page takes, such as new graphs. The shelf keeps them, as it keeps datasets."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mfd_core import Upload
@@ -29,6 +31,9 @@ def taken(key: str) -> list[Upload]:
     files = [
         f for f in (given if isinstance(given, list) else [given]) if isinstance(f, UploadedFile)
     ]
+    run: Any = get_script_run_ctx()
+    for file in files:  # Streamlit would hold them until the tab is closed.
+        run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
     return [Upload(file.name, file.getvalue()) for file in files]
 
 
