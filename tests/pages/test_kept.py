@@ -21,6 +21,7 @@ from mfd_core.runtime import cache
 from mfd_core.session import environment, kept, selection, workspace
 from mfd_core.session.state import Session
 from mfd_core.session.study import workspace_of
+from pages.components.state import jobs
 from pages.components.state import view as view_module
 from tests.driver import ROOT, Page
 from tests.shapes import random_graphs
@@ -408,7 +409,8 @@ def test_a_file_that_an_earlier_server_was_receiving_is_passed_over(page):
         assert page.open("data").upload(MINE).fact("Graphs") == "14"
 
 
-def test_graphs_that_were_left_do_not_stay_in_memory(page):
+def test_graphs_that_were_left_do_not_stay_in_memory(page, monkeypatch):
+    monkeypatch.setattr(jobs, "PATIENCE", 0)  # Every job then shows its Cancel button.
     page.open("data")
     for i in range(6):
         page.upload((f"passing {i}.zip", to_bytes(GRAPHS[i:], "tu")))

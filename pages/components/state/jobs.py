@@ -5,6 +5,7 @@ import functools
 import inspect
 import threading
 import time
+import weakref
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
@@ -72,8 +73,10 @@ class _Job:
             self.left = time.monotonic()
             self.waiting.discard(threading.get_ident())
 
-    def cancel(self) -> None:
-        self.stopped = self.cancelled = True
+
+def _cancel(reference: weakref.ref[_Job]) -> None:
+    if job := reference():
+        job.stopped = job.cancelled = True
 
 
 def _server_is_stopping() -> bool:
@@ -210,9 +213,9 @@ def _wait(slot: str, job: _Job, place: Any, draw: Callable[[Any], None] | None) 
     with place.container():
         with st.container(horizontal=True, vertical_alignment="center"):
             bar = st.progress(0.0)
-            st.button(
-                "Cancel", key=f"cancel {slot} {id(job)}", on_click=job.cancel, type="tertiary"
-            )
+            # Streamlit keeps every button's callback, which must not keep the result alive.
+            cancel = functools.partial(_cancel, weakref.ref(job))
+            st.button("Cancel", key=f"cancel {slot} {id(job)}", on_click=cancel, type="tertiary")
         canvas = st.empty()
     drawn, due, bar_due = None, 0.0, 0.0
     while not job.done.is_set():
