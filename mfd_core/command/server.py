@@ -38,6 +38,7 @@ def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bo
     # OpenBLAS's idle threads would spin on cores that the browser needs. It reads this as it loads.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     atexit.register(gc.freeze)  # Python's last search for garbage would only delay Ctrl-C.
+    from click import Abort
     from streamlit.web import cli
 
     threading.Thread(target=_get_ready, daemon=True).start()
@@ -46,7 +47,8 @@ def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bo
     options = ["--server.headless=true", "--logger.hideWelcomeMessage=true"]
     options += [f"--server.address={host}", "--browser.gatherUsageStats=false"]
     options += [] if port is None else [f"--server.port={port}"]
-    cli.main(["run", str(app_script()), *options], prog_name="mfd-explorer")
+    with contextlib.suppress(Abort):  # Ctrl-C is the ordinary way to stop.
+        cli.main(["run", str(app_script()), *options], "mfd-explorer", standalone_mode=False)
 
 
 def link(host: str, port: int, secret: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 import socket
+import sys
 import time
 from urllib.parse import urlparse
 
@@ -11,6 +12,7 @@ from jupyter_client.manager import start_new_kernel
 
 from tests.driver import ROOT
 
+LINUX = sys.platform == "linux"
 START = """
 import mfd_core as mfd
 graphs = mfd.builtin_graphs("families").replace(title="In memory")
@@ -59,6 +61,10 @@ def test_the_app_shows_inline_and_gives_its_selection_back(kernel, visit):
     search("Tree 2")
     assert run("app.selection.tolist()")[0]["text/plain"] == "[3]"
     assert run("study.graphs[app.selection].names[0]")[0]["text/plain"] == "'Tree 2'"
+
+    # On Windows, a read that waits on the standard input would block the whole server.
+    given = run("import os; os.readlink(f'/proc/{app._server.pid}/fd/0')") if LINUX else None
+    assert not LINUX or given[0]["text/plain"] == "'/dev/null'"
 
     manager.interrupt_kernel()
     second = run("other = mfd.explore(graphs[:2], browser=False); other.url")

@@ -1,6 +1,7 @@
 """Who may see what the server was started on, and whom it answers at all."""
 
 import http.client
+import signal
 import socket
 import sys
 import time
@@ -134,3 +135,13 @@ def test_only_on_localhost_does_the_link_outlast_a_lost_cookie(serve, visit, pat
         assert "patients" in app.open("data").text
         assert ("patients" in visit(link).open("data").text) == (host == "localhost")
         assert "patients" not in visit(app.url).open("data").text
+
+
+def test_ctrl_c_stops_the_server_in_the_middle_of_a_job(serve, visit, data_dir):
+    with serve(data_dir / "tu" / "PROTEINS.zip") as link:
+        app = visit(link)
+        app.page.goto(link.replace("/?", "/clusters?method=mfd&landmarks=300&"))
+        app.page.get_by_role("button", name="Cancel").first.wait_for()
+        (server,) = [x for x in psutil.Process().children() if "mfd_core" in x.cmdline()]
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0

@@ -75,18 +75,17 @@ def _notices() -> None:
     place, session = st.empty(), view.session()
     if not (lost := session.failure()) and not session.notices:
         return
-    row: dict[str, Any] = {"horizontal": True, "vertical_alignment": "center"}
+    look: dict[str, Any] = {"icon": ":material/warning:"}
     with place.container():
         if lost:
-            with st.container(**row):
-                st.warning(
-                    f"This work is not kept, so a reload may lose it. {plain(lost)} You can also "
-                    "save a workspace, under *Data*.",
-                    icon=":material/warning:",
-                )
-                st.page_link(shell.path("data"), label="Recent", icon=":material/history:")
-                st.button("Try again", on_click=session.shelf.retry, type="tertiary")
+            words, ways = st.columns([7, 1], vertical_alignment="center")
+            advice = "You can also save a workspace, under *Data*."
+            words.warning(
+                f"This work is not kept, so a reload may lose it. {plain(lost)} {advice}", **look
+            )
+            ways.page_link(shell.path("data"), label="Recent")
+            ways.button("Try again", on_click=session.shelf.retry, type="tertiary")
         if session.notices:
-            with st.container(**row):
-                st.warning(plain("\n".join(session.notices)), icon=":material/warning:")
-                st.button("Dismiss", on_click=session.notices.clear, type="tertiary")
+            words, ways = st.columns([7, 1], vertical_alignment="center")
+            words.warning(plain("\n".join(session.notices)), **look)
+            ways.button("Dismiss", on_click=session.notices.clear, type="tertiary")
