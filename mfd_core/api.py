@@ -238,6 +238,7 @@ def two_sample_test(
     *,
     test: str = "permutation",
     n_permutations: int = 999,
+    unit: str | bool | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
@@ -252,7 +253,7 @@ def two_sample_test(
         >>> p = mfd.two_sample_test(graphs[:30], graphs[30:60]).p_value
     """
     groups = [checked(first), checked(second)]
-    study = Study(concatenate(groups), method, n_jobs=n_jobs, **settings)
+    study = Study(concatenate(groups), method, unit=unit, n_jobs=n_jobs, **settings)
     is_first = np.arange(len(study.graphs)) < len(groups[0])
     return study.test(is_first, test=test, n_permutations=n_permutations, progress=progress)
 
@@ -264,6 +265,7 @@ def explain(
     against: Any = None,
     adjust: Sequence[str] = (),
     *,
+    unit: str | bool | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
 ) -> Explanation:
@@ -273,7 +275,8 @@ def explain(
     Example:
         >>> summary = mfd.explain(graphs, {"class": "Geometric"}).summary
     """
-    return _study(graphs, None, n_jobs, {}).explain(group, against, adjust, progress=progress)
+    study = _study(graphs, None, n_jobs, {}, unit)
+    return study.explain(group, against, adjust, progress=progress)
 
 
 @documented
@@ -417,6 +420,7 @@ def cross_validate(
     search: Search = None,
     task: str | None = None,
     C: float | None = None,
+    unit: str | bool | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
@@ -431,7 +435,7 @@ def cross_validate(
     Example:
         >>> accuracy = mfd.cross_validate(graphs, folds=3).mean
     """
-    return _study(graphs, method, n_jobs, settings).cross_validate(
+    return _study(graphs, method, n_jobs, settings, unit).cross_validate(
         targets, groups=groups, folds=folds, search=search, task=task, C=C, progress=progress
     )
 
@@ -446,6 +450,7 @@ def fit_predictor(
     search: Search = None,
     task: str | None = None,
     C: float | None = None,
+    unit: str | bool | None = None,
     progress: Callback | None = None,
     n_jobs: int | None = None,
     **settings: Any,
@@ -456,16 +461,19 @@ def fit_predictor(
     Example:
         >>> classes = mfd.fit_predictor(graphs[::2]).predict(graphs[1::2])
     """
-    return _study(graphs, method, n_jobs, settings).fit_predictor(
+    return _study(graphs, method, n_jobs, settings, unit).fit_predictor(
         targets, groups=groups, search=search, task=task, C=C, progress=progress
     )
 
 
-def _study(graphs: Any, method: str | None, n_jobs: int | None, settings: dict[str, Any]) -> Study:
+def _study(
+    graphs: Any, method: str | None, n_jobs: int | None, settings: dict[str, Any], unit: Any = None
+) -> Study:
     """A study that is given in place of graphs keeps its method, unless another is named."""
+    settings = {"unit": unit, "n_jobs": n_jobs} | settings
     if isinstance(graphs, Study) and method is None:
-        return varied(graphs, n_jobs=n_jobs, **settings) if settings or n_jobs else graphs
-    return Study(graphs, method, n_jobs=n_jobs, **settings)
+        return varied(graphs, **settings)
+    return Study(graphs, method, **settings)
 
 
 def _sides(graphs: Any, other: Any) -> tuple[GraphSet, GraphSet | None]:

@@ -1,17 +1,16 @@
 import streamlit as st
 
-from mfd_core.session.answers import MADE_FROM_THEM
+from mfd_core.session import filters
 from mfd_core.session.facts import named_groups, opponents, outcomes
 from pages.components.screens import testing
-from pages.components.state import asking, dataset, jobs
-from pages.components.text import plain
+from pages.components.state import asking, dataset, jobs, view
 from pages.components.views import why
 from pages.components.widgets import code, controls, method, shell, sidebar
 
 shell.begin("How do groups differ?", "Whether they do, and then in what.")
 data = sidebar.data()
 study, graphs = method.panel(data, without=("landmarks",)), data.graphs
-groups = jobs.run(named_groups, graphs, dataset.selected(data))
+groups = jobs.run(named_groups, graphs, dataset.selected(data), study.unit)
 if len(groups) < 2:
     st.info("There are no groups yet. Load classes, or select some graphs on the Clusters page.")
     shell.stop()
@@ -36,8 +35,8 @@ with middle:
         "second", "The other", others, next(iter(others)), help=help, show=brief
     )
 with right:
-    help = "Substructures, edges and nodes are compared among graphs that agree in these columns."
-    options = [name for name in outcomes(graphs) if name != group.column]
+    help = "Everything below is then tested among graphs that agree in these columns."
+    options = [name for name in outcomes(graphs) if name not in (group.column, study.unit)]
     adjust = controls.several("adjust", "Adjust for", options, (), help=help)
 other = others[second]
 if other is not None and set(other.members) <= set(group.members):
@@ -45,10 +44,7 @@ if other is not None and set(other.members) <= set(group.members):
     shell.stop()
 
 sides = group.against(other)
-testing.tests(study, sides)
-if isinstance(sides[0], str):
-    st.caption(f"Below, {plain(group.column)} counts as an amount, and not just by halves.")
-why.in_full(graphs, asking.ask(study.explain, *sides, adjust=adjust), (first, second))
-if group.column is None:
-    st.caption(MADE_FROM_THEM)
+how = filters.asked_with(graphs, view.everything(), group, other, adjust)
+testing.tests(study, sides, how)
+why.in_full(graphs, asking.ask(study.explain, *sides, **how), (first, second))
 code.offer()

@@ -25,6 +25,7 @@ def test_the_first_examples_run():
     assert run_example("docs/api.md")["distances"].shape == (120, 120)
     assert len(run_example("docs/explaining.md")["holders"]) > 20
     assert len(run_example("docs/one-network.md")["timeline"].changes) == 1
+    assert run_example("docs/evidence.md")["verdict"].p_value == 0.001
     assert len(run_example("README.md")["clusters"].labels) == 120
 
 

@@ -1,54 +1,56 @@
-"""How much of the distances' variance each column explains: PERMANOVA (Anderson, 2001)."""
+"""How much of the distances' variance each column explains."""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from mfd_core.analysis.space import Space
+from mfd_core.analysis.together.design import Design
+from mfd_core.analysis.why.contrast import Contrast
 from mfd_core.graphs import columns
+from mfd_core.learn import two_sample
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work
 
-GRAPHS, SHUFFLES = 1500, 199
+GRAPHS, SHUFFLES, LEVEL = 1500, 199, 0.05
 
 
-def associations(space: Space, work: Work) -> pd.DataFrame:
-    """Strongest first, by the share beyond chance. An amount counts through a line on its ranks."""
+def associations(space: Space, design: Design, work: Work) -> pd.DataFrame:
+    """Strongest first: those that pass their test, by the share beyond chance of all the graphs'
+    variance. An amount counts through a line on its ranks. The unit is no column here."""
 
     def compute() -> pd.DataFrame:
         some, own, rows = space.sample(GRAPHS), columns.everything(space.fitted.graphs), {}
+        own.pop(design.unit or "", None)
         squares = space.between(some, some) ** 2 if own else np.zeros((0, 0))
         for done, (name, whole) in enumerate(own.items()):
             work.report("Weighing the columns", done, len(own))
-            present, amount = columns.known(whole[some]), columns.is_amount(whole)
-            values = whole[some][present]
-            if (amount or columns.has_classes(whole)) and len(pd.unique(values)) > 1:
-                rows[name] = _weighed(squares[np.ix_(present, present)], values, amount)
-        table = pd.DataFrame(rows.values(), list(rows), ["share", "chance", "p"], dtype=float)
-        beyond = (table["share"] - table["chance"]) / np.maximum(1 - table["chance"], 1e-9)
-        return table.iloc[np.argsort(-beyond.to_numpy(), kind="stable")].rename_axis("column")
+            present, amount = some[columns.known(whole[some])], columns.is_amount(whole)
+            values = pd.Series(whole[present])
+            if (amount or columns.has_classes(whole)) and values.nunique() > 1:
+                codes = values.rank().to_numpy() if amount else values.factorize()[0].astype(float)
+                contrast = Contrast(present, codes, amount, {}, of_classes=not amount)
+                contrast = design.applied_to(contrast, work)
+                places = np.searchsorted(some, contrast.rows)
+                share, chance, p = _weighed(squares[np.ix_(places, places)], contrast)
+                beyond = (share - chance) / max(1 - chance, 1e-9) * len(present) / len(some)
+                rows[name] = share, chance, p, (p > LEVEL, -beyond)
+        order = sorted(rows, key=lambda name: rows[name][-1])
+        table = pd.DataFrame(
+            [rows[name][:3] for name in order], order, ["share", "chance", "p"], float
+        )
+        return table.rename_axis("column")
 
-    return cache.remember(("associations", space.key, space.fitted.graphs.digest), compute)
-
-
-def _weighed(squares: np.ndarray, values: np.ndarray, amount: bool) -> tuple[float, float, float]:
-    n, means = len(values), squares.mean(axis=0)
-    products = ((means + means[:, None] - means.mean() - squares) / 2).astype(np.float32)
-    codes = pd.Series(values).rank().to_numpy() if amount else pd.factorize(values)[0]
-    orders = np.random.default_rng(0).permuted(np.tile(codes, (SHUFFLES + 1, 1)), axis=1)
-    orders[0] = codes
-    if amount:
-        lines = ((orders - codes.mean()) / (codes.std() * np.sqrt(n))).astype(np.float32)
-        explained = (lines @ products * lines).sum(axis=1)
-    else:
-        explained = np.array([_between_classes(products, order) for order in orders])
-    total, freedom = float(np.trace(products)), 1 if amount else int(codes.max())
-    if total <= 0:
-        return 0.0, freedom / (n - 1), 1.0
-    p = np.mean(explained >= explained[0] - 1e-5 * total)
-    return float(explained[0] / total), freedom / (n - 1), float(p)
+    return cache.remember(("associations", space.key, design.graphs.digest, design.asked), compute)
 
 
-def _between_classes(products: np.ndarray, codes: np.ndarray) -> float:
-    every, weights = np.arange(len(codes)), (1 / np.bincount(codes)[codes]).astype(np.float32)
-    return float((sparse.csr_array((weights, (codes, every))) @ products)[codes, every].sum())
+def _weighed(squares: np.ndarray, contrast: Contrast) -> tuple[float, float, float]:
+    scheme = contrast.scheme
+    directions = scheme.directions(contrast.table())
+    products = two_sample.products_of(squares, scheme).astype(np.float32)
+    share, chance = (
+        two_sample.share_of(products, directions),
+        directions.shape[1] / max(scheme.freedom, 1),
+    )
+    if contrast.untested:
+        return share, chance, np.nan
+    return share, chance, two_sample.permutation(products, directions, scheme, SHUFFLES, 0).p_value

@@ -8,6 +8,7 @@ import numpy as np
 
 from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, Space
+from mfd_core.analysis.why.contrast import FromDistances
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn.clustering import k_means, spectral, spectral_on_points
@@ -188,7 +189,8 @@ def under(lens: Lens, way: Algorithm, n_clusters: int, progress: Callback | None
         few = f"Too few graphs differ under {lens.entry.title} for {n_clusters} clusters"
         warn([f"{few}: there are {formed}."])
     asked: dict[str, Any] = {"method": lens.method, "algorithm": way.name, "n_clusters": n_clusters}
-    return replace(clusters, blind_to=lens.blind_to, **asked)
+    labels = clusters.labels.view(FromDistances)
+    return replace(clusters, labels=labels, blind_to=lens.blind_to, **asked)
 
 
 def _by_size(labels: np.ndarray, graphs: GraphSet) -> np.ndarray:

@@ -28,9 +28,9 @@ class Group:
         return self.argument, other.argument
 
 
-def named_groups(graphs: GraphSet, selected: np.ndarray) -> dict[str, Group]:
+def named_groups(graphs: GraphSet, selected: np.ndarray, unit: str | None) -> dict[str, Group]:
     """The selection and the rest, each class, each value of any column with few values, and the
-    halves of each amount."""
+    halves of each amount. The `unit` gives none."""
     groups = {}
     if 0 < len(selected) < len(graphs):
         mask = np.bincount(selected, minlength=len(graphs)) > 0
@@ -39,7 +39,7 @@ def named_groups(graphs: GraphSet, selected: np.ndarray) -> dict[str, Group]:
         groups["all but the selection"] = Group(outside, None, inside, ~mask)
     own = everything(graphs)
     for name in dict.fromkeys([*outcomes(graphs), *own]):
-        groups |= _groups_in(name, own[name])
+        groups |= {} if name == unit else _groups_in(name, own[name])
     return groups
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mfd_core.analysis.clustering import Clustering
 from mfd_core.analysis.space import Space
-from mfd_core.analysis.why.contrast import Contrast
+from mfd_core.analysis.why.contrast import MADE_FROM_THEM, Contrast
 from mfd_core.analysis.why.explanation import NOTHING, Explanation, explanation
 from mfd_core.analysis.why.substructures import Found
 from mfd_core.graphs.patterns.words import UNNAMED, in_words
@@ -96,12 +96,14 @@ def profiles_of(
     space: Space, clusters: Clustering, work: Work, placed: bool = False
 ) -> tuple[Profile, ...]:
     """`placed` says that the graphs share their nodes."""
-    graphs, labels = space.fitted.graphs, clusters.labels
+    graphs, labels = space.fitted.graphs, np.asarray(clusters.labels)
     sliced = labels.max() > 0 and not clusters.separated
 
     def explained(k: int) -> Explanation:
         contrast = Contrast.of(graphs, labels == k, None, ())
-        return explanation(graphs, contrast, work, placed=placed, tested=False)
+        return explanation(
+            graphs, replace(contrast, untested=MADE_FROM_THEM), work, placed, naming=True
+        )
 
     def compute() -> tuple[Profile, ...]:
         groups = [np.flatnonzero(labels == k) for k in range(labels.max() + 1)]

@@ -1,4 +1,4 @@
-"""Which of many yes-or-no features go with one value, within strata, corrected for their number.
+"""Which of many features go with one value, within strata, corrected for their number.
 
 The statistic is that of Cochran, Mantel and Haenszel. A rare feature's has a long tail, which would
 set the bar for all the others, so each is first corrected for its skewness (Wilson and Hilferty).
@@ -37,6 +37,16 @@ def size_strata(sizes: np.ndarray) -> np.ndarray:
     return np.minimum(strata, max(stratum - 1, 0))[which]
 
 
+def density_bands(edges: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Bands in the number of edges, for graphs of about one size. Each spans three edges or a
+    seventh of them, so that a ring more or less stays within it."""
+    counts = edges * sizes.mean() / sizes
+    levels, starts = np.unique(counts), [counts.min()]
+    while (beyond := starts[-1] + max(3.5, starts[-1] / 7)) <= levels[-1]:
+        starts.append(levels[np.searchsorted(levels, beyond)])
+    return np.searchsorted(starts, counts, side="right") - 1
+
+
 def centred(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
     return values - (np.bincount(strata, values) / np.bincount(strata))[strata]
 
@@ -44,15 +54,15 @@ def centred(values: np.ndarray, strata: np.ndarray) -> np.ndarray:
 def associate(
     features: sparse.csr_array, values: np.ndarray, strata: np.ndarray, work: Work
 ) -> Associations:
-    """`features` is (features, items), of zeros and ones. `strata` count from 0 without a gap."""
+    """`features` is (features, items), from 0 to 1. `strata` count from 0 without a gap."""
     residuals, sizes = centred(values, strata), np.bincount(strata)
     residuals /= abs(residuals).max() or 1
     member = sparse.csr_array((np.ones(len(strata), np.float32), (np.arange(len(strata)), strata)))
-    held = (features @ member).astype(float)
-    shares = held.data / sizes[held.indices]
-    squares, cubes = held.copy(), held.copy()
-    squares.data *= 1 - shares
-    cubes.data *= (1 - shares) * (1 - 2 * shares)
+    held, seconds, thirds = ((features.power(k) @ member).astype(float) for k in (1, 2, 3))
+    means = held.copy()
+    means.data /= sizes[held.indices]
+    squares = seconds - held * means
+    cubes = thirds - 3 * seconds * means + 2 * held * means * means
     variance = squares @ (np.bincount(strata, residuals**2) / np.maximum(sizes - 1, 1))
     third = np.bincount(strata, residuals**3) * sizes / np.maximum((sizes - 1) * (sizes - 2), 1)
     scale = np.where(variance > 1e-12, 1 / np.sqrt(np.maximum(variance, 1e-12)), 0)

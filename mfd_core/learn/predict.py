@@ -71,17 +71,28 @@ def deal(
         order = np.lexsort((random.random(len(targets)), classes))
         fold_of[order] = np.arange(len(targets)) % folds
     else:
-        from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
-
-        folds = min(folds, len(np.unique(groups)))
-        if folds < 2:
-            return []
-        splitter = StratifiedGroupKFold if np.bincount(classes).min() >= folds else GroupKFold
-        splits = splitter(folds, shuffle=True, random_state=seed).split(classes, classes, groups)
-        for fold, (_, test) in enumerate(splits):
-            fold_of[test] = fold
+        fold_of = _dealt_in_groups(
+            classes, np.unique(groups, return_inverse=True)[1], folds, random
+        )
     masks = [fold_of == fold for fold in np.unique(fold_of)]
     return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks if not mask.all()]
+
+
+def _dealt_in_groups(
+    classes: np.ndarray, groups: np.ndarray, folds: int, random: np.random.Generator
+) -> np.ndarray:
+    """Largest first, each group goes to the fold that has the least of its classes so far.
+
+    scikit-learn's splitter does the same, but takes seconds for thousands of groups.
+    """
+    counts = np.zeros((groups.max() + 1, classes.max() + 1))
+    np.add.at(counts, (groups, classes), 1)
+    shares = counts / counts.sum(axis=0)
+    held, fold_of = np.zeros((folds, counts.shape[1])), np.empty(len(counts), int)
+    for group in np.lexsort((random.random(len(counts)), -counts.sum(axis=1))):
+        fold_of[group] = np.argmin(held @ shares[group] + 1e-9 * held.sum(axis=1))
+        held[fold_of[group]] += counts[group]
+    return fold_of[groups]
 
 
 def score(targets: np.ndarray, predictions: np.ndarray, task: Task) -> float:

@@ -1,23 +1,15 @@
-"""Tests of whether two groups come from one distribution, from their items' distances."""
+"""Tests of whether some values go with the distances between items: PERMANOVA (Anderson, 2001)."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.parameters import Parameter
+from mfd_core.learn.shuffling import Scheme
+from mfd_core.runtime.work import checkpoint
 
-TEST = Parameter(
-    "test",
-    "Test",
-    "Which test to run.",
-    "permutation",
-    "choice",
-    values=("permutation", "paired-t"),
-)
-PERMUTATIONS = Parameter(
-    "n_permutations", "Shuffles", "How often the groups are shuffled.", 999, "int", low=1
-)
+#: Shuffled values that are held at once.
+BATCH = 2_000_000
 
 
 class Outcome(NamedTuple):
@@ -27,38 +19,47 @@ class Outcome(NamedTuple):
     draws: np.ndarray
 
 
-def outcome(distances: np.ndarray, first: int, test: str, shuffles: int, seed: int) -> Outcome:
-    """The first group is the first `first` rows of `distances`, and the second is the others."""
-    random = np.random.default_rng(seed)
-    if TEST.check(test) == "paired-t":
-        return _paired(distances, first, random)
-    return _permutation(distances, first, PERMUTATIONS.check(shuffles), random)
+def products_of(squares: np.ndarray, scheme: Scheme) -> np.ndarray:
+    """The items' inner products, from squared distances, less all that is adjusted for."""
+    return scheme.residuals(scheme.residuals(-squares / 2).T)
 
 
-def _permutation(
-    distances: np.ndarray, first: int, shuffles: int, random: np.random.Generator
+def share_of(products: np.ndarray, directions: np.ndarray) -> float:
+    """The share of the items' variance that lies along these directions."""
+    total = np.trace(products)
+    return float((products @ directions * directions).sum() / total) if total > 1e-30 else 0.0
+
+
+def permutation(
+    products: np.ndarray, directions: np.ndarray, scheme: Scheme, shuffles: int, seed: int
 ) -> Outcome:
-    """The energy statistic: twice the mean distance between the groups, less the means within."""
-    n = len(distances)
-    sides = np.where(np.arange(n) < first, 1 / first, -1 / (n - first))
-    statistic, draws = float(-sides @ distances @ sides), []
-    for done in range(0, shuffles, 1000):
-        shuffled = random.permuted(np.tile(sides, (min(1000, shuffles - done), 1)), axis=1)
-        draws.append(-(shuffled @ distances * shuffled).sum(axis=1))
-    null = np.concatenate(draws)
-    as_large = int((null >= statistic - 1e-12 * distances.max()).sum())
+    """The statistic is the items' sum of squares along the directions."""
+    if not directions.size:
+        return Outcome(1.0, 0.0, np.zeros(shuffles))
+    directions, draws = directions.astype(products.dtype), []
+    statistic, step = (
+        float((products @ directions * directions).sum()),
+        1 + BATCH // directions.size,
+    )
+    for done in range(0, shuffles, step):
+        checkpoint()
+        rows = scheme.shuffled(directions, min(step, shuffles - done), seed + done)
+        flat = rows.reshape(-1, len(products))
+        draws.append((flat @ products * flat).reshape(len(rows), -1).sum(axis=1))
+    null, slack = np.concatenate(draws), 100 * np.finfo(products.dtype).eps * np.trace(products)
+    as_large = int((null >= statistic - abs(slack)).sum())
     return Outcome((1 + as_large) / (1 + shuffles), statistic, null)
 
 
-def _paired(distances: np.ndarray, first: int, random: np.random.Generator) -> Outcome:
-    """Is an item of the first group as near to one of the second as to another of its own?
+def triples(distances: np.ndarray, first: int, seed: int) -> Outcome:
+    """Is one of the `first` items as near to one of the others as to another of its own?
 
-    Both distances share that item, so the test is paired; no item is in two triples, so the
+    Both distances share that item, so the t-test is paired; no item is in two triples, so the
     triples are independent.
     """
     from scipy.stats import t
 
-    count = min(first // 2, len(distances) - first)
+    count, random = min(first // 2, len(distances) - first), np.random.default_rng(seed)
     if count < 2:
         raise InputError("The paired t-test needs 4 graphs in the first group and 2 in the second.")
     anchors, same = random.permutation(first)[: 2 * count].reshape(2, -1)

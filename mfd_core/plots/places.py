@@ -57,6 +57,7 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
         axes[f"yaxis{n}"] = frame | ticks | down | ({"showticklabels": False} if k else {})
     what = "summed weight" if by_group else "weight"
     notes.append(f"log of the mean {what}" if logged else f"mean {what}")
+    notes[0] += text(places.contrast.adjusted, 70)
     if not by_group and len(names) < len(places.shared.names):
         notes.append(f"the {len(names)} nodes that differ most")
     note = style.note("; ".join(notes)) | {"y": 1, "yanchor": "bottom", "yshift": 66}
@@ -70,8 +71,11 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
 
 
 def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
-    """The nodes on a ring, by group, and the edges that differ for certain."""
+    """The nodes on a ring, by group, and the edges that differ for certain, or else as a
+    network."""
     shared, passed = places.shared, places.passed()
+    if in_networks := passed.empty:
+        passed = places.edges[places.edges["network"] > 0]
     shown = passed.head(MAX_CHORDS)
     ends, order = shared.pairs[shown.index], places.order()
     if len(order) > MAX_CHORDS and len(shown):
@@ -79,7 +83,7 @@ def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
     angles = np.zeros(len(shared.names))
     angles[order] = 2 * np.pi * (np.arange(len(order)) + 0.5) / len(order)
     ring = np.column_stack([-np.sin(angles), np.cos(angles)])
-    traces = []
+    traces, where = [], places.contrast.sides[0] if places.contrast.named else f"in {side}"
     for word, tint, own in (
         ("weaker", FAR, shown["effect"] < 0),
         ("stronger", NEAR, shown["effect"] > 0),
@@ -88,7 +92,7 @@ def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
         line = {"color": tint, "width": 0.8 if len(shown) > 60 else 1.6}
         look = {"mode": "lines", "line": line, "opacity": 0.6, "hoverinfo": "skip"}
         traces.append(
-            {"type": "scatter", "x": x, "y": y, "name": f"{word} in {text(side, 30)}", **look}
+            {"type": "scatter", "x": x, "y": y, "name": f"{word} {text(where, 33)}", **look}
         )
     runs = shared.names[order] if shared.groups is None else shared.groups[order]
     codes, labels = pd.factorize(runs, use_na_sentinel=False)
@@ -99,8 +103,9 @@ def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
     middles = np.bincount(codes, angles[order]) / np.bincount(codes)
     busy = np.bincount(codes, np.bincount(ends.ravel(), minlength=len(angles))[order])
     notes = _around(middles, labels, np.argsort(-busy, kind="stable")) if height > 300 else []
-    if len(shown) < len(passed):
-        notes.append(style.note(f"the clearest {len(shown)} of {len(passed):,}"))
+    what = f"{len(passed):,} pairs" + " that differ as a network" * in_networks
+    what = f"the clearest {len(shown)} of {what}" if len(shown) < len(passed) else what
+    notes.append(style.note(what + text(places.contrast.adjusted, 50)))
     frame = HIDDEN_AXIS | {"range": [-1.55, 1.55] if height > 300 else [-1.1, 1.1]}
     return figure(
         traces, height, xaxis=frame, yaxis=frame | {"scaleanchor": "x"}, annotations=notes

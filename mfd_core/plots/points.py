@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from mfd_core.plots import density, style
@@ -86,6 +87,7 @@ def scatter_map(
     signposts: Sequence[tuple[int, str, str]] = (),
     newcomers: tuple[np.ndarray, Any] | None = None,
     height: int = 400,
+    units: Any = None,
 ) -> go.Figure:
     """Graphs on a map. Coincident graphs are one larger point, which shows their count.
 
@@ -96,6 +98,7 @@ def scatter_map(
         signposts: For each, a graph's number, some words and a picture.
         newcomers: The places and names of new graphs.
         height: In pixels.
+        units: A value for each graph, such as its subject. Equal ones are joined by lines.
 
     Returns:
         A Plotly figure.
@@ -104,6 +107,7 @@ def scatter_map(
         >>> figure = mfd.plots.scatter_map(mfd.graph_map(graphs), graphs.labels, graphs.names)
     """
     traces, notes, images = _traces(places, colours, names, selected, 8, (330, 330))
+    traces += [] if units is None else [_joining(places, units)]
     span = float(np.ptp(places, axis=0).max()) or 1.0
     low, high = places.min(axis=0) - 0.04 * span, places.max(axis=0) + 0.04 * span
     left_to_right = sorted(signposts, key=lambda post: places[post[0], 0])
@@ -153,6 +157,18 @@ def scatter_map(
 
 
 _SELECTING = {"dragmode": "lasso"}
+
+
+def _joining(places: np.ndarray, units: Any) -> dict[str, Any]:
+    """A line from each graph to the one in the middle of its unit."""
+    by_unit = pd.DataFrame(np.asarray(places)).groupby(np.asarray(units))
+    gaps = pd.Series(np.linalg.norm(places - by_unit.transform("median").to_numpy(), axis=1))
+    middles = gaps.groupby(np.asarray(units)).transform("idxmin").to_numpy(int)
+    some = sample(len(places), MAX_POINTS)
+    ends = np.stack([places[some], places[middles[some]], np.full((len(some), 2), np.nan)], axis=1)
+    x, y = ends.reshape(-1, 2).T
+    look = {"mode": "lines", "line": {"color": "rgba(138,143,152,0.6)", "width": 1}, "zorder": -1}
+    return {"type": "scatter", "x": x, "y": y, "hoverinfo": "skip", "showlegend": False, **look}
 
 
 def _where_room(words: list[str], places: np.ndarray) -> list[str]:

@@ -12,7 +12,8 @@ from mfd_core.analysis.query import Answer
 from mfd_core.analysis.summary import assignments, confusion_table, matrix_table, with_columns
 from mfd_core.analysis.timeline import SHAPE, WHO, Timeline
 from mfd_core.analysis.verdict import Verdict
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM, NOTHING, Explanation
+from mfd_core.analysis.why.contrast import MADE_FROM_THEM
+from mfd_core.analysis.why.explanation import Explanation
 from mfd_core.analysis.why.substructures import Found
 from mfd_core.analysis.why.traits import Trait
 from mfd_core.method.kernels.matching import Assignment, NodeMatching

@@ -20,6 +20,8 @@ from mfd_core.session import steps
 from mfd_core.session.source import Source
 
 View = Mapping[str, str]
+#: Under "unit", this says that all the graphs are independent.
+NO_UNIT = "(none)"
 _WORDS = {"None": None, "True": True, "False": False}
 
 
@@ -47,6 +49,12 @@ def listed(view: View, key: str) -> list[str] | None:
 
 def method_in(view: View) -> str | None:
     return view["method"] if view.get("method") in registry.METHODS else None
+
+
+def unit_in(view: View, graphs: GraphSet) -> str | bool | None:
+    """As `Study` takes it."""
+    text = view.get("unit")
+    return False if text == NO_UNIT else text if text in graphs.columns else None
 
 
 def map_in(view: View) -> tuple[str, int]:

@@ -1,14 +1,15 @@
 """A selection as filters that combine. docs/workspace.md defines their form."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from mfd_core.analysis.groups import Group
 from mfd_core.errors import InputError
-from mfd_core.graphs.columns import shown
+from mfd_core.graphs.columns import everything, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.patterns import search
 from mfd_core.graphs.patterns.pattern import Pattern
@@ -82,3 +83,20 @@ def describe(one: Filter) -> str:
     if kind == "values":
         return f"{what}: {', '.join(map(str, details[0]))}"
     return f"{what}: {shown(details[0])} to {shown(details[1])}"
+
+
+def asked_with(
+    graphs: GraphSet, view: Mapping[str, str], group: Group, other: Group | None, adjust: list[str]
+) -> dict[str, Any]:
+    """The keywords of `test` and `explain`. The selection counts as picked out by looking at the
+    graphs, unless it was made by their names and the collection's own columns alone."""
+    own = everything(graphs)
+    every = parse(view.get("filters", "")) or [["picked", ""]]
+    picked = any(
+        kind != "name" and (kind in ("picked", "pattern") or what not in own)
+        for kind, what, *_ in every
+    )
+    uses_selection = any(each is not None and each.column is None for each in (group, other))
+    return ({"adjust": adjust} if adjust else {}) | (
+        {"picked": True} if picked and uses_selection else {}
+    )

@@ -37,7 +37,17 @@ def source_of(study: Study) -> Source:
 def in_view(data: Study, view: choices.View, method: str | None = None) -> Study:
     """These graphs under the view's method, or under another, with the view's settings for it."""
     name = method or choices.method_in(view) or data.method
-    return Study(data, name, **choices.settings_in(view, name, data.graphs))
+    unit = choices.unit_in(view, data.graphs)
+    return Study(data, name, unit=unit, **choices.settings_in(view, name, data.graphs))
+
+
+def together(study: Study) -> str:
+    """One line on which graphs belong together, if any do."""
+    return study._design.in_words()
+
+
+def units_of(study: Study) -> np.ndarray | None:
+    return study._design.units
 
 
 def line_settings(study: Study) -> dict[str, Any]:

@@ -200,6 +200,8 @@ class _Writer:
                 given["landmarks"] = study.landmarks
             if not self._studies and study.steps:
                 given["steps"] = study.steps
+            if not self._studies and study._design.asked is not None:
+                given["unit"] = study._design.asked
             made_from, stem = (
                 ("study", f"under {study.method}") if self._studies else ("graphs", "study")
             )

@@ -15,7 +15,8 @@ from mfd_core.analysis.groups import named_groups, opponents
 from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.overview import overview
 from mfd_core.analysis.profiles import Profile
-from mfd_core.analysis.why.explanation import MADE_FROM_THEM, Explanation
+from mfd_core.analysis.why.contrast import MADE_FROM_THEM
+from mfd_core.analysis.why.explanation import Explanation
 from mfd_core.errors import InputError, collecting_caveats
 from mfd_core.graphs.columns import has_classes, label_word, outcomes
 from mfd_core.graphs.graphset import GraphSet
@@ -25,7 +26,7 @@ from mfd_core.plots import charts, evidence, matrices, ordering, places, points
 from mfd_core.plots.style import Colouring, colour
 from mfd_core.plots.thumbnails import of_pattern, thumbnail
 from mfd_core.runtime.sampling import sample
-from mfd_core.session import choices, methods
+from mfd_core.session import choices, filters, methods
 from mfd_core.session.questions import Transcript
 from mfd_core.session.selection import unpack
 from mfd_core.session.study import Study, varied
@@ -131,6 +132,7 @@ def _settings(study: Study, clusters: Clustering) -> Iterator[str]:
         rows.append((spec.label, spec.none if settings[spec.name] is None else settings[spec.name]))
     yield _tag("h2", "Settings")
     yield _tag("p", f"{method.title}: {method.summary} {methods.made_ready(study)}")
+    yield _tag("p", methods.together(study))
     yield _table(("Setting", "Value"), rows)
 
 
@@ -206,19 +208,21 @@ def _evidence(graphs: GraphSet, why: Explanation, title: str) -> Iterator[str]:
 
 def _groups(asked: Transcript, view: Mapping[str, str]) -> Iterator[str]:
     study, graphs = asked.study, asked.study.graphs
-    groups = named_groups(graphs, unpack(view.get("selected", ""), len(graphs)))
+    groups = named_groups(graphs, unpack(view.get("selected", ""), len(graphs)), study.unit)
     if not groups:
         return
     first = view["first"] if view.get("first") in groups else next(iter(groups))
     others = opponents(groups, first)
     second = view["second"] if view.get("second") in others else next(iter(others))
     adjust = [name for name in choices.listed(view, "adjust") or () if name in outcomes(graphs)]
+    sides = groups[first].against(others[second])
+    how = filters.asked_with(graphs, view, groups[first], others[second], adjust)
     try:
-        why = asked.answer(study.explain, *groups[first].against(others[second]), adjust=adjust)
+        verdict, why = (asked.answer(call, *sides, **how) for call in (study.test, study.explain))
     except InputError:
         return
-    adjusted = f", adjusted for {', '.join(adjust)}" if adjust else ""
-    yield _tag("h2", f"How groups differ: {first}, against {second}{adjusted}")
+    yield _tag("h2", f"How groups differ: {first}, against {second}{why.contrast.adjusted}")
+    yield _tag("p", verdict.in_words())
     yield _bullets(why.in_words().splitlines())
     yield from _evidence(graphs, why, first)
     if why.places and len(why.places.passed()):

@@ -13,7 +13,7 @@ from mfd_core.graphs.cuts import split
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.hydrogens import are_molecules, hold_hydrogens
 from mfd_core.graphs.prepare import STEPS, prepare
-from mfd_core.io.join.subjects import with_class
+from mfd_core.io.join.subjects import with_class, with_subjects
 from mfd_core.runtime import cache
 from mfd_core.runtime.sampling import sample
 from mfd_core.session.selection import as_mask, unpack
@@ -50,6 +50,7 @@ def checked(steps: Any) -> list[Step]:
 
 
 def apply_all(graphs: GraphSet, steps: Sequence[Step]) -> GraphSet:
+    graphs = with_subjects(graphs)
     for step in steps:
         key = "step", graphs.fingerprint, json.dumps(step)
         graphs = cache.remember(key, functools.partial(apply, graphs, step))
@@ -93,10 +94,9 @@ def changes_positions(step: Step) -> bool:
     return step[0] not in ("prepare", "class", "name")
 
 
-def name_of(graphs: GraphSet, steps: Sequence[Step], members: np.ndarray) -> str | None:
-    """The column that was made by naming the graphs of this mask, if there is one."""
-    named = (step[1] for step in steps if step[0] == "name" and step[1] in graphs.columns)
-    return next((x for x in named if np.array_equal(graphs.columns[x] == "yes", members)), None)
+def named_in(steps: Sequence[Step]) -> list[str]:
+    """The columns that were made by naming a selection."""
+    return [step[1] for step in steps if step[0] == "name"]
 
 
 def trace(graphs: GraphSet, steps: Sequence[Step]) -> tuple[str, np.ndarray]:

@@ -39,7 +39,8 @@ from mfd_core.analysis.prediction import validation
 from mfd_core.analysis.prediction.problem import Problem, Search
 from mfd_core.analysis.prediction.results import CrossValidation, Predictor
 from mfd_core.analysis.shares import Shares, shares_of
-from mfd_core.analysis.why.contrast import Contrast
+from mfd_core.analysis.together.design import Design
+from mfd_core.analysis.why.contrast import MADE_FROM_THEM, Contrast
 from mfd_core.analysis.why.explanation import Explanation, explanation
 from mfd_core.analysis.why.places import have_places
 from mfd_core.errors import InputError, warn
@@ -69,7 +70,7 @@ class Study(Result):
     """A collection of graphs under one method. It does not change; make another to vary it.
 
     Parameters:
-        graphs: a `GraphSet`, a list of graphs, or a `Study` whose graphs and steps are taken over.
+        graphs: a `GraphSet`, a list of graphs, or a `Study` whose graphs, steps and unit go on.
         steps: changes to make first, such as `[["prepare", {"threshold": 0.3}], ["sample", 500]]`.
             New graphs, whether queried or predicted, are prepared by the same steps.
     Returns: a study whose `graphs` are those after the steps, and `opened` those before them.
@@ -84,6 +85,7 @@ class Study(Result):
         method: str | None = None,
         *,
         steps: Sequence[Sequence[Any]] = (),
+        unit: str | bool | None = None,
         n_jobs: int | None = None,
         **settings: Any,
     ) -> None:
@@ -92,6 +94,7 @@ class Study(Result):
         self.steps: list[stepping.Step]
         if isinstance(graphs, Study):
             self._source, self.steps = graphs._source, stepping.checked([*graphs.steps, *added])
+            unit = graphs._design.asked if unit is None else unit
             n_jobs, graphs = n_jobs or graphs._lens.n_jobs, graphs.graphs
         else:
             self._source = graphs if isinstance(graphs, Source) else Source(checked(graphs))
@@ -99,6 +102,7 @@ class Study(Result):
         self.graphs: GraphSet = stepping.apply_all(graphs, added)
         method, algorithm = clustering.parts_of(method)
         self._lens: Lens = Lens(self.graphs, method, settings, n_jobs)
+        self._design: Design = Design(self.graphs, unit, n_jobs)
         self._saved = choices.Saved.of(self._source, self.steps, self._lens.method, algorithm)
 
     @property
@@ -112,6 +116,10 @@ class Study(Result):
     @property
     def reason(self) -> str:
         return self._lens.reason
+
+    @property
+    def unit(self) -> str | None:
+        return self._design.unit
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -182,38 +190,44 @@ class Study(Result):
         against: Any = None,
         adjust: Sequence[str] = (),
         *,
+        picked: bool = False,
+        sides: tuple[str, str] | None = None,
         progress: Callback | None = None,
     ) -> Explanation:
         """As `mfd.explain`. Under `edges`, the nodes are taken to be shared.
 
+        Parameters:
+            sides: words for the group and the others, in place of "here" and "elsewhere".
         Returns: a `summary`, and the tables `patterns`, `edges`, `nodes` and `columns`.
         Example:
             >>> why = study.explain({"class": "Tree"})
         """
-        contrast = Contrast.of(self.graphs, group, against, adjust)
-        members = as_mask(contrast.rows[contrast.inside], len(self.graphs))
-        if named := stepping.name_of(self.graphs, self.steps, members):
-            contrast = replace(contrast, made_from=(*contrast.made_from, named))
+        contrast = replace(Contrast.of(self.graphs, group, against, adjust), named=sides)
+        contrast = self._contrast(contrast, picked, progress)
         placed = self._lens.matches_nodes or have_places(self.graphs)
-        return explanation(self.graphs, contrast, self._lens.work(progress), placed=placed)
+        return explanation(self.graphs, contrast, self._lens.work(progress), placed)
 
     @documented
     def test(
         self,
         group: Any,
         against: Any = None,
+        adjust: Sequence[str] = (),
         *,
+        picked: bool = False,
         test: str = "permutation",
         n_permutations: int = 999,
         progress: Callback | None = None,
     ) -> verdict.Verdict:
-        """Whether a group and the others come from one distribution. Up to 1,000 of each are used.
+        """Whether groups differ at all. The group may also be a column of several classes.
 
-        Returns: the `p_value`, the `statistic` and the `method`.
+        Returns: `p_value`, NaN if no test is valid; the `share` of the distances' variance that
+            goes with the group; whether it was `paired`; the `method`; and all that `in_words()`.
         Example:
             >>> p = study.test({"class": "Tree"}).p_value
         """
-        contrast = Contrast.of(self.graphs, group, against, ())
+        contrast = Contrast.of(self.graphs, group, against, adjust, takes_classes=against is None)
+        contrast = self._contrast(contrast, picked, progress)
         return verdict.verdict(self._lens, contrast, test, n_permutations, progress)
 
     @documented
@@ -235,7 +249,8 @@ class Study(Result):
         Example:
             >>> table = study.associations()
         """
-        return associations(self._lens.space(progress), self._lens.work(progress)).copy()
+        space, work = self._lens.space(progress), self._lens.work(progress)
+        return associations(space, self._design, work).copy()
 
     @documented
     def timeline(
@@ -359,7 +374,7 @@ class Study(Result):
         Example:
             >>> serious = study.inspect().query("severity == 'serious'")
         """
-        return table_of(audit(self._lens.space(progress), self._lens.work(progress)))
+        return table_of(audit(self._lens.space(progress), self._design, self._lens.work(progress)))
 
     @documented
     def outlier_scores(self, *, progress: Callback | None = None) -> Values:
@@ -512,7 +527,7 @@ class Study(Result):
         Example:
             >>> accuracy = study.cross_validate(folds=3).mean
         """
-        problem = Problem(self._lens, targets, groups, task, search, C)
+        problem = Problem(self._lens, self._design, targets, groups, task, search, C)
         return validation.cross_validate(problem, folds, self._lens.work(progress))
 
     @documented
@@ -532,7 +547,7 @@ class Study(Result):
         Example:
             >>> classes = study.fit_predictor().predict(graphs[:2])
         """
-        problem = Problem(self._lens, targets, groups, task, search, C)
+        problem = Problem(self._lens, self._design, targets, groups, task, search, C)
         prepare = functools.partial(stepping.apply_to_new, self.opened, self.steps)
         return validation.fit_predictor(problem, prepare, self._lens.work(progress))
 
@@ -562,7 +577,21 @@ class Study(Result):
         source = of_workspace_at(path)
         data = cls(source, steps=stepping.parse(source.view.get("steps", "")))
         method = choices.method_in(source.view) or data.method
-        return cls(data, method, **choices.settings_in(source.view, method, data.graphs))
+        unit = choices.unit_in(source.view, data.graphs)
+        return cls(data, method, unit=unit, **choices.settings_in(source.view, method, data.graphs))
+
+    def _contrast(self, contrast: Contrast, picked: bool, progress: Callback | None) -> Contrast:
+        """A selection that was given a name was picked too, whether it comes as a mask or by
+        name."""
+        members = as_mask(contrast.rows[contrast.inside], len(self.graphs))
+        named = [x for x in stepping.named_in(self.steps) if x in self.graphs.columns]
+        same = [
+            name for name in named if np.array_equal(self.graphs.columns[name] == "yes", members)
+        ]
+        contrast = replace(contrast, made_from=(*contrast.made_from, *same))
+        if picked or {*named} & {*contrast.made_from}:
+            contrast = replace(contrast, untested=MADE_FROM_THEM)
+        return self._design.applied_to(contrast, self._lens.work(progress))
 
     def _some(self, which: Any) -> GraphSet:
         return self.graphs[positions_in(self.graphs, which)]
@@ -573,13 +602,14 @@ class Study(Result):
             "graphs": f"{len(self.graphs):,} of {self.graphs.title}",
             "steps": "; ".join(map(stepping.in_full, self.steps)) or None,
             "method": f"{self.method}. {self.reason}",
+            "together": self._design.in_words() or None,
             "settings": code.keywords(settings).removeprefix(", ") or None,
         }
 
     @functools.cached_property
     def _key(self) -> Any:
         chosen = self.method, self._lens.left_open, self._lens.asked, self._saved.algorithm
-        return key_of((self._source, stepping.to_text(self.steps), chosen))
+        return key_of((self._source, stepping.to_text(self.steps), chosen, self._design.asked))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Study) and self._key == other._key
@@ -598,4 +628,7 @@ def workspace_of(study: Study) -> workspace.Workspace:
     """With whatever else the workspace held that the study was opened from."""
     view = choices.without_settings(study._saved.view, study.method)
     view |= choices.entries_for(study._lens, study._saved.algorithm, study.steps)
+    view.pop("unit", None)
+    if (unit := study._design.asked) is not None:
+        view["unit"] = unit or choices.NO_UNIT
     return workspace.Workspace(study.opened, view, study._saved.map)

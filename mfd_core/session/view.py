@@ -24,7 +24,7 @@ TIED_TO_GRAPHS = ("selected", "filters", "a", "b", "k", "page", "change")
 TIED_TO_SOURCE = (
     *(*NAMING_SOURCE, *TIED_TO_GRAPHS, "steps", "method", "algorithm", "landmarks", "beta"),
     *("attributes", "use_labels", "use_attributes"),
-    *("colour", "x", "y", "by", "first", "second", "adjust", "query_bare"),
+    *("colour", "x", "y", "by", "first", "second", "adjust", "query_bare", "unit", "about"),
 )
 #: The prefixes of the Prepare page's choices, and of the ids of files that a page has taken.
 PENDING, UPLOADED = "prepare_", "upload_"

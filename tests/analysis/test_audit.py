@@ -119,7 +119,7 @@ def test_amounts_are_told_from_classes(values, amount):
 def test_the_first_two_groups_make_a_fair_comparison(data_dir):
     graphs = mfd.read_graphs(data_dir / "molecules" / "esol.csv")
     for each in graphs, graphs.replace(labels=None):
-        first, second, *_ = (g.members for g in named_groups(each, np.empty(0, int)).values())
+        first, second, *_ = (g.members for g in named_groups(each, np.empty(0, int), None).values())
         assert min(len(first), len(second)) > 50
 
 

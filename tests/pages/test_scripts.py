@@ -91,8 +91,8 @@ def predict(page):
 
 
 def groups(page):
-    size = re.search(r"Size alone gives p = (\S+)\. ", page.text)[1]
-    return after(page, "Permutation test", "The paper's paired", "t = ") | {float(size)}
+    size = re.search(r"alone gives? \S+, at p = (\d\.\d+)", page.text)[1]
+    return after(page, "Permutation test", "The paper's t-test", "t = ") | {float(size)}
 
 
 def compare(page):
@@ -136,7 +136,7 @@ SCREENS = [
     (matching, {"e-oa.depth": 3}),
     (query, {"k": 3, "map": "MDS", "edges": "a b 3\nb c 1\nc a 2\nc d 5"}),
     (predict, {"folds": 2, "predictors": '["mmfd"]', "rank": 2}),
-    (groups, {"selected": "0.1.2.3.4.5", "rank": 2}),
+    (groups, {"rank": 2}),
     (compare, {"most": 7, "methods": '["mmfd", "mfd", "wl"]', "rank": 2}),
     (sensitivity, {"k": 2}),
 ]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mfd_core.analysis import outliers
 from mfd_core.analysis.associations import associations
-from mfd_core.analysis.audit import copies, splits
+from mfd_core.analysis.audit import copies, repeats, splits
 from mfd_core.analysis.audit.finding import (
     EXAMPLES,
     Bars,
@@ -18,9 +18,11 @@ from mfd_core.analysis.audit.finding import (
     counted,
 )
 from mfd_core.analysis.space import Space
+from mfd_core.analysis.together.design import Design
 from mfd_core.graphs.columns import everything, has_classes, known, label_in_words, same, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.statistics import statistics
+from mfd_core.learn.predict import deal
 from mfd_core.learn.scores import categories
 from mfd_core.runtime import cache
 from mfd_core.runtime.sampling import sample
@@ -38,31 +40,37 @@ NUISANCE = re.compile(
 )
 
 
-def audit(space: Space, work: Work) -> tuple[Finding, ...]:
+def audit(space: Space, design: Design, work: Work) -> tuple[Finding, ...]:
     """Worst first."""
 
     def compute() -> tuple[Finding, ...]:
         graphs = space.fitted.graphs
         twins = copies.copies_in(graphs, work)
-        found = [*splits.findings(space, twins, work), *copies.findings(graphs, twins)]
+        found = [
+            *splits.findings(space, twins, design.units, work),
+            *copies.findings(graphs, twins),
+        ]
+        if design.unit is not None and design.units is not None:
+            found += repeats.findings(space, design.unit, design.units)
         if graphs.labels is not None and has_classes(graphs.labels):
-            found += _about_classes(space, graphs.labels, work)
+            found += _about_classes(space, design, graphs.labels, work)
         if len(graphs) > 2:
-            found += _leading_column(space, work)
+            found += _leading_column(space, design, work)
             found += [_outliers(space, work), _size_in_distance(space)]
         return tuple(sorted([*found, *_broken(graphs)], key=lambda finding: -finding.severity))
 
-    return cache.remember(("audit", space.key, space.fitted.graphs.digest), compute)
+    return cache.remember(("audit", space.key, design.graphs.digest, design.asked), compute)
 
 
 def _graded(value: float, limits: tuple[float, float]) -> Severity:
     return Severity(int(np.searchsorted(limits, value, side="right")))
 
 
-def _leading_column(space: Space, work: Work) -> list[Finding]:
+def _leading_column(space: Space, design: Design, work: Work) -> list[Finding]:
     """A site or a batch is known by its name, or else suspected if it outweighs the classes."""
     graphs, title = space.fitted.graphs, "A site or batch leads"
-    own, table = everything(graphs), associations(space, work)
+    own, table = everything(graphs), associations(space, design, work)
+    table = table[[known(own[name]).mean() >= 0.5 for name in table.index]]
     others = [k for k in table.index if has_classes(own[k]) and not same(own[k], graphs.labels)]
     if not others:
         return []
@@ -102,7 +110,7 @@ def _outliers(space: Space, work: Work) -> Finding:
     return counted("Outliers", Severity.NOTE, chosen, text, captions)
 
 
-def _about_classes(space: Space, labels: np.ndarray, work: Work) -> list[Finding]:
+def _about_classes(space: Space, design: Design, labels: np.ndarray, work: Work) -> list[Finding]:
     classed = np.flatnonzero(known(labels))
     lacking = np.flatnonzero(~known(labels))
     found = [counted("Graphs without a class", Severity.NOTE, lacking, "Their class is blank.")]
@@ -113,7 +121,9 @@ def _about_classes(space: Space, labels: np.ndarray, work: Work) -> list[Finding
         everyone = np.full(len(labels), -1)
         everyone[classed] = codes
         sizes = space.fitted.graphs.n_nodes[classed]
-        found += [_mislabelled(space, everyone, work), _size_in_classes(sizes, names, codes)]
+        found.append(_mislabelled(space, everyone, design.units, work))
+        units = None if design.units is None else design.units[classed]
+        found.append(_size_in_classes(sizes, names, codes, units))
     return found
 
 
@@ -132,9 +142,14 @@ def _imbalance(names: np.ndarray, codes: np.ndarray, positions: np.ndarray) -> F
     return Finding(title, severity, f"{ratio:.1f} : 1", text, smallest, bars)
 
 
-def _mislabelled(space: Space, codes: np.ndarray, work: Work) -> Finding:
-    """`codes` is −1 where the class is unknown."""
-    votes = codes[space.neighbours(VOTERS, work).positions]
+def _mislabelled(space: Space, codes: np.ndarray, units: np.ndarray | None, work: Work) -> Finding:
+    """`codes` is −1 where the class is unknown. Any other unit has one vote, however many
+    graphs."""
+    voters = space.neighbours(VOTERS, work).positions
+    votes = codes[voters]
+    if units is not None:
+        again = np.tril(units[voters][:, :, None] == units[voters][:, None], -1).any(axis=2)
+        votes[again] = -1
     winner = np.sort(votes, axis=1)[:, VOTERS // 2]
     agreed = ((votes == winner[:, None]).sum(axis=1) >= VOTERS - 1) & (winner >= 0)
     suspects = np.flatnonzero(agreed & (winner != codes) & (codes >= 0))
@@ -161,19 +176,22 @@ def _size_in_distance(space: Space) -> Finding:
     return Finding(title, _graded(share, SIZE), f"{share:.1%}", text, evidence=cloud)
 
 
-def _size_in_classes(sizes: np.ndarray, names: np.ndarray, codes: np.ndarray) -> Finding:
-    from sklearn.model_selection import KFold, cross_val_predict
+def _size_in_classes(
+    sizes: np.ndarray, names: np.ndarray, codes: np.ndarray, units: np.ndarray | None
+) -> Finding:
+    from sklearn.model_selection import cross_val_predict
     from sklearn.tree import DecisionTreeClassifier
 
     tree = DecisionTreeClassifier(max_leaf_nodes=2 * len(names) + 2, random_state=0)
-    folds = KFold(5, shuffle=True, random_state=0)
+    count = len(codes if units is None else np.unique(units))
+    folds = deal(codes, "classification", units if count > 1 else None, 5, 0)
     right = np.mean(cross_val_predict(tree, sizes[:, None], codes, cv=folds) == codes)
     guess = np.bincount(codes).max() / len(codes)
     text = (
         "How often the class is predicted from the node count alone (a small decision tree, "
         f"five-fold), against {guess:.1%} for always guessing the largest class."
     )
-    by_chance = 2 * np.sqrt(guess * (1 - guess) / len(codes))
+    by_chance = 2 * np.sqrt(guess * (1 - guess) / count)
     severity = _graded((right - guess - by_chance) / (1 - guess), SIZE)
     largest = np.sort(np.argsort(-np.bincount(codes), kind="stable")[:8])
     spread = Spread({shown(names[k]): sizes[codes == k] for k in largest}, "nodes")

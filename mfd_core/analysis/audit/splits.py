@@ -30,17 +30,23 @@ SIMILAR, NEAR = 0.9, 0.2
 SEARCHED = 5000
 
 
-def findings(space: Space, copies: Copies, work: Work) -> list[Finding]:
+def findings(space: Space, copies: Copies, units: np.ndarray | None, work: Work) -> list[Finding]:
     graphs = space.fitted.graphs
     if (column := split_column(graphs)) is None:
         return []
-    parts = parts_in(graphs.columns[column])
-    found = [_shifted("Size differs across the split", graphs.n_nodes, "nodes", parts)]
+    tested = parts = parts_in(graphs.columns[column])
+    if units is not None:  # One graph speaks for its unit.
+        tested = {k: x[np.unique(units[x], return_index=True)[1]] for k, x in parts.items()}
+    found = [_shifted("Size differs across the split", graphs.n_nodes, "nodes", tested)]
     if graphs.labels is not None and has_classes(graphs.labels):
-        found.insert(0, _balance(graphs.labels, parts))
+        found.insert(0, _balance(graphs.labels, tested))
     elif graphs.labels is not None and is_amount(graphs.labels):
-        found.insert(0, _shifted("Values differ across the split", graphs.labels, "value", parts))
-    found.append(_duplicates(copies.exact, parts))
+        found.insert(0, _shifted("Values differ across the split", graphs.labels, "value", tested))
+    text = "Held-out graphs that have a true copy in the training set, and so test only memory."
+    found.append(_seen_before("Duplicates across the split", copies.exact, parts, text))
+    if units is not None:
+        text = "Held-out graphs whose unit has other graphs in the training set."
+        found.append(_seen_before("Subjects across the split", units, parts, text))
     if not graphs.weighted or share_nodes(graphs):
         found.append(_near_duplicates(graphs, copies.exact, parts, work))
     if len(parts["train"]) > 1:
@@ -94,13 +100,12 @@ def _shift(first: np.ndarray, second: np.ndarray) -> float:
     return float(result.statistic) if result.pvalue < LEVEL else 0.0
 
 
-def _duplicates(kind: np.ndarray, parts: Parts) -> Finding:
+def _seen_before(title: str, kind: np.ndarray, parts: Parts, text: str) -> Finding:
     held, original = _held_out(parts), np.full(kind.max() + 1, -1)
     original[kind[parts["train"]]] = parts["train"]
     leaked = held[original[kind[held]] >= 0]
-    text = "Held-out graphs that have a true copy in the training set, and so test only memory."
     severity = Severity.SERIOUS if len(leaked) > len(held) / 20 else Severity.WARNING
-    return _leak("Duplicates across the split", severity, leaked, original[kind[leaked]], text)
+    return _leak(title, severity, leaked, original[kind[leaked]], text)
 
 
 def _near_duplicates(graphs: GraphSet, kind: np.ndarray, parts: Parts, work: Work) -> Finding:

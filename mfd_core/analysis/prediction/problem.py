@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis.lens import Lens
+from mfd_core.analysis.together.design import Design, Folding
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import parts_in, per_graph
 from mfd_core.graphs.graphset import GraphSet
@@ -37,7 +38,14 @@ class Problem:
     """The checked arguments of one call. It holds only the graphs that have a target."""
 
     def __init__(
-        self, lens: Lens, targets: Any, groups: Any, task: str | None, search: Search, C: Any
+        self,
+        lens: Lens,
+        design: Design,
+        targets: Any,
+        groups: Any,
+        task: str | None,
+        search: Search,
+        C: Any,
     ) -> None:
         graphs, method, seed = lens.graphs, lens.method, lens.seed
         settings = {name: lens.given[name] for name in lens.asked if name in lens.given}
@@ -53,9 +61,8 @@ class Problem:
                 f"graphs, not {len(self.known):,}. Use a sample."
             )
         self.graphs = graphs if len(self.known) == len(graphs) else graphs[self.known]
-        self.groups = None
-        if groups is not None:
-            self.groups = _codes(per_graph(graphs, "groups", groups)[self.known])
+        self.folding = _folding(design, groups, self.targets, self.known)
+        self.groups = self.folding.groups
         self.method, self.seed = registry.lookup(method), seed
         grid = grid_of(method, search, settings)
         self.penalties = [PENALTY.check(value) for value in grid.pop("C", predict.PENALTIES)]
@@ -75,7 +82,7 @@ class Problem:
             splits = predict.deal(self.targets, self.task, self.groups, count, self.seed)
             if not splits:
                 raise InputError(TOO_FEW_GROUPS)
-            return splits
+            return [(self._apart(train, test), test) for train, test in splits]
         tests = [np.asarray(test) for test in folds]
         if not tests or any(test.ndim != 1 or test.dtype.kind not in "iu" for test in tests):
             raise InputError("folds must be a number, or a list of lists of positions to test.")
@@ -86,6 +93,13 @@ class Problem:
         if any(mask.all() or not mask.any() for mask in masks):
             raise InputError("Each fold needs graphs with targets both inside and outside it.")
         return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
+
+    def _apart(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+        """Less the graphs that overlap those to test, as long as enough are left."""
+        if self.folding.overlap is None:
+            return train
+        clear = train[~self.folding.overlap.touching(self.known[test])[self.known[train]]]
+        return clear if len(clear) >= max(3, len(train) / 3) else train
 
     def _given_split(self, column: str) -> Split:
         """Train on "train" alone. Test on "test", or failing that on "valid"."""
@@ -133,6 +147,16 @@ class Problem:
         matrix = compare(fitted, self.graphs, None, work)
         self._kept[candidate] = None if candidate in self._kept else (state, matrix)
         return matrix
+
+
+def _folding(design: Design, groups: Any, targets: np.ndarray, rows: np.ndarray) -> Folding:
+    if groups is None:
+        return design.folding(targets, rows, Work(n_jobs=design.n_jobs))
+    if groups is False:
+        return Folding()
+    codes = _codes(per_graph(design.graphs, "groups", groups)[rows])
+    which = f"with the same “{groups}”" if isinstance(groups, str) else "of one group"
+    return Folding(codes, None, f"Graphs {which} share a fold.")
 
 
 def in_words(targets: Any, groups: Any, task: str | None, folds: int, noun: str) -> str:

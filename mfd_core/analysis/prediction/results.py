@@ -36,6 +36,10 @@ class CrossValidation(Result):
     targets: np.ndarray
     predictions: np.ndarray
     seconds: float
+    #: How many independent graphs those that were tested are worth.
+    worth: float
+    #: Which graphs were kept in one fold, in words. It is empty for ordinary folds.
+    together: str = ""
 
     @property
     def metric(self) -> str:
@@ -66,9 +70,13 @@ class CrossValidation(Result):
 
     @property
     def beats_guessing(self) -> bool:
-        """By more than twice the standard error over the folds."""
-        gain = self.mean - self.blind if self.task == "classification" else self.blind - self.mean
-        return bool(gain > 2 * self.spread / np.sqrt(len(self.scores)))
+        """By more than twice the standard error: over the folds, and for so many graphs. The
+        folds share their training graphs, which adds about half to the latter's variance."""
+        if self.task == "classification":
+            gain, variance = self.mean - self.blind, self.blind * (1 - self.blind) / self.worth
+        else:
+            gain, variance = self.blind - self.mean, (self.blind / self.worth) ** 2
+        return bool(gain > 2 * np.sqrt(max(self.spread**2 / len(self.scores), 1.5 * variance)))
 
     def _facts(self) -> dict[str, Any]:
         classes = self.task == "classification"
@@ -79,6 +87,7 @@ class CrossValidation(Result):
             self.metric: f"{self.mean:{form}}{spread}",
             "always the commonest class" if classes else "always the mean": f"{self.blind:{form}}",
             "folds": len(self.scores),
+            "kept together": self.together or None,
             "tested": len(self.tested),
             "misclassified": len(self.mistakes) if classes else None,
         }

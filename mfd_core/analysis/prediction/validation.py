@@ -32,7 +32,8 @@ def cross_validate(problem: Problem, folds: Any, work: Work) -> CrossValidation:
     started = time.perf_counter()
     splits = problem.outer_splits(folds)
     finished: list[tuple[np.ndarray, np.ndarray, dict[str, Any]]] = []
-    result = None
+    dealt = not isinstance(folds, str | list | tuple)
+    result, together = None, problem.folding.words if dealt else ""
 
     def within_fold(step: Progress) -> Any:
         stage = f"Fold {len(finished) + 1} of {len(splits)}: {step.stage}"
@@ -44,7 +45,7 @@ def cross_validate(problem: Problem, folds: Any, work: Work) -> CrossValidation:
         except Cancelled:
             raise Cancelled(result) from None
         finished.append((test, machine.predict(block(matrix, test, train)), chosen))
-        result = _summary(problem, finished, time.perf_counter() - started)
+        result = _summary(problem, finished, time.perf_counter() - started, together)
         work.report(f"Fold {len(finished)} of {len(splits)}", len(finished), len(splits), result)
     assert result is not None
     warn(fitted.caveats(problem.graphs, None, work))
@@ -52,7 +53,10 @@ def cross_validate(problem: Problem, folds: Any, work: Work) -> CrossValidation:
 
 
 def _summary(
-    problem: Problem, finished: list[tuple[np.ndarray, np.ndarray, dict[str, Any]]], seconds: float
+    problem: Problem,
+    finished: list[tuple[np.ndarray, np.ndarray, dict[str, Any]]],
+    seconds: float,
+    together: str,
 ) -> CrossValidation:
     tests, answers, chosen = zip(*finished, strict=True)
     scores = [predict.score(problem.targets[t], found, problem.task) for t, found, _ in finished]
@@ -68,6 +72,8 @@ def _summary(
         targets=problem.targets[tested[order]],
         predictions=np.concatenate(answers)[order],
         seconds=seconds,
+        worth=problem.folding.worth(tested),
+        together=together,
     )
 
 

@@ -1,7 +1,7 @@
 """What is compared with what: a group against others, or high amounts against low ones."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,11 +11,32 @@ import pandas as pd
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes, is_amount, known, per_graph
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.learn.shuffling import Scheme
 from mfd_core.runtime.sampling import sample
 
 FEWEST = 8
 #: Of more graphs than this, so many of each side are tested.
 MANY, SIDE = 25_000, 3000
+MADE_FROM_THEM = (
+    "A group that was picked out by looking at these same graphs is bound to differ, so it is "
+    "described and not tested."
+)
+
+
+class FromDistances(np.ndarray):
+    """Cluster labels, and any mask that is made from them. No test may take these for evidence."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        if return_scalar or not array.ndim:
+            return array[()]
+        return array.view(type(self)) if array.dtype == bool else np.asarray(array)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
+        result = super().__array_function__(function, types, arguments, keywords)
+        return result.view(type(self)) if function is np.isin else result
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 @dataclass(frozen=True)
@@ -32,6 +53,17 @@ class Contrast:
     incomplete: int = 0
     #: Only the lesson on size turns this off.
     at_equal_size: bool = True
+    #: Whether `values` number several classes. Only the overall test takes those.
+    of_classes: bool = False
+    #: Each row's unit, unless all are independent; its column, if any; and all that in words.
+    units: np.ndarray | None = None
+    unit: str | None = None
+    paired: bool = False
+    basis: str = ""
+    #: Why no p-value is given, if none is.
+    untested: str = ""
+    #: Words for the two sides, in place of the usual.
+    named: tuple[str, str] | None = None
 
     @cached_property
     def inside(self) -> np.ndarray:
@@ -41,16 +73,26 @@ class Contrast:
 
     @property
     def sides(self) -> tuple[str, str]:
-        return ("in the higher half", "in the lower") if self.of_amounts else ("here", "elsewhere")
+        halves = "in the higher half", "in the lower"
+        return self.named or (halves if self.of_amounts else ("here", "elsewhere"))
 
     @classmethod
-    def of(cls, graphs: GraphSet, group: Any, against: Any, adjust: str | Sequence[str]) -> Self:
-        values, column = _values(graphs, "group", group), group if isinstance(group, str) else None
+    def of(
+        cls,
+        graphs: GraphSet,
+        group: Any,
+        against: Any,
+        adjust: str | Sequence[str],
+        takes_classes: bool = False,
+    ) -> Self:
+        column = group if isinstance(group, str) else None
+        codes = _several_classes(graphs, group) if takes_classes else None
+        values = _values(graphs, "group", group) if codes is None else codes
         made_from = (*_columns_in(group), *_columns_in(against))
         of_amounts, used = len(np.unique(values[np.isfinite(values)])) > 2, np.isfinite(values)
         if not of_amounts and not np.isin(values[used], (0, 1)).all():
             values = np.where(used, values == values[used].max(), np.nan)
-        if of_amounts and column and _names_classes(graphs, column):
+        if of_amounts and codes is None and column and _names_classes(graphs, column):
             raise InputError(
                 f"{column!r} has more than two classes. Give a mask of one of them, such as "
                 f"`graphs.labels == {values[used][0]:g}`."
@@ -69,7 +111,29 @@ class Contrast:
         if len(np.unique(values[rows])) < 2:
             raise InputError("There must be some graphs in the group, and some to compare it with.")
         own = {name: each[rows] for name, each in columns.items()}
-        return cls(rows, values[rows], of_amounts, own, made_from, int(asked) - len(rows))
+        several, lacking = codes is not None, int(asked) - len(rows)
+        whole = cls(rows, values[rows], of_amounts and not several, own, made_from, lacking)
+        picked = isinstance(group, FromDistances) or "cluster" in made_from
+        return replace(whole, of_classes=several, untested=MADE_FROM_THEM if picked else "")
+
+    def among(self, places: np.ndarray) -> Self:
+        """Only these places in `rows`."""
+        own = {name: values[places] for name, values in self.adjust.items()}
+        units = None if self.units is None else self.units[places]
+        return replace(
+            self, rows=self.rows[places], values=self.values[places], adjust=own, units=units
+        )
+
+    @property
+    def adjusted(self) -> str:
+        """To end a sentence about a finding."""
+        return f", adjusted for {_listed(self.adjust)}" if self.adjust else ""
+
+    @property
+    def once_adjusted(self) -> str:
+        """To end a sentence that says that nothing was found."""
+        verb = "is" if len(self.adjust) == 1 else "are"
+        return f" once {_listed(self.adjust)} {verb} adjusted for" if self.adjust else ""
 
     def sampled(self, among: np.ndarray) -> np.ndarray:
         """Some of these places in `rows`. Of very many, each side gives an equal number at most."""
@@ -80,14 +144,12 @@ class Contrast:
 
     def notes(self) -> list[str]:
         lacking = f"{self.incomplete:,} graphs lack a value to adjust for, and were left out."
-        found = [lacking] if self.incomplete else []
-        if self.adjust:
-            design, centred = self.design(), self.values - self.values.mean()
-            if np.linalg.norm(design.T @ centred) > 0.9999 * np.linalg.norm(centred):
-                found.append("What is adjusted for settles the group, so nothing is left to test.")
-        if len(self.rows) < FEWEST:
-            found.append("These are too few graphs for any test to pass.")
-        return found
+        said = [self.untested, self.basis, lacking if self.incomplete else ""]
+        if self.adjust and not self.scheme.directions(self.table()).size:
+            said.append("What is adjusted for settles the group, so nothing is left to test.")
+        elif not self.untested and len(self.scheme.basis) < FEWEST:
+            said.append("These are too few for any test to pass.")
+        return list(filter(None, said))
 
     def scores(self) -> np.ndarray:
         """The values to test. A few huge amounts would decide everything, so those are ranked."""
@@ -96,16 +158,43 @@ class Contrast:
             return pd.Series(self.values).rank().to_numpy()
         return self.values
 
-    def design(self) -> np.ndarray:
-        """Orthonormal columns that span a constant and all that is adjusted for."""
-        parts = [np.ones((len(self.rows), 1))]
+    def table(self) -> np.ndarray:
+        """(rows, k): the scores, or a column for each class."""
+        return _dummies(self.values) if self.of_classes else self.scores()[:, None]
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        parts = [np.empty((len(self.rows), 0))]
         for values in self.adjust.values():
             if is_amount(values):
                 parts.append(((values - values.mean()) / (values.std() or 1))[:, None])
             else:
-                parts.append(pd.get_dummies(pd.factorize(values)[0]).to_numpy(float))
-        axes, sizes, _ = np.linalg.svd(np.hstack(parts), full_matrices=False)
-        return axes[:, sizes > 1e-9 * sizes[0]]
+                parts.append(_dummies(values))
+        units = np.arange(len(self.rows)) if self.units is None else pd.factorize(self.units)[0]
+        return Scheme(units, self.paired, np.hstack(parts))
+
+
+def _dummies(values: np.ndarray) -> np.ndarray:
+    return pd.get_dummies(pd.factorize(values)[0]).to_numpy(float)
+
+
+def _listed(names: Any) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _several_classes(graphs: GraphSet, given: Any) -> np.ndarray | None:
+    """A number for each of more than two classes, with NaN where one is missing."""
+    if isinstance(given, Mapping) or not (
+        isinstance(given, str) or np.shape(given) == (len(graphs),)
+    ):
+        return None
+    values = per_graph(graphs, "group", given) if isinstance(given, str) else np.asarray(given)
+    values = values.astype(object) if values.dtype.kind == "U" else values
+    present = known(values)
+    if not has_classes(values[present]) or len(pd.unique(values[present])) < 3:
+        return None
+    return np.where(present, pd.factorize(values)[0], np.nan)
 
 
 def _names_classes(graphs: GraphSet, column: str) -> bool:

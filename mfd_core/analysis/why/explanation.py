@@ -18,16 +18,12 @@ from mfd_core.runtime.display import Result
 from mfd_core.runtime.work import Work
 
 NOTHING = "Nothing that was tried sets these graphs apart."
-MADE_FROM_THEM = (
-    "A group that was picked out by looking at these same graphs is described by this, and its "
-    "p-values prove nothing."
-)
 TESTED = ["effect", "q", "p", "inside", "outside"]
 
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Result):
-    """The result of `explain`: `summary`, `patterns`, `edges`, `nodes`, `columns`, `statistics`."""
+    """The result of `explain`: `summary`, `patterns`, `edges`, `networks`, `nodes` and so on."""
 
     contrast: Contrast
     found: list[Found]
@@ -41,7 +37,26 @@ class Explanation(Result):
 
     @property
     def summary(self) -> str:
-        return " ".join([*(self.sentences() or [NOTHING]), *self.notes])
+        return " ".join([*(self.sentences() or [self.nothing]), *self._no_pair(), *self.notes])
+
+    @property
+    def nothing(self) -> str:
+        return f"{NOTHING[:-1]}{self.contrast.once_adjusted}."
+
+    def _no_pair(self) -> list[str]:
+        """Under adjusting, this is a result of its own."""
+        where = self.places
+        return [where.nothing] if where and self.contrast.adjust and not where.sentences("") else []
+
+    def _as_given(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With its sides' names and what it was adjusted for, less p-values that would mean
+        nothing."""
+        if self.contrast.untested:
+            table = table.assign(**{name: np.nan for name in ("p", "q") if name in table})
+        if self.contrast.named:
+            table = table.rename(columns=dict(zip(TESTED[-2:], self.contrast.named, strict=True)))
+        adjusted = {"adjusted for": ", ".join(self.contrast.adjust)} if self.contrast.adjust else {}
+        return table.assign(**adjusted)
 
     @property
     def patterns(self) -> pd.DataFrame:
@@ -53,29 +68,37 @@ class Explanation(Result):
         for k, found in enumerate(self.found):
             drawn[k] = found.pattern.to_networkx()
         table.insert(0, "pattern", drawn)
-        return table
+        return self._as_given(table)
 
     @property
     def edges(self) -> pd.DataFrame:
         """On shared nodes, every tested pair, with its mean weight `inside` and `outside`."""
         if self.places is None:
             return pd.DataFrame(columns=["source", "target", *TESTED])
-        return self.places.edges.reset_index(drop=True)
+        return self._as_given(self.places.edges.reset_index(drop=True))
+
+    @property
+    def networks(self) -> pd.DataFrame:
+        """The connected networks that pass the network-based statistic, by their number in
+        `edges`."""
+        if self.places is None:
+            return pd.DataFrame(columns=["edges", "nodes", "direction", "p"])
+        return self._as_given(self.places.network_table())
 
     @property
     def nodes(self) -> pd.DataFrame:
         """The same for each node's total weight."""
         if self.places is None:
             return pd.DataFrame(columns=["node", *TESTED])
-        return self.places.nodes.reset_index(drop=True)
+        return self._as_given(self.places.nodes.reset_index(drop=True))
 
     @property
     def columns(self) -> pd.DataFrame:
-        return traits.table_of(self.in_columns)
+        return self._as_given(traits.table_of(self.in_columns))
 
     @property
     def statistics(self) -> pd.DataFrame:
-        return traits.table_of(self.in_statistics)
+        return self._as_given(traits.table_of(self.in_statistics))
 
     def counts(self, found: Found) -> tuple[str, str]:
         """Such as "56 of 56 here" and "0 of 1,415 elsewhere"."""
@@ -90,9 +113,10 @@ class Explanation(Result):
             return (
                 f"With {found.name} ({len(found.members):,} graphs), "
                 f"{amount} is {abs(found.effect):.3g} {way} than in "
-                f"others of their size{found.threshold}."
+                f"others of their size and density{found.threshold}{self.contrast.adjusted}."
             )
-        return f"{self.heading(found)}: it is in {', '.join(self.counts(found))}{found.threshold}."
+        counts = ", ".join(self.counts(found)) + found.threshold
+        return f"{self.heading(found)}{self.contrast.adjusted}: it is in {counts}."
 
     def heading(self, found: Found) -> str:
         if self.contrast.of_amounts:
@@ -104,7 +128,9 @@ class Explanation(Result):
 
     def evidence(self, found: Found) -> str:
         if self.contrast.of_amounts:
-            counted = f"{found.effect:+.3g} at equal size, in {len(found.members):,} graphs"
+            counted = (
+                f"{found.effect:+.3g} at equal size and density, in {len(found.members):,} graphs"
+            )
             return counted + found.threshold
         lead = "" if found.effect > 0 else "it is in "  # Not to be read as those that lack it.
         return lead + ", ".join(self.counts(found)) + found.threshold
@@ -114,16 +140,21 @@ class Explanation(Result):
         best = {name: getattr(self, name)[:2] for name in ("in_columns", "in_statistics")}
         return replace(self, found=self.found[:3], is_brief=True, **best)
 
+    def test_of(self, found: Found) -> str:
+        """It is empty where no p-value is given."""
+        if self.is_brief or self.contrast.untested:
+            return ""
+        return f"p = {found.p:.3f}, corrected{self.contrast.adjusted}"
+
     def in_words(self) -> str:
         """Every finding, one a line."""
         lines = [
-            f"{self.heading(found)}: {self.evidence(found)}"
-            + ("" if self.is_brief else f"; p = {found.p:.3f}, corrected")
-            for found in self.found
+            "; ".join(filter(None, [f"{self.heading(x)}: {self.evidence(x)}", self.test_of(x)]))
+            for x in self.found
         ]
         lines += self.places.sentences(self.contrast.sides[0]) if self.places else []
         lines += [trait.sentence for trait in (*self.in_columns, *self.in_statistics)]
-        return "\n".join([*(lines or [NOTHING]), *self.notes])
+        return "\n".join([*(lines or [self.nothing]), *self._no_pair(), *self.notes])
 
     def sentences(self, each: int = 2) -> list[str]:
         """The best of each kind."""
@@ -149,16 +180,17 @@ class Explanation(Result):
 
 
 def explanation(
-    graphs: GraphSet, contrast: Contrast, work: Work, *, placed: bool, tested: bool = True
+    graphs: GraphSet, contrast: Contrast, work: Work, placed: bool, naming: bool = False
 ) -> Explanation:
-    """`placed` says that the graphs share their nodes. See `traits.in_statistics` for `tested`."""
+    """`placed` says that the graphs share their nodes. See `traits.in_statistics` for `naming`."""
 
     def compute() -> Explanation:
         with work.heeding("Explaining"):
             found, note = substructures(graphs, contrast, work)
         where = places(graphs, contrast, work) if placed else None
-        own = traits.in_columns(graphs, contrast), traits.in_statistics(graphs, contrast, tested)
+        columns = traits.in_columns(graphs, contrast, work)
+        statistics = traits.in_statistics(graphs, contrast, work, naming)
         notes = tuple(filter(None, [*contrast.notes(), note, where.note if where else ""]))
-        return Explanation(contrast, found, where, *own, notes)
+        return Explanation(contrast, found, where, columns, statistics, notes)
 
-    return cache.remember(("explanation", graphs.digest, key_of(contrast), placed, tested), compute)
+    return cache.remember(("explanation", graphs.digest, key_of(contrast), placed, naming), compute)

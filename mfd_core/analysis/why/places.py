@@ -48,6 +48,9 @@ class Places:
     #: Strongest first. Their indexes point into `shared.pairs` and `shared.names`.
     edges: pd.DataFrame
     nodes: pd.DataFrame
+    #: The pairs of each connected network that passes, as indexes of `edges`, and its p.
+    networks: list[tuple[np.ndarray, float]]
+    contrast: Contrast
     note: str
 
     def passed(self) -> pd.DataFrame:
@@ -79,19 +82,39 @@ class Places:
         return names, means
 
     def sentences(self, here: str) -> list[str]:
-        passed = self.passed()
-        if passed.empty:
-            likely = int((self.edges["q"] <= LEVEL).sum())
+        """There are none if nothing differs."""
+        passed, adjusted, said = self.passed(), self.contrast.adjusted, []
+        likely = 0 if self.contrast.untested else int((self.edges["q"] <= LEVEL).sum())
+        if len(passed):
+            weaker, top = int((passed["effect"] < 0).sum()), passed.head(1).to_dict("records")[0]
+            source, target = map(self.shared.in_words, self.shared.pairs[passed.index[0]])
+            said.append(
+                f"{len(passed):,} of {len(self.edges):,} pairs of nodes differ{adjusted}: "
+                f"{weaker:,} "
+                f"are weaker {here} and {len(passed) - weaker:,} stronger. The clearest joins "
+                f"{source} and {target}, with a mean weight of {shown(top['inside'])} against "
+                f"{shown(top['outside'])}."
+            )
+        elif likely:
             rate = f"{likely:,} pairs of nodes differ at a false discovery rate of {LEVEL:.0%}"
-            return [f"{rate}, but none for certain."] if likely else []
-        weaker, top = int((passed["effect"] < 0).sum()), passed.head(1).to_dict("records")[0]
-        source, target = map(self.shared.in_words, self.shared.pairs[passed.index[0]])
-        return [
-            f"{len(passed):,} of {len(self.edges):,} pairs of nodes differ: {weaker:,} are weaker "
-            f"{here} and {len(passed) - weaker:,} stronger. The clearest joins {source} and "
-            f"{target}, with a mean weight of {shown(top['inside'])} against "
-            f"{shown(top['outside'])}."
-        ]
+            said.append(f"{rate}{adjusted}, but none for certain.")
+        for row in self.network_table().head(2).itertuples():
+            p = "" if self.contrast.untested else f" (network-based statistic, p = {row.p:.3f})"
+            size = f"{row.edges:,} pairs among {row.nodes:,} nodes"
+            said.append(f"A connected network of {size} is {row.direction} {here}{adjusted}{p}.")
+        return said
+
+    @property
+    def nothing(self) -> str:
+        return f"No pair of nodes differs{self.contrast.once_adjusted}."
+
+    def network_table(self) -> pd.DataFrame:
+        rows = []
+        for pairs, p in self.networks:
+            direction = "stronger" if self.edges.loc[pairs[0], "effect"] > 0 else "weaker"
+            rows.append((len(pairs), len(np.unique(self.shared.pairs[pairs])), direction, p))
+        table = pd.DataFrame(rows, columns=["edges", "nodes", "direction", "p"])
+        return table.set_axis(pd.RangeIndex(1, len(rows) + 1, name="network"))
 
 
 def have_places(graphs: GraphSet) -> bool:
@@ -111,19 +134,26 @@ def have_places(graphs: GraphSet) -> bool:
 def places(graphs: GraphSet, contrast: Contrast, work: Work) -> Places:
     key = "pairs of nodes", graphs.digest
     shared = cache.remember(key, lambda: _shared(graphs))
-    weights, inside, design = shared.weights[contrast.rows], contrast.inside, contrast.design()
+    weights, inside, scheme = shared.weights[contrast.rows], contrast.inside, contrast.scheme
+    networks: list[tuple[np.ndarray, float]] = []
 
-    def tested(table: sparse.csr_array) -> pd.DataFrame:
+    def tested(table: sparse.csr_array, ends: np.ndarray | None = None) -> pd.DataFrame:
         support = np.bincount(table.indices, minlength=table.shape[1])
         most = min(MAX_CELLS // table.shape[0], int((support >= SUPPORT).sum()))
         columns = np.sort(np.argsort(-support, kind="stable")[:most])
-        dense = table[:, columns].toarray()
-        result = regress(shared.scaled(dense), contrast.values, design, work).set_axis(columns)
-        result["inside"] = dense[inside].mean(axis=0, dtype=float)
-        result["outside"] = dense[~inside].mean(axis=0, dtype=float)
+        dense, own = table[:, columns].toarray(), None if ends is None else ends[columns]
+        fit = regress(shared.scaled(dense), contrast.values, scheme, work, own)
+        networks.extend(
+            (columns[pairs], p) for pairs, p in fit.networks if p <= LEVEL and len(pairs) > 1
+        )
+        result = fit.table.set_axis(columns)
+        result["inside"], result["outside"] = _means(dense, contrast)
         return result.iloc[np.argsort(-abs(result.pop("t").to_numpy()), kind="stable")]
 
-    edges = tested(weights)
+    edges = tested(weights, shared.pairs)
+    edges["network"] = 0
+    for number, (pairs, _) in enumerate(networks, 1):
+        edges.loc[pairs, "network"] = number
     edges.insert(0, "source", shared.names[shared.pairs[edges.index, 0]])
     edges.insert(1, "target", shared.names[shared.pairs[edges.index, 1]])
     if shared.groups is not None:
@@ -140,7 +170,20 @@ def places(graphs: GraphSet, contrast: Contrast, work: Work) -> Places:
     notes = ["Edge weights are skewed, so their logarithms were tested."] if shared.unit else []
     if len(edges) == MAX_CELLS // len(inside):
         notes.append(f"The {len(edges):,} commonest pairs of nodes were tested.")
-    return Places(shared, edges, nodes, " ".join(notes))
+    return Places(shared, edges, nodes, networks, contrast, " ".join(notes))
+
+
+def _means(table: np.ndarray, contrast: Contrast) -> list[np.ndarray]:
+    """Each column's mean on both sides, as it would be if they agreed in what is adjusted for."""
+    sides, scheme = (contrast.inside, ~contrast.inside), contrast.scheme
+    if not contrast.adjust and contrast.units is None:
+        return [table[side].mean(axis=0, dtype=float) for side in sides]
+    centred = contrast.values - scheme.pooled(contrast.values).mean()
+    left = scheme.residuals(centred)
+    slope = left @ scheme.residuals(table) / max(left @ left, 1e-9 * (centred @ centred))
+    middle = scheme.pooled(table).mean(axis=0, dtype=float)
+    means = [middle + slope * centred[side].mean() for side in sides]
+    return means if table.min(initial=0) < 0 else [np.maximum(mean, 0) for mean in means]
 
 
 def _shared(graphs: GraphSet) -> Shared:

@@ -1,5 +1,6 @@
-"""The small patterns that go with a group, adjusted for size and without near-repeats."""
+"""The small patterns that go with a group, adjusted for size and density, without near-repeats."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from mfd_core.graphs.patterns.census import Census, census
 from mfd_core.graphs.patterns.enumeration import LARGEST, edges_in, nodes_in
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.words import MANY, in_words
-from mfd_core.learn.association import Associations, associate, centred, size_strata
+from mfd_core.learn.association import Associations, associate, centred, density_bands, size_strata
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Work, checkpoint
 
@@ -32,8 +33,8 @@ ADDS, KEEPS = 3.5, 0.4
 #: If size leaves less than this share of a contrast to test, the summary says so.
 OVERLAP = 0.1
 APART = (
-    "The two sides hardly overlap in size, or in what is adjusted for, so their substructures can "
-    "hardly be compared."
+    "The two sides hardly overlap in size, in density or in what is adjusted for, so their "
+    "substructures can hardly be compared."
 )
 #: A smaller pattern stands for the best one if it reaches this share of its z.
 AS_MUCH = 0.97
@@ -48,7 +49,7 @@ class Found:
     #: How many of those are on each side of the contrast.
     inside: int
     outside: int
-    #: At equal size: its share in the group less that outside, or the amount with it less without.
+    #: Among like graphs: its share in the group less that outside, or the amount with less without.
     effect: float
     p: float
 
@@ -98,12 +99,14 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
     table = features.by_graph[column_of[contrast.rows[own]]].T.tocsr()
     checkpoint()
     held = np.flatnonzero(np.diff(table.indptr) > 1)
-    table, tested = table[held], features.tested[held]
-    strata, scores = _strata(graphs, contrast, own), contrast.scores()[own]
+    tested_on = contrast.among(own)
+    scheme, tested = tested_on.scheme, features.tested[held]
+    table, values = scheme.pooled(table[held].T).T.tocsr(), scheme.pooled(tested_on.values)
+    strata, scores = _strata(graphs, tested_on), scheme.pooled(contrast.scores()[own])
     if (centred(scores, strata) ** 2).sum() < OVERLAP * len(scores) * scores.var():
         note = f"{APART} {note}".strip()
     result = associate(table, scores, strata, work)
-    residuals, found = centred(contrast.values[own], strata), []
+    residuals, found = centred(values, strata), []
     weights = np.where(features.per_node[tested] > 0, LESSER, 1)
     merits: dict[int, float] = {}
     for sign in 1, -1:
@@ -117,7 +120,7 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
         members = _members(graphs, features, row, pattern, work)
         has = np.isin(contrast.rows, members)
         spread = result.spread[k] if contrast.of_amounts else residuals @ residuals
-        effect = float(residuals[table[[k]].indices].sum() / spread)
+        effect = float((table[[k]] @ residuals)[0] / spread)
         counts = int(has[contrast.inside].sum()), int(has[~contrast.inside].sum())
         found.append(Found(pattern, members, features.per_node[row], *counts, effect, result.p[k]))
     return found, note
@@ -161,20 +164,29 @@ def _limits(features: Features, searched: int, total: int) -> str:
     return " ".join(notes)
 
 
-def _strata(graphs: GraphSet, contrast: Contrast, own: np.ndarray) -> np.ndarray:
-    """Graphs of about one size, among those that agree in the adjusting columns."""
-    cells, sizes = np.zeros(len(own), int), graphs.n_nodes[contrast.rows[own]]
+def _strata(graphs: GraphSet, contrast: Contrast) -> np.ndarray:
+    """Items of about one size and density, among those that agree in the adjusting columns, and
+    for a paired group in their unit."""
+    scheme = contrast.scheme
+    sizes, edges = (scheme.pooled(1.0 * x[contrast.rows]) for x in (graphs.n_nodes, graphs.n_edges))
+    strata = scheme.units if contrast.paired else np.zeros(len(sizes), int)
+
+    def split(by: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        finer = np.zeros(len(strata), int)
+        for members in pd.Series(strata).groupby(strata).indices.values():
+            finer[members] = by(members)
+        return pd.factorize(strata * len(strata) + finer)[0]
+
     for values in contrast.adjust.values():
-        levels = values[own]
+        levels = scheme.pooled(1.0 * (values if is_amount(values) else pd.factorize(values)[0]))
         if is_amount(values):
-            levels = pd.qcut(
-                levels, int(np.clip(np.sqrt(len(own)) / 2, 2, 10)), False, duplicates="drop"
-            )
-        cells = pd.factorize(cells * len(own) + pd.factorize(levels)[0])[0]
-    strata = np.zeros(len(own), int)
-    for members in pd.Series(cells).groupby(cells).indices.values():
-        strata[members] = size_strata(sizes[members]) if contrast.at_equal_size else 0
-    return pd.factorize(cells * len(own) + strata)[0]
+            count = int(np.clip(np.sqrt(len(levels)) / 2, 2, 10))
+            levels = pd.qcut(levels, count, False, duplicates="drop")
+        strata = split(pd.factorize(levels, use_na_sentinel=False)[0].take)
+    if contrast.at_equal_size:
+        strata = split(lambda members: size_strata(sizes[members]))
+        strata = split(lambda members: density_bands(edges[members], sizes[members]))
+    return strata
 
 
 def _without_repeats(

@@ -1,6 +1,7 @@
-"""The columns and the plain statistics in which a group differs. Neither is adjusted."""
+"""The columns and the plain statistics in which a group differs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ from mfd_core.graphs import columns
 from mfd_core.graphs.columns import known, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.statistics import node_summaries, statistics
+from mfd_core.learn.regression import regress
 from mfd_core.learn.scores import categories
 from mfd_core.runtime.sampling import sample
+from mfd_core.runtime.work import Work
 
 #: Words for a group that is low or high in a statistic.
 WORDS = {
@@ -31,6 +34,7 @@ LEVEL, TELLING, WORTH_SAYING = 0.01, 0.4, 0.15
 GAP = 0.1
 #: Statistics are taken of all the graphs up to this many, and else of those that are tested.
 WHOLE = 150_000
+SHUFFLES = 399
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,8 @@ class Trait:
     #: From −1 to 1: a class's share inside less that outside, or how much more often a member's
     #: amount beats another graph's than loses to it.
     effect: float
-    p: float
     evidence: Bars | Spread
+    p: float = np.nan
 
 
 def table_of(traits: list[Trait]) -> pd.DataFrame:
@@ -51,29 +55,50 @@ def table_of(traits: list[Trait]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["column", "finding", "effect", "p"])
 
 
-def in_columns(graphs: GraphSet, contrast: Contrast) -> list[Trait]:
+def in_columns(graphs: GraphSet, contrast: Contrast, work: Work) -> list[Trait]:
     """The strongest first. No column is given twice, or given for a group that was made from it."""
-    seen = [columns.per_graph(graphs, "", name) for name in (*contrast.made_from, *contrast.adjust)]
-    own = {}
+    names = [*contrast.made_from, *contrast.adjust, *filter(None, [contrast.unit])]
+    seen = [columns.per_graph(graphs, "", name) for name in names]
+    some, candidates = contrast.among(contrast.sampled(np.arange(len(contrast.rows)))), []
     for name in dict.fromkeys([*columns.outcomes(graphs), *columns.everything(graphs)]):
         whole = columns.per_graph(graphs, "", name)
-        if not any(_says_the_same(whole, other) for other in seen):
-            own[name] = whole
-            seen += [whole] if columns.is_amount(whole) else []
-    found, group = [], contrast.inside
-    for name, whole in own.items():
         present = known(whole[contrast.rows])
-        values, inside = whole[contrast.rows][present], group[present]
-        if inside.all() or not inside.any():
+        values, inside = whole[contrast.rows][present], contrast.inside[present]
+        if inside.all() or not inside.any() or any(_says_the_same(whole, x) for x in seen):
             continue
+        tested = pd.Series(whole[some.rows]).where(known(whole[some.rows]))
         if columns.is_amount(whole):
-            if contrast.of_amounts and _in_other_units(values, contrast.values[present]):
-                continue
-            found.append(_amount(name, values, inside, contrast.sides, len(own)))
+            seen.append(whole)
+            if not (contrast.of_amounts and _in_other_units(values, contrast.values[present])):
+                trait = _amount(name, values, inside, contrast)
+                candidates.append((trait, tested.rank().to_frame()))
         elif columns.has_classes(whole):
-            found.append(_class(name, values, inside, contrast.sides, len(own)))
-    passed = [t for t in found if t.p <= LEVEL and abs(t.effect) >= WORTH_SAYING]
+            trait, chosen = _class(name, values, inside, contrast)
+            marks = pd.get_dummies(tested, dtype=float).where(tested.notna(), axis=0)
+            first = marks.columns.astype(str) == str(chosen)
+            candidates.append((trait, marks.iloc[:, np.argsort(~first, kind="stable")]))
+    traits = _tested(candidates, some, work)
+    passed = [t for t in traits if t.p <= LEVEL and abs(t.effect) >= WORTH_SAYING]
     return sorted(passed, key=lambda trait: -abs(trait.effect))
+
+
+def _tested(
+    candidates: list[tuple[Trait, pd.DataFrame]], contrast: Contrast, work: Work
+) -> list[Trait]:
+    """Each trait with the p of its table's first column, corrected for all the tables' columns.
+
+    One whose direction turns round under adjusting gets a p of 1: its sentence would mislead.
+    """
+    if not candidates:
+        return []
+    table = pd.concat([own for _, own in candidates], axis=1, ignore_index=True)
+    values = table.fillna(table.mean()).fillna(0).to_numpy(np.float32)
+    fit = regress(values, contrast.scores(), contrast.scheme, work, shuffles=SHUFFLES).table
+    firsts = np.cumsum([0, *(own.shape[1] for _, own in candidates)])[:-1]
+    return [
+        replace(trait, p=fit["p"][k] if fit["effect"][k] * trait.effect > 0 else 1.0)
+        for (trait, _), k in zip(candidates, firsts, strict=True)
+    ]
 
 
 def _says_the_same(first: np.ndarray, second: np.ndarray) -> bool:
@@ -89,21 +114,27 @@ def _in_other_units(first: np.ndarray, second: np.ndarray) -> bool:
     return abs(pd.Series(first).rank().corr(pd.Series(second).rank())) > 0.999
 
 
-def in_statistics(graphs: GraphSet, contrast: Contrast, tested: bool) -> list[Trait]:
-    """Up to four. Unless they are `tested`, they describe even a group of one."""
-    some = contrast.sampled(np.arange(len(contrast.rows)))
-    rows, inside = contrast.rows[some], contrast.inside[some]
+def in_statistics(graphs: GraphSet, contrast: Contrast, work: Work, naming: bool) -> list[Trait]:
+    """Up to four. For `naming` a cluster they need no test, and describe even a group of one."""
+    contrast = contrast.among(contrast.sampled(np.arange(len(contrast.rows))))
+    rows, inside = contrast.rows, contrast.inside
     if len(graphs) > WHOLE:
         graphs, rows = graphs[rows], np.arange(len(rows))
     table = pd.concat([statistics(graphs).iloc[rows], node_summaries(graphs).iloc[rows]], axis=1)
-    table = table.drop(columns=["edges", "largest degree"]).dropna(axis=1)
-    found = []
-    for name, column in table.items():
-        values = column.to_numpy()
+    table = table.drop(columns=["edges", "largest degree"]).dropna(axis=1).reset_index(drop=True)
+    traits = [_amount(str(name), x.to_numpy(), inside, contrast) for name, x in table.items()]
+    if not naming:
+        ranks = [table[[trait.column]].rank() for trait in traits]
+        traits = _tested(list(zip(traits, ranks, strict=True)), contrast, work)
+    passed = []
+    for trait in traits:
+        values = table[trait.column].to_numpy()
         here, there, _ = _typical(values[inside], values[~inside])
-        if abs(here - there) > GAP * max(abs(here), abs(there)):
-            found.append(_amount(str(name), values, inside, contrast.sides, table.shape[1]))
-    passed = [t for t in found if abs(t.effect) >= TELLING and (t.p <= LEVEL or not tested)]
+        telling = abs(trait.effect) >= TELLING and abs(here - there) > GAP * max(
+            abs(here), abs(there)
+        )
+        if telling and (naming or trait.p <= LEVEL):
+            passed.append(trait)
     return sorted(passed, key=lambda trait: -round(abs(trait.effect) * 50))[:4]
 
 
@@ -113,42 +144,39 @@ def _typical(first: np.ndarray, second: np.ndarray) -> tuple[float, float, str]:
     return float(first.mean()), float(second.mean()), "on average"
 
 
-def _amount(
-    name: str, values: np.ndarray, inside: np.ndarray, sides: tuple[str, str], tried: int
-) -> Trait:
-    """By Mann and Whitney's test."""
-    from scipy.special import ndtr
+def _ending(contrast: Contrast) -> str:
+    """The figures in a trait's sentence are as they were seen. Its test is adjusted."""
+    return f"; that holds{contrast.once_adjusted}." if contrast.adjust else "."
 
-    ranks, ours, theirs = pd.Series(values).rank().to_numpy(), inside.sum(), (~inside).sum()
+
+def _amount(name: str, values: np.ndarray, inside: np.ndarray, contrast: Contrast) -> Trait:
+    ranks, sides = pd.Series(values).rank().to_numpy(), contrast.sides
     lead = ranks[inside].mean() - ranks.mean()
-    z = lead / (ranks.std(ddof=1) * np.sqrt(theirs / ours / len(ranks)) or 1)
     label = name.removeprefix("share of nodes labelled ")
     low, high = WORDS.get(name, (f"low {name}", f"high {name}"))
     if label != name:
         low, high = f"few “{label}” nodes", f"many “{label}” nodes"
     word, (here, there, how) = high if lead > 0 else low, _typical(values[inside], values[~inside])
     lead_in = f"{word[0].upper()}{word[1:]}:" + ("" if word.endswith(f" {name}") else f" {name}")
-    sentence = f"{lead_in} {how} {shown(here)} {sides[0]}, against {shown(there)} {sides[1]}."
+    sentence = f"{lead_in} {how} {shown(here)} {sides[0]}, against {shown(there)} {sides[1]}"
     spread = Spread(dict(zip(sides, (values[inside], values[~inside]), strict=True)), name)
-    return Trait(name, word, sentence, 2 * lead / theirs, min(1, 2 * ndtr(-abs(z)) * tried), spread)
+    return Trait(name, word, sentence + _ending(contrast), 2 * lead / (~inside).sum(), spread)
 
 
 def _class(
-    name: str, values: np.ndarray, inside: np.ndarray, sides: tuple[str, str], tried: int
-) -> Trait:
-    """The class that is most in excess, by Fisher's test."""
-    from scipy.stats import hypergeom
-
+    name: str, values: np.ndarray, inside: np.ndarray, contrast: Contrast
+) -> tuple[Trait, Any]:
+    """For the class that is most in excess, which is returned too."""
+    sides = contrast.sides
     classes, codes = categories(values)
     counts = np.array([np.bincount(codes[x], minlength=len(classes)) for x in (inside, ~inside)])
     ours, theirs = counts.sum(axis=1)
     shares = counts / [[ours], [theirs]]
     k = int(np.argmax(shares[0] - shares[1]))
-    p = hypergeom.sf(counts[0, k] - 1, len(values), counts[:, k].sum(), ours) * len(classes) * tried
     sentence = (
         f"{name}: {counts[0, k]:,} of {ours:,} are {shown(classes[k])} {sides[0]}, against "
-        f"{counts[1, k]:,} of {theirs:,} {sides[1]}."
+        f"{counts[1, k]:,} of {theirs:,} {sides[1]}{_ending(contrast)}"
     )
     bars = Bars(pd.DataFrame(100 * shares, list(sides), list(map(shown, classes))), f"{name}, %")
     effect = float(shares[0, k] - shares[1, k])
-    return Trait(name, f"{name} {shown(classes[k])}", sentence, effect, min(1, p), bars)
+    return Trait(name, f"{name} {shown(classes[k])}", sentence, effect, bars), values[codes == k][0]

@@ -14,9 +14,11 @@ from mfd_core.io.options import Column
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables.grid import Grid
 from mfd_core.io.tables.numbers import classes, is_number, typed
+from mfd_core.runtime import cache
 
 #: The column that holds a graph's folders, where they say more than its name and class.
 FOLDER = "folder"
+_BIDS = re.compile(r"(?<![A-Za-z0-9])(sub-[A-Za-z0-9]+)")
 #: How BIDS and Excel say that a value is missing. "NA" and "none" may well be classes.
 _NO_CLASS = ("", "n/a", "N/A", "#N/A")
 
@@ -42,6 +44,9 @@ def join(graphs: GraphSet, grid: Grid, found: Match, label: Column) -> GraphSet:
     cells = np.where(known[:, None], table[found.rows], "")
     others = [i for i in range(grid.width) if i != found.column and (table[0, i] or not header)]
     columns = {names[i]: typed(cells[:, i], grid.delimiter) for i in others}
+    ids = cells[:, found.column]
+    if header and len(pd.unique(found.rows[known])) < known.sum():  # It tells whose each graph is.
+        columns = {names[found.column]: typed(ids, grid.delimiter)} | columns
     notes = [*grid.notes, *_how_matched(graphs, cells, found, table[0] if header else None)]
     chosen = _stated_class(names, others, label, header)
     if chosen is not None:
@@ -65,6 +70,24 @@ def join(graphs: GraphSet, grid: Grid, found: Match, label: Column) -> GraphSet:
     return graphs.replace(
         labels=labels, columns={**graphs.columns, **columns}, notes=(*graphs.notes, *notes)
     )
+
+
+def with_subjects(graphs: GraphSet) -> GraphSet:
+    """With a column "subject", where names or folders as in BIDS give several graphs to one."""
+    is_named = _BIDS.search(str(graphs.names[0]))
+    paths = graphs.names if is_named else graphs.columns.get(FOLDER, graphs.names)
+    if "subject" in graphs.columns or not _BIDS.search(str(paths[0])):
+        return graphs
+
+    def compute() -> GraphSet:
+        subjects = pd.Series(paths).astype(str).str.extract(_BIDS)[0].fillna("")
+        codes = subjects.factorize()[0]
+        stated = (x for name, x in graphs.columns.items() if is_id_name(name))
+        if subjects.is_unique or any((pd.factorize(x)[0] == codes).all() for x in stated):
+            return graphs
+        return graphs.replace(columns={**graphs.columns, "subject": subjects.to_numpy(object)})
+
+    return cache.remember(("with subjects", graphs.fingerprint), compute)
 
 
 def with_class(graphs: GraphSet, column: str) -> GraphSet:

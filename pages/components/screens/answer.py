@@ -8,7 +8,7 @@ import streamlit as st
 from mfd_core.plots import drawings
 from mfd_core.plots.style import Colouring
 from mfd_core.session import methods
-from mfd_core.session.answers import MADE_FROM_THEM, Profile
+from mfd_core.session.answers import Profile
 from mfd_core.session.facts import label_in_words
 from mfd_core.session.selection import as_mask
 from pages.components.state import asking, dataset, view
@@ -42,8 +42,9 @@ def _typical(state: Clustered, profiles: Sequence[Profile]) -> None:
 def _several(state: Clustered, chosen: np.ndarray) -> None:
     graphs = state.graphs
     if len(chosen) < len(graphs):
-        st.markdown(f"**What these {count(len(chosen))} have in common**", help=MADE_FROM_THEM)
-        whole = asking.ask(state.study.explain, as_mask(chosen, len(graphs)), shown=False)
+        st.markdown(f"**What these {count(len(chosen))} have in common**")
+        group = as_mask(chosen, len(graphs))
+        whole = asking.ask(state.study.explain, group, picked=True, shown=False)
         why.brief(graphs, asking.read(whole.brief))
         if st.button("All the evidence", icon=":material/arrow_forward:", type="tertiary"):
             view.drop("first", "second")

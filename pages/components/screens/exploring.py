@@ -14,11 +14,12 @@ from mfd_core import Study
 from mfd_core.plots import columns, points
 from mfd_core.plots.style import GREY, Colouring, colour
 from mfd_core.plots.thumbnails import of_pattern, thumbnail
+from mfd_core.session import methods
 from mfd_core.session.answers import Profile
 from mfd_core.session.facts import binned_columns
 from mfd_core.session.methods import title_of
 from pages.components.state import asking, dataset, jobs
-from pages.components.text import count
+from pages.components.text import count, plain
 from pages.components.views import map_view, selecting
 from pages.components.widgets import controls, show
 from pages.components.widgets.method import Clustered
@@ -35,6 +36,8 @@ class Look:
     map_choice: tuple[str, int]
     #: Two columns, or None for the map.
     axes: tuple[str, str] | None
+    #: Whether lines join one unit's graphs.
+    joined: bool
 
 
 def places() -> Sequence[Any]:
@@ -60,8 +63,10 @@ def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
             x = controls.choose("x", "Across", [MAP, *names], MAP, help=help)
             y = controls.choose("y", "Up", names, "nodes", help=help, disabled=x == MAP)
             map_choice = map_view.pick_map()
+            help, label = "On the map, by lines.", f"Join each “{plain(state.study.unit)}”"
+            joined = bool(state.study.unit) and controls.switch("joined", label, True, help=help)
         selecting.filter_by(state.study.table)
-    return Look(colours, map_choice, None if x == MAP else (x, y))
+    return Look(colours, map_choice, None if x == MAP else (x, y), joined)
 
 
 def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
@@ -107,7 +112,8 @@ def the_map(
         tint = colour(k) if colours.title == "cluster" else GREY
         picture = of_pattern(named.pattern, graphs) if named else thumbnail(graphs, i, tint)
         signposts.append((i, profile.title.removeprefix("Cluster "), picture))
-    figure = points.scatter_map(found, colours, graphs.names, chosen, signposts)
+    units = methods.units_of(state.study) if look.joined else None
+    figure = points.scatter_map(found, colours, graphs.names, chosen, signposts, units=units)
     with place:
         figure.update_layout(showlegend=False)
         show.graph_points(figure, "map", found, selecting.pick, grows=True)

@@ -1,11 +1,10 @@
 """What sets a group apart: in brief beside the map, and in full."""
 
-import numpy as np
 import streamlit as st
 
 from mfd_core import GraphSet
 from mfd_core.plots import evidence, places, thumbnails
-from mfd_core.session.answers import NOTHING, Explanation, Found, Trait
+from mfd_core.session.answers import Explanation, Found, Trait
 from pages.components.state import dataset, jobs
 from pages.components.text import count, plain
 from pages.components.views import selecting
@@ -40,7 +39,7 @@ def _examples(
 def brief(graphs: GraphSet, why: Explanation) -> None:
     """For a narrow column, and the result of `Explanation.brief`."""
     if not why.sentences():
-        st.info(NOTHING)
+        st.info(plain(why.nothing))
     for k, found in enumerate(why.found):
         pattern_card(graphs, why, found, f"brief {k}")
         if k == 0:
@@ -60,14 +59,14 @@ def brief(graphs: GraphSet, why: Explanation) -> None:
 def in_full(graphs: GraphSet, why: Explanation, sides: tuple[str, str]) -> None:
     """`sides` name the group and what it is compared with."""
     if not why.sentences():
-        st.info(NOTHING)
-    if why.places and why.places.sentences(""):
+        st.info(plain(f"{why.nothing} A difference can be spread too thinly for any part to show."))
+    if why.places and (why.places.sentences("") or why.contrast.adjust):
         _places(why, sides)
     if why.found:
         _patterns(graphs, why)
     for title, traits in ("Your columns", why.in_columns), ("Statistics", why.in_statistics):
         if traits:
-            st.subheader(title, anchor=False, help="These are not adjusted for anything.")
+            st.subheader(title, anchor=False)
             columns = [column for _ in traits[::4] for column in st.columns(4)]
             for k, (column, trait) in enumerate(zip(columns, traits, strict=False)):
                 with column:
@@ -82,13 +81,13 @@ def _trait(graphs: GraphSet, trait: Trait, key: str) -> None:
 
 
 def _patterns(graphs: GraphSet, why: Explanation) -> None:
-    help = "Graphs are compared with others of their size, and p is corrected for the number tried."
-    st.subheader("Substructures", anchor=False, help=help)
+    help = "Graphs are compared at equal size and density, and p is corrected for the number tried."
+    st.subheader(plain(f"Substructures{why.contrast.adjusted}"), anchor=False, help=help)
     for k, found in enumerate(why.found):
         card, examples = st.columns([1, 2], vertical_alignment="center")
         with card:
             pattern_card(graphs, why, found, str(k))
-            st.caption(f"p = {found.p:.3f}, corrected")
+            st.caption(plain(why.test_of(found)))
         with examples:
             _examples(graphs, why, found, f"matches-{k + 1}", EXAMPLES, 160)
     show.download_table(
@@ -100,7 +99,10 @@ def _places(why: Explanation, sides: tuple[str, str]) -> None:
     where = why.places
     assert where is not None
     st.subheader("Where they differ", anchor=False)
-    st.markdown(plain(" ".join(where.sentences(f"in {sides[0]}"))))
+    said = where.sentences(why.contrast.sides[0] if why.contrast.named else f"in {sides[0]}")
+    st.markdown(plain(" ".join(said or [where.nothing])))
+    if not said:
+        return
     help = "Add up the weights between each two groups of nodes."
     grouped = where.shared.groups is not None
     by_group = grouped and controls.switch("summed", "Sum by node group", True, help=help)
@@ -109,13 +111,13 @@ def _places(why: Explanation, sides: tuple[str, str]) -> None:
     with ring:
         show.figure(jobs.run(places.differing_edges, where, sides[0]), "differing-edges")
     with tables:
-        name = controls.tabs("places", ["Edges", "Nodes"])
-        formats = dict.fromkeys(
-            where.edges.select_dtypes(np.floating), st.column_config.NumberColumn(format="%.3g")
+        every = {"Edges": why.edges, "Nodes": why.nodes, "Networks": why.networks.reset_index()}
+        name = controls.tabs("places", [name for name, table in every.items() if len(table)])
+        table = every[name].dropna(axis=1, how="all")
+        short = st.column_config.NumberColumn(format="%.3g")
+        show.table(
+            table, name.lower(), column_config=dict.fromkeys(table.select_dtypes(float), short)
         )
-        table = where.edges if name == "Edges" else where.nodes
-        show.table(table, name.lower(), column_config=formats)
-        st.caption(
-            "q is the false discovery rate. p is corrected for all the tests, by shuffling the "
-            "groups. Inside and outside are mean weights."
-        )
+        tests = "q is the false discovery rate. p is corrected for all the tests, by shuffling."
+        means = "{} and {} are mean weights.".format(*why.contrast.named or ("inside", "outside"))
+        st.caption(f"The columns {means} {'' if why.contrast.untested else tests}")

@@ -16,7 +16,7 @@ from mfd_core.session.methods import title_of
 from mfd_core.session.specs import FULL_MATRIX_GRAPHS, LANDMARKS, Parameter
 from mfd_core.session.study import varied
 from pages.components.state import asking, history, jobs, view
-from pages.components.text import count, duration
+from pages.components.text import count, duration, plain
 from pages.components.widgets import controls, shell, show
 
 #: Beyond this many seconds, the page asks before it starts.
@@ -69,6 +69,7 @@ def panel(
         with st.sidebar:
             if not fixed:
                 _pick(data)
+                together(data, said)
             settings(prominent=True)
             if between:
                 between()
@@ -78,6 +79,7 @@ def panel(
                     _landmarks(study)
 
     study = as_left(data, name, without)
+    said = jobs.run(methods.together, study) if data.graphs.columns and not fixed else ""
     jobs.put_off(draw)
     if not late:
         jobs.catch_up()
@@ -100,6 +102,21 @@ def _pick(data: Study) -> None:
                 look: dict[str, Any] = {"icon": ":material/swap_horiz:", "type": "tertiary"}
                 st.button(title_of(other), on_click=view.put, args=("method", other), **look)
     st.caption(data.reason if name == data.method else mfd.methods()[name].summary)
+
+
+def together(data: Study, said: str) -> None:
+    """One line on which graphs belong together, and the way to change that."""
+    if not (columns := data.graphs.columns):
+        return
+    with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", key="together"):
+        st.caption(plain(said or "No graphs belong together."), width="stretch")
+        with st.popover("Change", type="tertiary"):
+            words = {"": "find it from the data", choices.NO_UNIT: "nothing: all are independent"}
+            words |= {name: name for name in columns if name}
+            help = "Such as a subject or a team. Tests count it once, and folds keep it whole."
+            controls.choose(
+                "unit", "Graphs belong together by", words, "", help=help, show=words.__getitem__
+            )
 
 
 def _landmarks(study: Study) -> None:

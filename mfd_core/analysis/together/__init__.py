@@ -1,0 +1,1 @@
+"""Which graphs belong together, and so do not count as independent evidence."""
