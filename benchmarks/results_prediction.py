@@ -1,5 +1,6 @@
 """The sections of docs/results.md on probe MMFD, prediction and the assignment kernels."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from mfd_core.learn.predict import ENOUGH_HELD_OUT, INNER_FOLDS, PENALTIES
 from mfd_core.method import registry
 from mfd_core.method.kernels.assignment import SEARCH
 
+#: The published figures that ours stand beside come from folds that keep nothing together.
+_ordinary = functools.partial(mfd.cross_validate, groups=False)
 SEEDS = range(5)
 CLUSTERED = (
     "AIDS",
@@ -42,7 +45,7 @@ SLIDES_TEXTS = {
     "centroid": (96.60, 77.79, 90.90),
     "random-oa": (97.00, 75.72, 89.89),
 }
-FOR_MOLECULES = ("tanimoto", "probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size")
+FOR_MOLECULES = ("tanimoto", "probe-mmfd", "e-oa-sp", "wl-oa", "mmfd", "size-density")
 TREES = ("e-oa", "e-oa-sp")
 WORD_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TEXT_TREE = {"branching": 16, "depth": 4}
@@ -50,7 +53,8 @@ TEXT_TREE = {"branching": 16, "depth": 4}
 PROTOCOL = (
     f"Each outer fold fits the method on its training graphs alone. Up to {INNER_FOLDS} inner "
     f"folds, as many as hold out {ENOUGH_HELD_OUT} graphs, choose C from {PENALTIES} and, for a "
-    "distance, a Gaussian or Laplacian kernel and its γ."
+    "distance, a Gaussian or Laplacian kernel and its γ. The baseline, `size-density`, is a "
+    "decision tree whose leaves they size. Folds keep no graphs together, as in the papers."
 )
 
 
@@ -93,12 +97,12 @@ def probe_svm() -> str:
     rows = []
     for name, quoted in {"ENZYMES": "73.25", "PROTEINS": "77.91", "IMDB-BINARY": "–"}.items():
         graphs = dataset(name)
-        results = [mfd.cross_validate(graphs, method=m) for m in ("probe-mmfd", "size")]
+        results = [_ordinary(graphs, method=m) for m in ("probe-mmfd", "size-density")]
         rows.append([name, *(spread(100 * result.scores) for result in results), quoted])
     return section(
         "SVM on probe MMFD",
         "Nested 10-fold accuracy in percent, mean ± standard deviation over the folds.",
-        table(["Set", "`probe-mmfd`", "`size`", "Wasserstein WL (quoted)"], rows),
+        table(["Set", "`probe-mmfd`", "`size-density`", "Wasserstein WL (quoted)"], rows),
         f"Probe MMFD is at its defaults ({_defaults('probe-mmfd')}), which were **chosen with the "
         "labels** of these sets among others, as was the list of kernels for the inner folds. The "
         "Wasserstein WL kernel's figures are as reported for it, on other folds.",
@@ -110,7 +114,7 @@ def esol() -> str:
     targets = graphs.columns["measured log solubility in mols per litre"].astype(float)
     rows = []
     for method in FOR_MOLECULES:
-        result = mfd.cross_validate(graphs, targets, method)
+        result = _ordinary(graphs, targets, method)
         error = np.abs(result.predictions - result.targets).mean()
         rows.append([f"`{method}`", spread(result.scores, 2), f"{error:.2f}"])
     centred = targets - targets.mean()
@@ -131,7 +135,7 @@ def potency() -> str:
     on_cliff, rows = graphs.columns["cliff_mol"][test] == 1, []
     predictions = {}
     for method in FOR_MOLECULES:
-        result = mfd.cross_validate(graphs, targets, method, folds="split")
+        result = _ordinary(graphs, targets, method, folds="split")
         predictions[f"`{method}`"] = result.predictions[np.argsort(result.tested)]
     predictions["Always the training mean"] = np.full(test.sum(), targets[~test].mean())
     for name, predicted in predictions.items():
@@ -147,7 +151,7 @@ def potency() -> str:
 
 
 def kernels() -> str:
-    ours: dict[str, list[np.ndarray]] = {method: [] for method in (*SLIDES, "size")}
+    ours: dict[str, list[np.ndarray]] = {method: [] for method in (*SLIDES, "size-density")}
     labelled: dict[str, list[str]] = {method: [] for method in TREES}
     for name in CLASSIFIED:
         graphs = dataset(name)
@@ -181,9 +185,7 @@ def kernels() -> str:
 
 def _accuracies(graphs: Any, method: str, search: bool) -> np.ndarray:
     seeds = SEEDS if len(graphs) < 500 else [0]
-    results = [
-        mfd.cross_validate(graphs, method=method, search=search, random_state=s) for s in seeds
-    ]
+    results = [_ordinary(graphs, method=method, search=search, random_state=s) for s in seeds]
     return 100 * np.concatenate([result.scores for result in results])
 
 
@@ -195,7 +197,7 @@ def dd() -> str:
             spread(_accuracies(graphs, method, False)),
             f"*{SLIDES_DD.get(method, '–')}*",
         ]
-        for method in (*SLIDES, "size")
+        for method in (*SLIDES, "size-density")
     ]
     return section(
         "Assignment kernels on D&D",
@@ -219,9 +221,7 @@ def mutag() -> str:
     ]
     rows = []
     for each, settings in (*((bare, settings) for settings in tried), (graphs, {})):
-        means = [
-            mfd.cross_validate(each, method="e-oa", random_state=s, **settings).mean for s in SEEDS
-        ]
+        means = [_ordinary(each, method="e-oa", random_state=s, **settings).mean for s in SEEDS]
         name = listed(settings) or (
             "the defaults" if each is bare else "the defaults, with node labels"
         )
@@ -252,9 +252,7 @@ def texts() -> str:
         documents = mfd.documents(words, labels, model=WORD_MODEL)
         for row, (method, quoted) in zip(rows, SLIDES_TEXTS.items(), strict=True):
             settings: dict[str, Any] = TEXT_TREE if method in (*TREES, "random-oa") else {}
-            mean = mfd.cross_validate(
-                documents, method=method, folds=[test.tolist()], **settings
-            ).mean
+            mean = _ordinary(documents, method=method, folds=[test.tolist()], **settings).mean
             error = np.sqrt(mean * (1 - mean) / len(test))
             row += [f"{100 * mean:.1f} ± {100 * error:.1f}", f"*{quoted[k]:.2f}*"]
     sizes = "; ".join(

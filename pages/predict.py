@@ -11,7 +11,7 @@ asked = from_texts.ask() if source == "texts" else from_graphs.ask()
 
 studies = running.wait_for_run(asked)
 found = running.cross_validate(asked, studies)
-results.scores(studies, found, running.on_split(asked, studies))
+results.scores(asked, studies, found)
 name = results.details(studies[0].graphs, found, asked.noun)
 study = next(each for each in studies if each.method == name)
 running.label_new(asked, study)

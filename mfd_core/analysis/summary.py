@@ -8,15 +8,17 @@ from mfd_core.analysis.lens import Lens
 from mfd_core.errors import collecting_caveats
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn.scores import contingency, scores
+from mfd_core.method.distances.size import BASELINE
 
 
 def scores_table(graphs: GraphSet, found: clustering.Clustering) -> pd.DataFrame:
-    """The clusters against the classes, beside k-means on size alone, and beside guessing."""
-    size = Lens(graphs, "size", {}, None)
-    with collecting_caveats():  # Graphs of one size make one cluster, which is the right baseline.
-        baseline = clustering.under(size, clustering.ALGORITHMS[0], found.n_clusters, None)
-    guess = np.zeros(len(graphs), int)
-    rows = {"clusters": found.labels, "size only": baseline.labels, "largest class": guess}
+    """The clusters against the classes, beside k-means on what can be counted, and guessing."""
+    rows = {"clusters": found.labels}
+    for name, method in ("size and density", BASELINE), ("size only", "size"):
+        lens, k_means = Lens(graphs, method, {}, None), clustering.ALGORITHMS[0]
+        with collecting_caveats():  # Graphs of one size make one cluster, as they should.
+            rows[name] = clustering.under(lens, k_means, found.n_clusters, None).labels
+    rows["largest class"] = np.zeros(len(graphs), int)
     table = {name: vars(scores(graphs.labels, labels)) for name, labels in rows.items()}
     return pd.DataFrame.from_dict(table, "index").rename_axis("grouping")
 

@@ -106,8 +106,7 @@ def _compute(
         )
     _say(found.in_words())
     if has_classes(graphs.labels):
-        rows = study.scores(found).to_dict("records")
-        for name, row in zip((study.method, "size alone", "largest class"), rows, strict=True):
+        for name, row in study.scores(found).rename({"clusters": study.method}).iterrows():
             _say(f"{name}: " + ", ".join(f"{k.upper()} {v:.2%}" for k, v in row.items()))
     return found.labels
 

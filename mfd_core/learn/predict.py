@@ -102,6 +102,12 @@ def score(targets: np.ndarray, predictions: np.ndarray, task: Task) -> float:
     return float(np.sqrt(np.mean((targets - predictions) ** 2)))
 
 
+def loss_of(targets: np.ndarray, predictions: np.ndarray, task: Task) -> float:
+    """The error rate, or the root of the mean squared error."""
+    value = score(targets, predictions, task)
+    return 1 - value if task == "classification" else value
+
+
 @dataclass(frozen=True)
 class Tuning:
     """C, and for distances the kernel exp(−gamma · D^power). `power` 0 is a kernel as it is."""
@@ -191,8 +197,7 @@ def tune(
         answers = work.map("Choosing C", _trial, trials, matrix, targets, task)
         for i, tuning in enumerate(tunings):
             found = np.concatenate(answers[i * len(splits) : (i + 1) * len(splits)])
-            loss = score(truth, found, task)
-            loss = 1 - loss if task == "classification" else loss
+            loss = loss_of(truth, found, task)
             if loss < best[0]:
                 best = loss, tuning
             shape = tuning.power, tuning.gamma

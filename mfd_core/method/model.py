@@ -73,7 +73,7 @@ SHAPE = Sight("Shape", "node labels, or which node is which")
 LABELS = Sight("Shape and labels", "edge labels, or which node is which")
 PATTERNS = Sight("Patterns", "edge weights, or which node is which", reads_weights=False)
 PLACES = Sight("Shared nodes", "labels, or the same shape on other nodes")
-COUNTS = Sight("Baseline", "anything but the number of nodes")
+COUNTS = Sight("Baseline", "where the edges lie, or any label")
 SIGHTS = (SHAPE, LABELS, PATTERNS, PLACES, COUNTS)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
+from mfd_core.method.distances.size import BASELINE
 from mfd_core.plots.style import GREY, WEBGL_POINTS, axis, colour, figure, text
 
 if TYPE_CHECKING:
@@ -22,13 +23,13 @@ def fold_scores(results: Mapping[str, "CrossValidation"]) -> go.Figure:
         A Plotly figure.
 
     Example:
-        >>> result = mfd.cross_validate(graphs, method="size", folds=3)
-        >>> figure = mfd.plots.fold_scores({"Size only": result})
+        >>> result = mfd.cross_validate(graphs, method="size-density", folds=3)
+        >>> figure = mfd.plots.fold_scores({"Baseline": result})
     """
     traces, classes = [], all(result.task == "classification" for result in results.values())
     for row, (name, result) in enumerate(results.items()):
         scores = result.scores * (100 if classes else 1)
-        shade = GREY if result.method == "size" else colour(0)
+        shade = GREY if result.method == BASELINE else colour(0)
         point = {"type": "scatter", "mode": "markers", "showlegend": False, "name": text(name)}
         folds = {"x": scores, "y": row + np.linspace(0.15, 0.3, len(scores))}
         folds |= {"hovertemplate": "one fold: %{x:.4g}<extra></extra>"}

@@ -147,8 +147,8 @@ def _scores(asked: Transcript, clusters: Clustering) -> Iterator[str]:
     yield _tag(
         "p",
         "Agreement with the known classes, where 100 is perfect: accuracy, normalised mutual "
-        "information and adjusted Rand index. “Size only” clusters on the node count alone, and "
-        "“largest class” puts every graph there.",
+        "information and adjusted Rand index. “Size and density” clusters on the counts of nodes "
+        "and edges, “size only” on that of nodes, and “largest class” puts every graph there.",
     )
     yield _table(("Against classes", "ACC", "NMI", "ARI"), rows)
 

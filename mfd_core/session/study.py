@@ -163,7 +163,7 @@ class Study(Result):
     def scores(self, clusters: Clustering) -> pd.DataFrame:
         """How well clusters agree with the classes.
 
-        Returns: ACC, NMI and ARI as fractions, beside those of size alone and of guessing.
+        Returns: ACC, NMI and ARI as fractions, beside those of size, density and guessing.
         Example:
             >>> table = study.scores(study.cluster(4))
         """

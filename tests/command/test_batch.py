@@ -32,7 +32,7 @@ def test_cluster_writes_csv_and_reports_scores(toy, capsys):
     table = pd.read_csv(io.StringIO(output.out))
     assert table["cluster"].tolist() == mfd.cluster(toy[0], 2, rank=1).labels.tolist()
     assert not table["name"][0].startswith("=")
-    assert "ACC 100.00%" in output.err and "size alone" in output.err
+    assert "ACC 100.00%" in output.err and "size and density" in output.err
     assert "Method: probe-mmfd" in output.err and "%|" not in output.err  # A pipe gets no bar.
 
 

@@ -12,8 +12,8 @@ from mfd_core.datasets import word_vectors
 def test_classes_and_amounts_are_predicted(page):
     page.open("predict", data="coloured", folds=3).click("Run")
     scores = page.table().set_index("method")["accuracy, %"]
-    assert scores["Probe MMFD"] > 90 > 60 > scores["Size only"]
-    wrong = page.set("Look closer at", "Size only").table(nth=1)
+    assert scores["Probe MMFD"] > 90 > 60 > scores["Size and density"]
+    wrong = page.set("Look closer at", "Size and density").table(nth=1)
     assert len(wrong) > 40 and (wrong["true"] != wrong["predicted"]).all()
     results = [value for name, value in page.code().items() if name.startswith("result")]
     assert [100 * r.mean for r in results] == pytest.approx(scores.tolist(), abs=0.06)
@@ -58,3 +58,11 @@ def test_a_missing_extra_gives_a_command_to_copy_and_run_tries_again(page, monke
     monkeypatch.setattr(word_vectors, "_model_file", offline)
     assert not page.app.button(key="run plan").disabled
     assert "The model was asked for." in page.click("Run").text
+
+
+def test_subjects_are_kept_together_and_ordinary_folds_are_said_to_flatter(page, data_dir):
+    page.open("data").upload(data_dir / "brains" / "retest.zip").go("predict")
+    page.set("Methods", ["edges"]).choose("Predict", "sex").click("Run")
+    assert "share a fold. Ordinary folds would give" in page.text and "flatters" in page.text
+    scores = page.table().set_index("method")["accuracy, %"]
+    assert "Size and density" in scores and scores.max() < 80

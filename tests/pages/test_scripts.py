@@ -41,7 +41,7 @@ def rounded(values, form):
 
 def clusters(page):
     trust = re.search(r"(\d+)% of each graph's neighbours", page.text)[1]
-    lines = "| Clusters", "| Size only", "Mean distance", "Select its", "- "
+    lines = "| Clusters", "| Size ", "Mean distance", "Select its", "- "
     return after(page, *lines) | {float(trust)}
 
 

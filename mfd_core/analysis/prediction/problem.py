@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis.lens import Lens
+from mfd_core.analysis.prediction.learnt import Learnt, compare
 from mfd_core.analysis.together.design import Design, Folding
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import parts_in, per_graph
-from mfd_core.graphs.graphset import GraphSet
-from mfd_core.learn import predict
-from mfd_core.learn.predict import Machine, Split, Tuning, block
+from mfd_core.learn import from_coordinates, predict
+from mfd_core.learn.predict import Split, Tuning, block
 from mfd_core.method import registry
 from mfd_core.method.fitted import Fitted, fit
+from mfd_core.method.model import COUNTS
 from mfd_core.parameters import Parameter
 from mfd_core.runtime.digest import key_of
 from mfd_core.runtime.work import Work
@@ -27,11 +28,6 @@ PENALTY = Parameter("C", "C", "The cost of a training error.", 1.0, "float", low
 TOO_FEW_GROUPS = "Grouped folds need at least two groups."
 
 Search = Mapping[str, Iterable[Any]] | bool | None
-
-
-def compare(fitted: Fitted, left: GraphSet, right: GraphSet | None, work: Work) -> np.ndarray:
-    """A kernel's values or a distance's. One matrix a fold would flood the registry's cache."""
-    return fitted.model.compare(fitted.seen(left), right and fitted.seen(right), work)
 
 
 class Problem:
@@ -111,14 +107,17 @@ class Problem:
             raise InputError(f"Both parts of the column {column!r} need graphs with targets.")
         return train, test
 
-    def learn(
-        self, train: np.ndarray, work: Work
-    ) -> tuple[Fitted, Machine, dict[str, Any], np.ndarray]:
-        """The best model for the graphs at `train`, what it chose, and its matrix of all graphs."""
+    def learn(self, train: np.ndarray, test: np.ndarray, work: Work) -> tuple[Learnt, np.ndarray]:
+        """The best model for the graphs at `train`, and its inputs for those at `test`."""
         graphs = self.graphs if len(train) == len(self.graphs) else self.graphs[train]
         targets = self.targets[train]
         groups = None if self.groups is None else self.groups[train]
         splits = predict.deal(targets, self.task, groups, predict.INNER_FOLDS, self.seed)
+        if self.method.sees is COUNTS:
+            fitted = fit(self.method.name, graphs, work, **self.settings)
+            points = fitted.model.embed(fitted.seen(self.graphs), work)
+            model = from_coordinates.train(points[train], targets, self.task, splits)
+            return Learnt(fitted, model, model.settings), points[test]
         best: tuple[float, Tuning, Fitted, dict[str, Any], np.ndarray] | None = None
         for i, candidate in enumerate(self.candidates):
             fitted = fit(self.method.name, graphs, work, **self.settings | candidate)
@@ -138,7 +137,7 @@ class Problem:
         assert best is not None
         _, tuning, fitted, candidate, matrix = best
         machine = predict.train(block(matrix, train, train), targets, self.task, tuning)
-        return fitted, machine, candidate | tuning.settings, matrix
+        return Learnt(fitted, machine, candidate | tuning.settings), block(matrix, test, train)
 
     def _matrix(self, candidate: int, fitted: Fitted, work: Work) -> np.ndarray:
         state, kept = key_of((fitted.model, fitted.appended)), self._kept.get(candidate)

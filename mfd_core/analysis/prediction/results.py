@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mfd_core.analysis.prediction.problem import compare
+from mfd_core.analysis.prediction.learnt import Learnt
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.convert import checked
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.learn.predict import Machine, Task, score
-from mfd_core.method.fitted import Fitted, check_matrix_size
+from mfd_core.learn.predict import Task, score
 from mfd_core.runtime.display import Result
 from mfd_core.runtime.work import Callback, Work
 
@@ -110,8 +109,7 @@ class Predictor(Result):
     method: str
     task: Task
     chosen: dict[str, Any]
-    _fitted: Fitted
-    _machine: Machine
+    _learnt: Learnt
     #: Takes new graphs through the steps that the training graphs took.
     _prepare: Callable[[GraphSet], GraphSet]
 
@@ -125,10 +123,10 @@ class Predictor(Result):
     ) -> np.ndarray:
         """One class or amount for each of `graphs`."""
         graphs, work = self._prepare(checked(graphs)), Work(progress, n_jobs)
-        check_matrix_size(len(graphs), len(self._fitted.graphs))
-        found = self._machine.predict(compare(self._fitted, graphs, self._fitted.graphs, work))
-        warn(self._fitted.caveats(graphs, self._fitted.graphs, work))
-        return found
+        fitted = self._learnt.fitted
+        predictions = self._learnt.machine.predict(self._learnt.inputs(graphs, work))
+        warn(fitted.caveats(graphs, fitted.graphs, work))
+        return predictions
 
     def score(self, true: Any, predicted: np.ndarray) -> float | None:
         """The accuracy or RMSE of predictions whose `true` value is known, if any is."""
@@ -139,5 +137,5 @@ class Predictor(Result):
         return score(*sides, self.task) if known.any() else None
 
     def _facts(self) -> dict[str, Any]:
-        trained = {"method": self.method, "task": self.task, "trained on": len(self._fitted.graphs)}
-        return trained | self.chosen
+        count = len(self._learnt.fitted.graphs)
+        return {"method": self.method, "task": self.task, "trained on": count} | self.chosen

@@ -43,6 +43,15 @@ def split_in_words(across: CrossValidation, on_split: CrossValidation) -> str:
     return words
 
 
+def together_in_words(kept: CrossValidation, ordinary: CrossValidation) -> str:
+    """Which graphs shared a fold, and what ordinary folds would have claimed instead."""
+    form = ".1%" if kept.task == "classification" else ".4g"
+    gain = (ordinary.mean - kept.mean) * (1 if kept.task == "classification" else -1)
+    flatter = gain > 2 * np.hypot(kept.spread, ordinary.spread) / np.sqrt(len(kept.scores))
+    verdict = ", which flatters the method" if flatter else ""
+    return f"{kept.together} Ordinary folds would give {ordinary.mean:{form}}{verdict}."
+
+
 def best_of(results: Mapping[str, CrossValidation]) -> str:
     """The name with the highest accuracy or the lowest error; the first of equals."""
     signs = {"classification": -1, "regression": 1}

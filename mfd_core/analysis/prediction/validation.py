@@ -11,8 +11,8 @@ from mfd_core.analysis.prediction.results import CrossValidation, Predictor
 from mfd_core.errors import Cancelled, warn
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn import predict
-from mfd_core.learn.predict import block
 from mfd_core.method import registry
+from mfd_core.method.model import COUNTS
 from mfd_core.runtime.work import Progress, Work
 
 #: What one fold's machines cost for each pair of graphs. A distance tries several kernels.
@@ -21,6 +21,8 @@ SECONDS_A_PAIR = {"kernel": 2e-7, "distance": 8e-7}
 
 def forecast(graphs: GraphSet, method: str, folds: int, search: bool, **settings: Any) -> float:
     """Roughly the seconds that `cross_validate` takes."""
+    if registry.lookup(method).sees is COUNTS:
+        return 0.0
     candidates = np.prod([len(values) for values in grid_of(method, search, settings).values()])
     pairs = len(graphs) ** 2 / 2
     machines = folds * pairs * SECONDS_A_PAIR[registry.lookup(method).kind]
@@ -41,14 +43,14 @@ def cross_validate(problem: Problem, folds: Any, work: Work) -> CrossValidation:
 
     for train, test in splits:
         try:
-            fitted, machine, chosen, matrix = problem.learn(train, Work(within_fold, work.n_jobs))
+            learnt, inputs = problem.learn(train, test, Work(within_fold, work.n_jobs))
         except Cancelled:
             raise Cancelled(result) from None
-        finished.append((test, machine.predict(block(matrix, test, train)), chosen))
+        finished.append((test, learnt.machine.predict(inputs), learnt.chosen))
         result = _summary(problem, finished, time.perf_counter() - started, together)
         work.report(f"Fold {len(finished)} of {len(splits)}", len(finished), len(splits), result)
     assert result is not None
-    warn(fitted.caveats(problem.graphs, None, work))
+    warn(learnt.fitted.caveats(problem.graphs, None, work))
     return result
 
 
@@ -80,6 +82,6 @@ def _summary(
 def fit_predictor(
     problem: Problem, prepare: Callable[[GraphSet], GraphSet], work: Work
 ) -> Predictor:
-    fitted, machine, chosen, _ = problem.learn(np.arange(len(problem.graphs)), work)
-    warn(fitted.caveats(problem.graphs, None, work))
-    return Predictor(problem.method.name, problem.task, chosen, fitted, machine, prepare)
+    learnt, _ = problem.learn(np.arange(len(problem.graphs)), np.arange(0), work)
+    warn(learnt.fitted.caveats(problem.graphs, None, work))
+    return Predictor(problem.method.name, problem.task, learnt.chosen, learnt, prepare)

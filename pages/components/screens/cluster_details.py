@@ -32,7 +32,7 @@ def scores(state: Clustered) -> None:
     if not has_classes(state.graphs.labels):
         return
     found = 100 * asking.ask(state.study.scores, state.clusters)
-    names = "**Clusters**", "Size only", "Largest class"
+    names = "**Clusters**", *found.index[1:].str.capitalize()
     rows = [
         f"| {name} | " + " | ".join(f"{row[score]:z.1f}" for score in SCORES) + " |"
         for name, row in zip(names, found.to_dict("records"), strict=True)

@@ -9,7 +9,7 @@ from mfd_core.plots.charts import histogram
 from mfd_core.session import methods
 from mfd_core.session.answers import Verdict
 from mfd_core.session.facts import sample
-from mfd_core.session.specs import MAX_GROUP
+from mfd_core.session.specs import BASELINE, MAX_GROUP
 from pages.components.state import asking, jobs
 from pages.components.text import count, plain
 from pages.components.widgets import method, show
@@ -23,8 +23,10 @@ def tests(study: Study, sides: tuple[Any, ...], how: dict[str, Any]) -> None:
     verdict = asking.ask(study.test, *sides, **how)
     contrast, words = verdict.contrast, f"Under {method.title_of(study.method)}, {verdict.details}"
     if not contrast.untested:
-        baseline = asking.ask(Study(study, "size").test, *sides, **how)
-        words += f" Size alone gives {baseline.share:.1%}, at p = {baseline.p_value:.3f}."
+        baseline = asking.ask(Study(study, BASELINE).test, *sides, **how)
+        words += (
+            f" Size and density alone give {baseline.share:.1%}, at p = {baseline.p_value:.3f}."
+        )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium", border=True):
         if not contrast.untested:
             label = "Paired permutation test" if verdict.paired else "Permutation test"

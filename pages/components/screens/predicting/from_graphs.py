@@ -25,7 +25,8 @@ def ask() -> Plan:
         label = "Open graphs with labels, or add a table of labels"
         st.page_link(shell.path("data"), label=label, icon=":material/folder_open:")
         shell.stop()
-    default = options[0] if graphs.labels is not None else [*outcomes(graphs), *options][0]
+    likely = [name for name in outcomes(graphs) if name != data.unit]
+    default = options[0] if graphs.labels is not None else [*likely, *options][0]
     with st.sidebar:
         help = "Classes are predicted by a support vector machine, and amounts by its regression."
         target = controls.choose(
@@ -39,7 +40,7 @@ def ask() -> Plan:
         help = "Each runs with the settings that you gave it on the other pages."
         names = plan.pick_methods("predictors", mfd.methods(), [data.method, "wl-oa"], help)
         others = [name for name in graphs.columns if name != target]
-        groups = plan.pick_groups(others) if others else None
+        groups = plan.pick_groups(others, "subjects and copies") if others else None
         split = split_column(graphs)
         help = "Train on its training part and test on its test part, beside cross-validation."
         if split and not controls.switch("use_split", "Test the given split too", True, help=help):

@@ -9,10 +9,10 @@ import streamlit as st
 from mfd_core import InputError, Study
 from mfd_core.session import texts
 from mfd_core.session.facts import label_column, prediction_in_words, text_column, texts_of
-from mfd_core.session.specs import MAX_PREDICTED, MODEL, TEXT_BASELINES
+from mfd_core.session.specs import BASELINE, MAX_PREDICTED, MODEL, TEXT_BASELINES
 from mfd_core.session.texts import Newcomers
 from pages.components.screens.predicting import plan
-from pages.components.screens.predicting.plan import BASELINE, Plan
+from pages.components.screens.predicting.plan import Plan
 from pages.components.state import jobs
 from pages.components.text import count, plain
 from pages.components.widgets import controls, shell, uploads

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mfd_core import Study
+from mfd_core.session.specs import BASELINE
 from mfd_core.session.texts import Newcomers
 from pages.components.widgets import controls, method
-
-BASELINE = "size"
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,12 @@ def pick_methods(name: str, among: Iterable[str], default: list[str], help: str)
     return [*chosen, BASELINE]
 
 
-def pick_groups(columns: Iterable[str]) -> str | None:
+def pick_groups(columns: Iterable[str], otherwise: str = "nothing") -> str | None:
     help = "Items with one value here, such as a patient's scans, always share a fold."
     options = ["", *columns]
     return (
         controls.choose(
-            "together", "Keep together by", options, "", help=help, show=lambda c: c or "nothing"
+            "together", "Keep together by", options, "", help=help, show=lambda c: c or otherwise
         )
         or None
     )

@@ -10,32 +10,34 @@ from mfd_core.plots.predictions import fold_scores, predicted_amounts
 from mfd_core.session.answers import CrossValidation
 from mfd_core.session.answers import prediction as tables
 from mfd_core.session.methods import blind_to
-from pages.components.screens.predicting.plan import BASELINE
-from pages.components.text import count
+from mfd_core.session.specs import BASELINE
+from pages.components.screens.predicting import running
+from pages.components.screens.predicting.plan import Plan
+from pages.components.text import count, plain
 from pages.components.widgets import controls, method, show
 
 #: How many of the mistaken graphs are drawn.
 DRAWN = 12
 
 
-def scores(
-    studies: list[Study],
-    results: Mapping[str, CrossValidation],
-    on_split: Mapping[str, CrossValidation],
-) -> None:
+def scores(asked: Plan, studies: list[Study], results: Mapping[str, CrossValidation]) -> None:
     best, size = tables.best_of(results), results[method.title_of(BASELINE)]
     equals = tables.equals_of(results, best)
     lead = f"**{best}** does best" + (f" (tied with {' and '.join(equals)})" if equals else "")
     if size.task == "classification":
         st.markdown(
-            f"{lead}, with **{results[best].mean:.1%}** right. Size alone gets "
+            f"{lead}, with **{results[best].mean:.1%}** right. Size and density get "
             f"{size.mean:.1%}, and always naming the commonest class {size.blind:.1%}."
         )
     else:
         st.markdown(
             f"{lead}, with a typical error (RMSE) of **{results[best].mean:.4g}**. "
-            f"Size alone gets {size.mean:.4g}, and always naming the mean {size.blind:.4g}."
+            f"Size and density get {size.mean:.4g}, and always naming the mean {size.blind:.4g}."
         )
+    if results[best].together:
+        ordinary = running.ordinary(asked, studies[list(results).index(best)])
+        st.markdown(plain(tables.together_in_words(results[best], ordinary)))
+    on_split = running.on_split(asked, studies)
     if on_split:
         st.markdown(tables.split_in_words(results[best], on_split[best]))
     if len(studies) > 1 and not results[best].beats_guessing:

@@ -1,7 +1,7 @@
 """Cross-validating a plan's methods, and labelling new items with one of them."""
 
 import functools
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -26,7 +26,7 @@ def wait_for_run(asked: Plan) -> list[Study]:
         # It is never disabled: after a failure, such as a download's, it tries again.
         kind: Literal["primary", "secondary"] = "secondary" if running else "primary"
         st.button("Run", key="run plan", on_click=start, type=kind, icon=":material/play_arrow:")
-        st.caption(f"{asked.summary} Size alone is the baseline.")
+        st.caption(f"{asked.summary} Size and density are the baseline.")
     if not running:
         shell.stop()
     studies = jobs.run(asked.studies.func, *asked.studies.args)
@@ -41,13 +41,22 @@ def cross_validate(asked: Plan, studies: list[Study]) -> dict[str, CrossValidati
     results: dict[str, CrossValidation] = {}
 
     def draw(partial: object) -> None:
+        so_far = dict(results)
         if isinstance(partial, CrossValidation):
-            show.passing_chart(fold_scores(results | {method.title_of(partial.method): partial}))
+            so_far[method.title_of(partial.method)] = partial
+        if so_far:
+            show.passing_chart(fold_scores(so_far))
 
     for study in studies:
         found = asking.ask(study.cross_validate, folds=asked.folds, draw=draw, **asked.options)
         results[method.title_of(study.method)] = found
     return results
+
+
+def ordinary(asked: Plan, study: Study) -> CrossValidation:
+    """The same, with no graphs kept together."""
+    options: dict[str, Any] = asked.options | {"groups": False}
+    return asking.ask(study.cross_validate, folds=asked.folds, **options)
 
 
 def on_split(asked: Plan, studies: list[Study]) -> dict[str, CrossValidation]:
