@@ -87,7 +87,7 @@ def convert(
     notes = [f"Invalid molecules left out: {text.some(invalid)}."] if invalid else []
     notes += [f"Chemically unsound, but read as written: {text.some(odd)}."] if odd else []
     graphs = graphs.replace(notes=notes, columns={"smiles": smiles} if blocks else {})
-    return without_bound_hydrogens(graphs), np.array(kept)
+    return graphs if options.listed_hydrogens else without_bound_hydrogens(graphs), np.array(kept)
 
 
 def _molecule(chem: Any, reader: str, record: str, sanitize: bool) -> Any:

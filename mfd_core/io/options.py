@@ -48,6 +48,8 @@ class Options:
     labels: Any = None
     #: Whether to leave out molecules that cannot be parsed, with a note.
     skip_invalid: bool = False
+    #: Whether molecules keep the hydrogens that a file lists, as they did in version 0.1.
+    listed_hydrogens: bool = False
     #: What a pair that is listed several times weighs: one of `REPEATS`, by default the mean.
     repeats: str | None = None
     #: The column of times, and how to cut by it: see `read_graphs`.

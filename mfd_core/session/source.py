@@ -15,6 +15,7 @@ from mfd_core.datasets.synthesis import from_recipe, synthesize
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.files import Upload
+from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
@@ -44,6 +45,13 @@ def launched(paths: Sequence[str]) -> Source:
     """The files that the server was started on. They are read once."""
     with _reading:
         return _launched(tuple(paths))
+
+
+@functools.cache
+def digest_with_hydrogens(*paths: str) -> str:
+    """What work that version 0.1 kept knows launched molecules by."""
+    graphs = read_report(list(paths), Options(listed_hydrogens=True)).graphs
+    return "" if graphs is None else graphs.content_digest[:8]
 
 
 def of_workspace(file: Upload, path: str) -> Source:

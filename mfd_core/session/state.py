@@ -13,6 +13,7 @@ import numpy as np
 from mfd_core.datasets.built_in import BUILT_IN
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.io.files import Upload
 from mfd_core.io.write import safe_name
 from mfd_core.runtime import cache, writing
@@ -73,7 +74,10 @@ class Session:
                 self.notify(f"{error} A built-in collection is shown instead.")
             return self.opened()
         launched = opened.graphs.content_digest[:8] if name == "launch" else ""
-        if view.get("launched", launched) != launched:
+        differs = view.get("launched", launched) != launched
+        if differs and launched and are_molecules(opened.graphs):
+            differs = view["launched"] != self.run(source.digest_with_hydrogens, *self.keeper.paths)
+        if differs:
             if (view["steps"] or view["selected"]) and not self._shut_out:
                 self.notify(
                     "This address holds steps or a selection for other graphs than the app was "

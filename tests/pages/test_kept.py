@@ -277,6 +277,20 @@ def test_the_releases_kept_work_opens_whole(folder):
     assert "ring belongs" in page.go("data").click("Reopen").text
 
 
+def test_the_releases_work_on_launched_molecules_with_hydrogens_opens(page, tmp_path, monkeypatch):
+    pytest.importorskip("rdkit")
+    (path := tmp_path / "alcohols.smi").write_text("[H]OC\n[H]OCC\n[H]OCCC\n[H]OCCCC\n")
+    monkeypatch.setenv("MFD_EXPLORER_PATHS", json.dumps([str(path)]))
+    work = {"data": "launch", "launched": "ee3b2aa5", "steps": '[["sample",3]]', "selected": "1"}
+    page.open("data")
+    entry = kept.Entry(kept.new_id(), "alcohols", "4 graphs", work, paths=[str(path)])
+    kept.Shelf(page.cookies["mfd_explorer"]).add(entry)
+    page.open("data").click("Reopen")
+    assert {"alcohols · 3 graphs", "1 selected:"} <= set(page.text.split("\n"))
+    assert page.view["kept"] == entry.id
+    assert "for other graphs" in page.open("inspection", **work | {"launched": "0" * 8}).text
+
+
 def test_when_it_is_full_the_user_chooses_what_goes(page, monkeypatch):
     page.open("data").upload(MINE)
     monkeypatch.setenv(
