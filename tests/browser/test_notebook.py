@@ -1,6 +1,7 @@
 """`explore`, in a real Jupyter kernel."""
 
 import json
+import os
 import re
 import socket
 import sys
@@ -10,6 +11,7 @@ from urllib.parse import urlparse
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+import mfd_core as mfd
 from tests.driver import ROOT
 
 LINUX = sys.platform == "linux"
@@ -90,3 +92,10 @@ def test_the_example_notebook_runs(kernel):
         for data in run("".join(cell["source"]))
     ]
     assert "Napoleon" in shown[0]["text/html"] and "<iframe" in shown[2]["text/html"]
+
+
+@pytest.mark.skipif(not LINUX, reason="reads /proc")
+def test_the_server_does_not_wait_on_its_standard_input():
+    """On Windows, such a wait would block the loading of libraries."""
+    with mfd.explore(mfd.builtin_graphs("toy-stars"), browser=False) as app:
+        assert os.readlink(f"/proc/{app._server.pid}/fd/0") == os.devnull

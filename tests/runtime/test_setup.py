@@ -32,6 +32,11 @@ def test_make_run_installs_what_molecules_need():
     assert '".[molecules]"' in subprocess.check_output(plan, cwd=ROOT, text=True)
 
 
+def test_no_pyarrow_is_allowed_that_is_too_old_to_read_tables():
+    (least,) = re.findall(r"(?m)^pyarrow>=(\d+)", (ROOT / "requirements.txt").read_text())
+    assert int(least) >= 17
+
+
 def test_the_advice_names_each_extras_packages():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     names = {
