@@ -32,7 +32,7 @@ def test_from_the_toy_table_to_one_pair_converging(newcomer):
     written = (zip(t["y"], t["x"], t["text"], strict=True) for t in app.traces("mfd")[1:4])
     number = {(row, column): text[:6] for trace in written for row, column, text in trace}[1, 4]
     app.click_at("mfd", 4, 1).go("Convergence")
-    assert re.search(rf"starts\s+{number}", app.text)
+    assert re.search(rf"MFD, as in the table\s+{number}", app.text)
     assert all(in_sight(app, key) for key in ("clouds", "distance", "objective", "change"))
     assert f"{app.traces('distance')[0]['y'][-1]:.4f}" == number
 
