@@ -120,7 +120,7 @@ def test_the_offered_sample_is_taken_and_undone(app):
 
 @pytest.mark.parametrize("path", ["groups", "clusters"])
 def test_a_substructure_is_drawn_beside_its_words(app, path):
-    app.open(path, data="families", method="probe-mmfd")
+    app.open(path, data="equal-density", method="probe-mmfd")
     gaps = """cards => cards.map(card => {
         const words = document.createRange();
         words.selectNodeContents(card.querySelector('strong'));

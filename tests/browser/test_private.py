@@ -142,6 +142,7 @@ def test_ctrl_c_stops_the_server_in_the_middle_of_a_job(serve, visit, data_dir):
         app = visit(link)
         app.page.goto(link.replace("/?", "/clusters?method=mfd&landmarks=300&"))
         app.page.get_by_role("button", name="Cancel").first.wait_for()
-        (server,) = [x for x in psutil.Process().children() if "mfd_core" in x.cmdline()]
+        port = str(urlparse(link).port)  # The shared server may be running too.
+        (server,) = [x for x in psutil.Process().children() if port in x.cmdline()]
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == 0
