@@ -352,7 +352,7 @@ def suggest_beta(graphs: Any, rank: int | None = 30) -> float:
     Example:
         >>> beta = mfd.suggest_beta(graphs)
     """
-    return models.suggest_beta(checked(graphs), RANK.check(rank), Work())
+    return models.suggest_beta(checked(graphs).undirected, RANK.check(rank), Work())
 
 
 @documented

@@ -196,5 +196,7 @@ def under(lens: Lens, way: Algorithm, n_clusters: int, progress: Callback | None
 def _by_size(labels: np.ndarray, graphs: GraphSet) -> np.ndarray:
     """Number the clusters in a way that changes little between nearby settings."""
     _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
-    sizes = np.bincount(codes, np.sqrt(2 * graphs.n_edges + graphs.n_nodes) / graphs.n_nodes)
+    sizes = np.bincount(
+        codes, np.sqrt(2 * graphs.undirected.n_edges + graphs.n_nodes) / graphs.n_nodes
+    )
     return np.argsort(np.lexsort((first, sizes / np.bincount(codes))))[codes]

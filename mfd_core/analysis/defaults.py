@@ -8,6 +8,7 @@ import numpy as np
 from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, rough_seconds
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.hydrogens import are_molecules
+from mfd_core.graphs.scaling import LARGEST, SCALE, scale_for, scaled
 from mfd_core.graphs.shared_nodes import share_nodes
 from mfd_core.method import registry
 from mfd_core.method.distances.mfd.models import SOLVER, suggest_beta
@@ -52,26 +53,48 @@ def _are_molecules(graphs: GraphSet) -> bool:
     return organic and "C" in some and len(graphs.indices) <= 3 * len(labels)
 
 
-def parameters_for(method: str, graphs: GraphSet) -> tuple[Parameter, ...]:
-    """A method's parameters, with defaults and slider stops that suit the data's size and scale."""
-    return tuple(_suited(spec, graphs) for spec in registry.parameters_of(registry.lookup(method)))
+def usual_scale(method: str, graphs: GraphSet) -> str:
+    """Weights are scaled for the method that the data calls for. Any other gets them as given."""
+    if (
+        graphs.weighted
+        and registry.lookup(method).reads_weights
+        and method == method_for(graphs)[0]
+    ):
+        return scale_for(graphs)
+    return SCALE.default
+
+
+def parameters_for(
+    method: str, graphs: GraphSet, scale: str | None = None
+) -> tuple[Parameter, ...]:
+    """A method's controls, with defaults and slider stops that suit the data's size and scale."""
+    usual = usual_scale(method, graphs)
+    scale = scale if scale in SCALE.values else usual
+    return tuple(
+        replace(spec, default=usual) if spec is SCALE else _suited(spec, graphs, str(scale))
+        for spec in registry.parameters_of(registry.lookup(method))
+    )
 
 
 def settings_for(method: str, graphs: GraphSet, given: dict[str, Any]) -> dict[str, Any]:
     """`given`, and those of the other settings for which the data changes the default."""
     others = [p for p in registry.parameters_of(registry.lookup(method)) if p.name not in given]
-    suited = {spec: _suited(spec, graphs).default for spec in others}
+    scale = SCALE.check(given.get(SCALE.name, SCALE.default))
+    suited = {spec: _suited(spec, graphs, scale).default for spec in others}
     return {spec.name: value for spec, value in suited.items() if value != spec.default} | given
 
 
-def _suited(spec: Parameter, graphs: GraphSet) -> Parameter:
+def _suited(spec: Parameter, graphs: GraphSet, scale: str) -> Parameter:
     if spec is SOLVER and len(graphs) <= FEW and graphs.n_nodes.max() <= 100:
         return replace(spec, default="algorithm-2")
     if spec is BETA and graphs.weighted:
-        beta = suggest_beta(graphs, RANK.default, QUIET)
+        seen = scaled(graphs.undirected, scale)
+        if abs(seen.weights).max(initial=0) > LARGEST:
+            return spec  # The method refuses these, and says why.
+        beta = suggest_beta(seen, RANK.default, QUIET)
         if not 0.02 <= beta <= 0.5:
-            scale = 10.0 ** round(np.log10(beta / BETA.default))
-            stops = tuple(float(f"{stop * scale:.0e}") for stop in BETA.values)
+            factor = 10.0 ** round(np.log10(beta / BETA.default))
+            stops = tuple(float(f"{stop * factor:.0e}") for stop in BETA.values)
             return replace(spec, default=beta, values=stops)
     return spec
 

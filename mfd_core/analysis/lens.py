@@ -10,6 +10,7 @@ from mfd_core.analysis import defaults, forecast, mapping
 from mfd_core.analysis.space import Space, check_landmarks, rough_seconds, space_of
 from mfd_core.errors import warn
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.scaling import IN_WORDS, SCALE
 from mfd_core.method import registry
 from mfd_core.method.fitted import Fitted, check_matrix_size, fit
 from mfd_core.method.model import PLACES, Method
@@ -32,6 +33,8 @@ class Lens:
         self.method = self._usual[0] if method is None else method
         self.asked = dict(asked)
         given = {name: value for name, value in asked.items() if name != "landmarks"}
+        if self.left_open and (scale := defaults.usual_scale(self.method, graphs)) != SCALE.default:
+            given.setdefault(SCALE.name, scale)
         given = defaults.settings_for(self.method, graphs, given)
         self.settings = registry.check_settings(self.entry, given)
         #: The settings that were asked for, or that the data moved from their defaults.
@@ -54,11 +57,23 @@ class Lens:
 
     @property
     def reason(self) -> str:
-        return self._usual[1] if self.method == self._usual[0] else "Chosen by you."
+        why = self._usual[1] if self.method == self._usual[0] else "Chosen by you."
+        return f"{why} {self.scale_in_words}".strip()
+
+    @property
+    def scale(self) -> str:
+        return (
+            self.settings.get(SCALE.name, SCALE.default) if self.graphs.weighted else SCALE.default
+        )
+
+    @property
+    def scale_in_words(self) -> str:
+        return IN_WORDS.get(self.scale, "")
 
     @property
     def blind_to(self) -> str:
-        return self.entry.blind_to(self.settings)
+        scaled = " Nor does it see a graph's total weight." * (self.scale != SCALE.default)
+        return self.entry.blind_to(self.settings) + scaled
 
     @property
     def matches_nodes(self) -> bool:

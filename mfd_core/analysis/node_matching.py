@@ -41,7 +41,7 @@ class TransportPlan(matching.NodeMatching):
 
 def match(fitted: Fitted, pair: GraphSet, work: Work) -> matching.NodeMatching:
     if isinstance(fitted.model, TreeAssignment | Pyramid):
-        return matching.match(fitted.model, pair, work)
+        return matching.match(fitted.model, fitted.seen(pair), work)
     assert isinstance(fitted.model, Transport)
     distance, plan = fitted.model.plan(fitted.seen(pair), work)
     moves = np.argwhere(plan[: pair.n_nodes[0], : pair.n_nodes[1]] > 1e-12)
@@ -56,5 +56,5 @@ def cloud(fitted: Fitted, include: np.ndarray, max_points: int, work: Work) -> m
     some = sample(int(graphs.offsets[-1]), MAX_POINTS.check(max_points))
     nodes = np.union1d(some, runs(graphs.offsets[include], graphs.n_nodes[include]))
     assert isinstance(fitted.model, TreeAssignment | Pyramid)
-    found = matching.cloud(fitted.model, graphs, nodes, work)
+    found = matching.cloud(fitted.model, fitted.seen(graphs), nodes, work)
     return replace(found, graph=numbers[found.graph])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs.columns import is_amount, known
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, amounts
 from mfd_core.graphs.prepare import STEPS, are_molecules
 from mfd_core.graphs.statistics import statistics
 from mfd_core.parameters import Parameter
@@ -26,8 +26,10 @@ def overview(graphs: GraphSet) -> dict[str, str]:
         "Graphs": f"{len(graphs):,}",
         **_labels(graphs.labels),
         "Nodes": _span(graphs.n_nodes, ","),
-        "Edges": _span(graphs.n_edges, ","),
-        "Weights": _span(graphs.weights, ".3g") if graphs.weighted else "none",
+        "Arcs" if graphs.directed else "Edges": _span(graphs.n_edges, ","),
+        "Weights": _span(amounts(graphs)[amounts(graphs) != 0], ".3g")
+        if graphs.weighted
+        else "none",
         "Node data": ", ".join(carried) or "none",
     }
 
@@ -66,7 +68,8 @@ def useful_steps(graphs: GraphSet) -> list[Parameter]:
     useful = {
         "hydrogens": molecules,
         "bond_orders": molecules and orders is not None and orders.dtype.kind == "f",
-        "absolute": (graphs.weights < 0).any(),
+        "absolute": graphs.signed,
+        "keep_highest": graphs.signed,
         "largest_component": graphs.weighted or (statistics(graphs)["components"] > 1).any(),
         "normalize": len(graphs.weights) > 0,
     }

@@ -100,10 +100,8 @@ def profiles_of(
     sliced = labels.max() > 0 and not clusters.separated
 
     def explained(k: int) -> Explanation:
-        contrast = Contrast.of(graphs, labels == k, None, ())
-        return explanation(
-            graphs, replace(contrast, untested=MADE_FROM_THEM), work, placed, naming=True
-        )
+        contrast = replace(Contrast.of(graphs, labels == k, None, ()), untested=MADE_FROM_THEM)
+        return explanation(graphs, contrast, work, placed, space.fitted.scales, naming=True)
 
     def compute() -> tuple[Profile, ...]:
         groups = [np.flatnonzero(labels == k) for k in range(labels.max() + 1)]

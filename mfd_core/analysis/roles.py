@@ -37,5 +37,6 @@ def painted(graphs: GraphSet) -> Painted:
     centres, graph_of = graphs.node_labels == CENTRE, np.full(network.n_nodes[0], -1)
     graph_of[codes[centres]] = graph_of_node(graphs)[centres]
     return Painted(
-        network.replace(weights=np.ones(len(network.weights)), node_labels=None), graph_of
+        network.undirected.replace(weights=np.ones(len(network.weights)), node_labels=None),
+        graph_of,
     )

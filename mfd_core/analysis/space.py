@@ -236,7 +236,9 @@ def _exact(fitted: Fitted, work: Work) -> Space:
     graphs = fitted.graphs
     if len(graphs) <= FULL_MATRIX_GRAPHS:
         return Space(fitted, fitted.key, matrix=fitted.distances(graphs, None, work))
-    search = cache.remember(("search", fitted.key), lambda: fitted.model.search(graphs, work))
+    search = cache.remember(
+        ("search", fitted.key), lambda: fitted.model.search(fitted.seen(graphs), work)
+    )
     return Space(fitted, fitted.key, search=search)
 
 

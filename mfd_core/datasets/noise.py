@@ -8,7 +8,7 @@ from mfd_core.datasets.families import absent_pairs
 from mfd_core.datasets.synthesis import COUNT, check_size
 from mfd_core.graphs.build import from_pairs
 from mfd_core.graphs.convert import to_graphset
-from mfd_core.graphs.graphset import GraphSet, entry_rows
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, listed_once
 from mfd_core.parameters import RANDOM_STATE, Parameter
 
 NOISE = (
@@ -53,14 +53,17 @@ def noisy_copies(
     edges, entries = [], []
     for i, original in enumerate(originals):
         rows = entry_rows(original)
-        upper = np.flatnonzero(rows < original.indices)
+        upper = np.flatnonzero(listed_once(original))
         pairs = np.column_stack([rows[upper], original.indices[upper]])
+        joined = np.unique(np.sort(pairs), axis=0) if original.directed else pairs
         upper += originals.indptr[originals.offsets[i]]
         for _ in range(count):
             dropped, moved, doubled = rng.random((3, len(pairs))) < [[drop], [rewire], [add]]
             movers = np.flatnonzero(moved & ~dropped)
             parents = np.concatenate([movers, np.flatnonzero(doubled)])
-            new = absent_pairs(rng, int(original.n_nodes[0]), pairs, len(parents))
+            new = absent_pairs(rng, int(original.n_nodes[0]), joined, len(parents))
+            if original.directed:
+                new = rng.permuted(new, axis=1)
             stay = ~dropped
             stay[movers[: len(new)]] = False
             edges.append(np.concatenate([pairs[stay], new]))
@@ -70,7 +73,8 @@ def noisy_copies(
     return from_pairs(
         copies.n_nodes,
         edges,
-        weights=originals.weights[entry],
+        weights=amounts(originals)[entry],
+        directed=originals.directed,
         edge_labels=None if originals.edge_labels is None else originals.edge_labels[entry],
         names=[f"{name} copy {i % count + 1}" for i, name in enumerate(copies.names)],
         labels=copies.names,

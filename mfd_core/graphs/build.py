@@ -1,35 +1,33 @@
 """From listed edges to a `GraphSet`. Every source of graphs passes through these rules.
 
-- Direction is dropped: two nodes are joined if either points at the other.
-- A pair that is listed more than once, either way round, is one edge with the mean weight and
-  the first label. `repeats` sums the weights or counts the listings instead.
+- Direction is kept if the source or its pairs show one; `direction` decides.
+- A pair that is listed more than once is one edge, with the first label. Its listings add up,
+  unless the source is one of simple graphs, or only states each edge from both its ends.
 - Self-loops and a matrix's diagonal are dropped, since the methods put their own on every node.
 - A weight of zero is no edge. Negative weights are kept. NaN and infinity are refused.
 """
 
+import dataclasses
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.graphset import GraphSet, starts, take
-
-#: Edges handled at a time, so that the temporaries stay in the processor's cache.
-BLOCK = 1 << 16
+from mfd_core.graphs import direction
+from mfd_core.graphs.direction import MATRIX, SIMPLE, Decision, Listing
+from mfd_core.graphs.graphset import GraphSet, starts, stronger, take
+from mfd_core.graphs.pairs import BLOCK, Pairs, gathered
 
 REPEATS = ("mean", "sum", "count")
 
 _NOTES = {
-    "one way": "Direction was dropped. Links that ran one way only",
-    "both ways": "Pairs listed in both directions, each now one edge",
     "repeats": "Repeated (parallel) edges merged",
     "unequal": "Edges listed with different weights, which now have the mean",
-    "sum": "Pairs listed more than once, whose weights were summed",
+    "sum": "Pairs listed more than once, whose weights add up",
     "count": "Pairs listed more than once, which weigh their number of listings",
     "loops": "Self-loops and diagonal entries dropped, as the methods add their own",
     "zeros": "Edges of weight zero dropped",
@@ -39,28 +37,6 @@ _COUNTED = re.compile(r"(.*): ([0-9][0-9,]*)\.", re.DOTALL)
 _LOW_HALF = 2**32 - 1
 
 
-@dataclass(frozen=True)
-class _Total:
-    """Adds up the weights of each pair's listings, under the name of a way in `REPEATS`."""
-
-    name: str
-    mirrored: bool
-
-    def of(
-        self,
-        values: np.ndarray,
-        heads: np.ndarray,
-        counts: np.ndarray,
-        backwards: Any,
-        seen: Counter[str],
-    ) -> np.ndarray:
-        ways = np.ones(len(heads))
-        if self.mirrored:
-            ways += np.add.reduceat(backwards, heads) % counts > 0
-        seen[self.name] += int(np.count_nonzero(counts > ways))
-        return np.add.reduceat(values, heads) / ways
-
-
 def from_edges(
     sizes: Any,
     sources: Any,
@@ -68,75 +44,157 @@ def from_edges(
     weights: Any = None,
     *,
     edge_labels: Any = None,
-    directed: bool = False,
-    mirrored: bool = False,
+    listing: Listing = SIMPLE,
+    directed: bool | None = None,
     repeats: str | None = None,
+    two_way: Any = None,
     names: Any = None,
     notes: Sequence[str] = (),
     **fields: Any,
 ) -> GraphSet:
     """Graphs of `sizes` nodes, from edges whose ends are numbered through the whole collection.
 
-    `fields` are the other fields of `GraphSet`. What the rules changed is added to `notes`.
-    `mirrored` says that the source lists each edge both ways as a matter of course, so that
-    the two ways are no repeat.
+    `directed` and `repeats` are the user's, and overrule what follows from the `listing`.
+    `two_way` is a mask of the undirected edges among arcs. `fields` are the other fields of
+    `GraphSet`. What the rules decided or changed is added to `notes`.
     """
     offsets = starts(sizes)
     names = default_names(len(sizes)) if names is None else names
     sources, targets = _integers(sources), _integers(targets)
-    if weights is not None:
-        weights = np.asarray(weights, np.float64)
-    if repeats == "count" or (repeats == "sum" and weights is None):
-        weights = np.ones(len(sources)) if weights is None else np.abs(np.sign(weights))
-    total = None if repeats in (None, "mean") else _Total(str(repeats), mirrored)
-    if edge_labels is not None:
-        edge_labels = np.asarray(edge_labels)
+    weights = None if weights is None else np.asarray(weights, np.float64)
+    labels = None if edge_labels is None else np.asarray(edge_labels)
+    if repeats == "count" and weights is not None:
+        weights = np.abs(np.sign(weights))
+    if two_way is not None and (listing.kind == "arcs" if directed is None else directed):
+        again = np.flatnonzero(np.asarray(two_way) & (sources != targets))
+        rows = np.r_[np.arange(len(sources)), again]
+        sources, targets = np.r_[sources, targets[again]], np.r_[targets, sources[again]]
+        weights, labels = take(weights, rows), take(labels, rows)
 
-    # Room for the most that can come; pages that are never written take no memory.
-    room = 2 * len(sources)
-    indices = np.empty(room, np.int32)
-    values = None if weights is None else np.empty(room)
-    labels = None if edge_labels is None else np.empty(room, edge_labels.dtype)
-    indptr = np.zeros(offsets[-1] + 1, np.int64)
     seen: Counter[str] = Counter()
-    filled = 0
-    for block in _blocks(offsets, sources, targets, weights, names):
-        keys, mean, first = _merge(
-            sources[block], targets[block], take(weights, block), labels is not None, seen, total
-        )
-        if not len(keys):
-            continue
-        span = slice(filled, filled + len(keys))
-        filled = span.stop
-        indices[span] = keys & _LOW_HALF
-        rows = keys >> 32
-        indptr[rows[0] + 1 : rows[-1] + 2] = np.bincount(rows - rows[0])
-        if values is not None:
-            values[span] = mean
-        if labels is not None:
-            labels[span] = edge_labels[block][first]
-    for array in (indices, values, labels):
-        if array is not None:
-            array.resize(filled, refcheck=False)
-
-    if not directed and not (mirrored and seen["both ways"]):
-        del seen["one way"]
-    if mirrored:
-        del seen["both ways"]
-    return GraphSet(
-        offsets=offsets,
-        indptr=np.cumsum(indptr, out=indptr),
-        indices=indices,
-        weights=np.ones(filled) if values is None else values,
-        names=names,
-        edge_labels=labels,
-        notes=merge_notes([*notes, *_words(seen)]),
-        **fields,
+    owner = np.repeat(np.arange(len(sizes), dtype=np.int32), np.diff(offsets))
+    blocks: Iterable[Pairs] = (
+        pairs
+        for at in _blocks(offsets, owner, sources, targets, weights, names)
+        if (pairs := gathered(sources[at], targets[at], take(weights, at), take(labels, at), seen))
     )
+    held = list(blocks) if direction.needs_pairs(listing, directed) else []
+    decision = direction.decide(listing, directed, held, owner)
+    if repeats:  # Then every listing counts, unless the format itself doubles them.
+        decision = dataclasses.replace(decision, mirrored=listing.mirrors)
+    elif listing.adds_up and (weights is not None or not held or _recur(held)):
+        repeats = "count" if weights is None else "sum"
+    matrix = _Rows(int(offsets[-1]), 2 * len(sources))
+    for pairs in _handed_over(held) if held else blocks:
+        weighed = _weighed(pairs, decision, repeats or "mean", seen)
+        entries = pairs.keys, weighed, pairs.first_labels(decision.directed)
+        del pairs  # One large graph is one block, and its listings would double its memory.
+        matrix.add(*entries, seen)
+    notes = merge_notes([*notes, *decision.notes, *_words(seen)])
+    return GraphSet(offsets, names=names, notes=notes, **matrix.fields(decision.directed), **fields)
+
+
+def _handed_over(held: list[Pairs]) -> Iterator[Pairs]:
+    while held:
+        yield held.pop(0)
+
+
+def _recur(blocks: Sequence[Pairs]) -> bool:
+    """Whether any pair is listed twice the same way. Otherwise there is nothing to count."""
+    return any(not block.are_single and block.counts.max() > 1 for block in blocks)
+
+
+def _weighed(pairs: Pairs, decision: Decision, repeats: str, seen: Counter[str]) -> Any:
+    """(2, pairs) weights of arcs, or (pairs,) weights of edges, or None if all edges weigh 1."""
+    if pairs.are_single and not decision.directed:
+        return pairs.weights
+    counts = pairs.counts
+    apart = decision.directed or decision.mirrored
+    again = int(np.count_nonzero(counts > 1 if apart else counts.sum(axis=0) > 1))
+    seen["repeats" if repeats == "mean" else repeats] += again
+    if decision.directed:
+        return pairs.totals / (np.maximum(counts, 1) if repeats == "mean" else 1)
+    if repeats == "mean":
+        return None if pairs.weights is None else pairs.mean(seen)
+    return (pairs.totals / (np.count_nonzero(counts, axis=0) if apart else 1)).sum(axis=0)
+
+
+class _Rows:
+    """The matrix, as blocks of pairs are added in order.
+
+    It has room for the most that can come; pages that are never written take no memory.
+    """
+
+    def __init__(self, nodes: int, room: int) -> None:
+        self.indptr, self.room, self.filled = np.zeros(nodes + 1, np.int64), room, 0
+        self.arrays: dict[str, np.ndarray] = {}
+
+    def add(self, pairs: np.ndarray, weights: Any, labels: Any, seen: Counter[str]) -> None:
+        """The arguments are as `Pairs` and `_weighed` give them."""
+        arcs = None
+        if weights is not None:
+            seen["negative"] += int(np.count_nonzero(weights < 0))
+            if weights.ndim == 2:
+                arcs, weights = weights, stronger(*weights)
+            if not (kept := weights != 0).all():
+                seen["zeros"] += int(np.count_nonzero(~kept))
+                pairs, weights = pairs[kept], weights[kept]
+                arcs, labels = take(arcs, np.s_[:, kept]), take(labels, np.s_[:, kept])
+        if not len(pairs):
+            return
+        keys, order = _entries_of(pairs, tracked=weights is not None or labels is not None)
+        self._put("indices", keys & _LOW_HALF, np.int32)
+        keys >>= 32
+        self.indptr[keys[0] + 1 : keys[-1] + 2] = np.bincount(keys - keys[0])
+        for name, ways in ("arcs", arcs), ("edge_labels", labels):
+            if ways is not None:
+                self._put(name, ways[::-1].ravel()[order], ways.dtype)
+        if weights is not None:
+            self._put("weights", weights.take(order, mode="wrap"), np.float64)
+        self.filled += len(keys)
+
+    def _put(self, name: str, values: np.ndarray, dtype: Any) -> None:
+        if name not in self.arrays:
+            self.arrays[name] = np.empty(self.room, dtype)
+            self.arrays[name][: self.filled] = 1
+        self.arrays[name][self.filled : self.filled + len(values)] = values
+        if name == "indices" and "weights" in self.arrays:  # Unless this block has weights too.
+            self.arrays["weights"][self.filled : self.filled + len(values)] = 1
+
+    def fields(self, directed: bool) -> dict[str, Any]:
+        for array in self.arrays.values():
+            array.resize(self.filled, refcheck=False)
+        fields = {"indices": np.empty(0), "arcs": np.empty(0) if directed else None} | self.arrays
+        if "weights" not in fields:
+            fields["weights"] = np.ones(self.filled)
+        return fields | {"indptr": np.cumsum(self.indptr, out=self.indptr)}
+
+
+def _entries_of(pairs: np.ndarray, tracked: bool) -> tuple[np.ndarray, Any]:
+    """The sorted entries `row << 32 | column`. If `tracked`, also each one's place in a list of
+    all the pairs backwards and then all of them forwards."""
+    low, high = pairs >> 31, pairs & (_LOW_HALF >> 1)
+    keys = np.concatenate([high << 32 | low, low << 32 | high])
+    del low, high
+    if not tracked:
+        keys.sort()
+        return keys, None
+    # Each row's entries already stand in order, so it is enough to sort by row and then by place.
+    order = keys & ~_LOW_HALF
+    order |= np.arange(len(keys), dtype=np.uint32)
+    order[: len(keys) // 2].sort()
+    order.sort(kind="stable")  # The second half was in order, so this only merges the two.
+    order &= _LOW_HALF
+    return keys[order], order
 
 
 def from_matrices(
-    matrices: Sequence[Any], *, names: Any = None, notes: Sequence[str] = (), **fields: Any
+    matrices: Sequence[Any],
+    *,
+    directed: bool | None = None,
+    names: Any = None,
+    notes: Sequence[str] = (),
+    **fields: Any,
 ) -> GraphSet:
     """Graphs from adjacency matrices: NumPy arrays or SciPy sparse matrices."""
     names = default_names(len(matrices)) if names is None else names
@@ -149,10 +207,12 @@ def from_matrices(
     if len(parts) > 1:
         indices += np.repeat(offsets[:-1].astype(np.int32), np.diff(indptr[offsets]))
     seen = Counter(loops=sum(int(np.count_nonzero(matrix.diagonal())) for matrix in matrices))
-    if not all(symmetric) or not np.isfinite(weights).all():
+    if directed or not all(symmetric) or not np.isfinite(weights).all():
         rows = np.repeat(np.arange(offsets[-1], dtype=np.int32), np.diff(indptr))
         settings = {"names": names, "notes": [*notes, *_words(seen)], **fields}
-        return from_edges(sizes, rows, indices, weights, directed=True, mirrored=True, **settings)
+        return from_edges(
+            sizes, rows, indices, weights, listing=MATRIX, directed=directed, **settings
+        )
     seen["negative"] = int(np.count_nonzero(weights < 0)) // 2
     notes = merge_notes([*notes, *_words(seen)])
     return GraphSet(offsets, indptr, indices, weights, names, notes=notes, **fields)
@@ -200,14 +260,18 @@ def _joined(arrays: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def _blocks(
-    offsets: np.ndarray, sources: np.ndarray, targets: np.ndarray, weights: Any, names: Any
+    offsets: np.ndarray,
+    owner: np.ndarray,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    weights: Any,
+    names: Any,
 ) -> Iterator[Any]:
     """Check the edges, then yield their positions in blocks of whole graphs, in graph order."""
     if not len(sources):
         return
     if min(sources.min(), targets.min()) < 0 or max(sources.max(), targets.max()) >= offsets[-1]:
         raise InputError(f"An edge names a node outside the collection's {offsets[-1]:,}.")
-    owner = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
     if weights is not None and not np.isfinite(weights).all():
         edge = np.argmin(np.isfinite(weights))
         graph = owner[sources[edge]]
@@ -235,97 +299,8 @@ def _blocks(
     graph = owner[sources]
     ends = np.cumsum(np.bincount(graph))
     order = np.argsort(graph, kind="stable")
-    del graph, owner
+    del graph
     yield from np.split(order, ends[:-1][np.diff(ends // BLOCK) > 0])
-
-
-def _merge(
-    sources: np.ndarray,
-    targets: np.ndarray,
-    weights: Any,
-    labelled: bool,
-    seen: Counter[str],
-    total: _Total | None,
-) -> tuple[np.ndarray, Any, Any]:
-    """The sorted entries `row << 32 | column`, their weights, and where each was first listed."""
-    keep = sources != targets
-    seen["loops"] += len(keep) - int(np.count_nonzero(keep))
-    if weights is not None:
-        seen["zeros"] += int(np.count_nonzero(keep & (weights == 0)))
-        keep &= weights != 0
-    if not keep.all():
-        sources, targets = sources[keep], targets[keep]
-    if not len(sources):
-        return np.empty(0, np.int64), None, None
-    keys = np.minimum(sources, targets).astype(np.int64) << 32
-    keys |= np.maximum(sources, targets).astype(np.int64) << 1
-    keys |= sources > targets
-    tracked = labelled or weights is not None
-    if tracked:
-        order = _order(keys)
-        keys, listed = keys[order], np.flatnonzero(keep)[order]
-        del order
-    else:
-        keys.sort()
-    repeats = int(np.count_nonzero(keys[1:] == keys[:-1]))
-    backwards = keys & 1 if total else None
-    keys >>= 1
-    heads = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-    both = len(keys) - repeats - len(heads)
-    seen.update({"repeats": repeats, "both ways": both, "one way": len(heads) - both})
-    pairs = keys[heads]
-    first = np.minimum.reduceat(listed, heads) if labelled else None
-    mean = None
-    if weights is not None:
-        values, counts = weights[listed], np.diff(heads, append=len(keys))
-        mean = (
-            total.of(values, heads, counts, backwards, seen)
-            if total
-            else _mean(values, heads, counts, seen)
-        )
-        seen["negative"] += int(np.count_nonzero(mean < 0))
-        seen["zeros"] += int(np.count_nonzero(mean == 0))
-        pairs, first, mean = pairs[mean != 0], take(first, mean != 0), mean[mean != 0]
-        del values, counts, listed
-    low, high = pairs >> 31, pairs & (_LOW_HALF >> 1)
-    del keys, heads, pairs  # One large graph is one block, and these would double its memory.
-    keys = np.concatenate([high << 32 | low, low << 32 | high])
-    del low, high
-    if not tracked:
-        keys.sort()
-        return keys, None, None
-    # Each row's entries already stand in order, so it is enough to sort by row and then by place.
-    order = keys & ~_LOW_HALF
-    order |= np.arange(len(keys), dtype=np.uint32)
-    order[: len(keys) // 2].sort()
-    order.sort(kind="stable")  # The second half was in order, so this only merges the two.
-    order &= _LOW_HALF
-    keys = keys[order]
-    order[order >= len(keys) // 2] -= len(keys) // 2
-    return keys, take(mean, order), take(first, order)
-
-
-def _order(keys: np.ndarray) -> np.ndarray:
-    """A merge sort suits blocks, which are often nearly in order.
-
-    A long list is first dealt into ranges of keys, which are sorted within the processor's cache.
-    """
-    if len(keys) <= 4 * BLOCK:
-        return np.argsort(keys, kind="stable")
-    least = keys.min()
-    ranges = ((keys - least) // ((keys.max() - least) // 256 + 1)).astype(np.uint8)
-    order = np.argsort(ranges, kind="stable")
-    for places in np.split(order, np.cumsum(np.bincount(ranges))[:-1]):
-        places[:] = places[np.argsort(keys[places])]
-    return order
-
-
-def _mean(values: np.ndarray, heads: np.ndarray, counts: np.ndarray, seen: Counter[str]) -> Any:
-    """`values` holds runs of `counts` weights, which start at `heads`."""
-    least, most = np.minimum.reduceat(values, heads), np.maximum.reduceat(values, heads)
-    mean = np.where(least == most, most, np.add.reduceat(values / counts.repeat(counts), heads))
-    seen["unequal"] += int(np.count_nonzero(most / 2 - least / 2 > 1e-6 * np.abs(mean)))
-    return mean
 
 
 def _entries(matrix: Any, name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:

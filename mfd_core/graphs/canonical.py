@@ -9,8 +9,10 @@ isomorphic.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from mfd_core.graphs.graphset import GraphSet, runs
+from mfd_core.graphs.arrows import both_ways
+from mfd_core.graphs.graphset import GraphSet, amounts, at_entries, runs
 from mfd_core.graphs.refinement import mix, order_nodes
 from mfd_core.runtime import cache
 from mfd_core.runtime.compiled import compiled
@@ -45,24 +47,39 @@ def _canonical(graphs: GraphSet, work: Work, node_keys: np.ndarray | None) -> Ca
     total = int(graphs.offsets[-1])
     node_keys = np.zeros(total, np.uint64) if node_keys is None else node_keys.astype(np.uint64)
     # The order goes by rounded weights, so that noise in their last digits does not change it.
-    rounded = graphs.weights.astype(np.float32).view(np.uint32)
-    arrays = graphs.offsets, graphs.indptr, graphs.indices, graphs.weights, rounded, node_keys
+    rounded = graphs.weights.astype(np.float32).view(np.uint32).astype(np.uint64)
+    exact = graphs.weights.view(np.uint64)
+    if graphs.directed:
+        forth, back = (way.astype(np.float32).view(np.uint32) for way in both_ways(graphs))
+        rounded = forth | (forth ^ back).astype(np.uint64) << np.uint64(32)
+        exact = amounts(graphs).view(np.uint64)
+    arrays = graphs.offsets, graphs.indptr, graphs.indices, exact, rounded, node_keys
     blocks = spans(graphs.n_nodes + graphs.n_edges, 50_000)
     parts = work.map("Ordering nodes", _order_block, blocks, *arrays)
     places, all_keys = (np.concatenate([part[i] for part in parts]) for i in range(2))
     _, first, index = np.unique(all_keys, return_index=True, return_inverse=True)
     by_size = np.argsort(graphs.n_nodes[first], kind="stable")
     first, index = first[by_size], np.argsort(by_size)[index]
-    bare = GraphSet(graphs.offsets, graphs.indptr, graphs.indices, graphs.weights, graphs.names)
+    bare = GraphSet(
+        graphs.offsets,
+        graphs.indptr,
+        graphs.indices,
+        graphs.weights,
+        graphs.names,
+        arcs=graphs.arcs,
+    )
     distinct = bare[first]
     moved = places[runs(graphs.offsets[first], distinct.n_nodes)]
     moved = moved + np.repeat(distinct.offsets[:-1], distinct.n_nodes)
     old = np.argsort(moved)
-    matrix = distinct.adjacency()[old]
+    entries = np.arange(len(distinct.indices)), distinct.indices, distinct.indptr
+    matrix = sparse.csr_array(entries, shape=(len(old), len(old)))[old]
     matrix.indices = moved[matrix.indices].astype(matrix.indices.dtype)
     matrix.has_sorted_indices = False
     matrix.sort_indices()
-    distinct = distinct.replace(indptr=matrix.indptr, indices=matrix.indices, weights=matrix.data)
+    distinct = distinct.replace(
+        indptr=matrix.indptr, indices=matrix.indices, **at_entries(distinct, matrix.data)
+    )
     return Canonical(distinct, all_keys[first], index, places)
 
 
@@ -71,7 +88,7 @@ def _order_block(
     offsets: np.ndarray,
     indptr: np.ndarray,
     indices: np.ndarray,
-    weights: np.ndarray,
+    exact: np.ndarray,
     rounded: np.ndarray,
     node_keys: np.ndarray,
     block: tuple[int, int],
@@ -79,7 +96,6 @@ def _order_block(
     start, stop = block
     places = np.empty(offsets[stop] - offsets[start], np.int32)
     keys = np.empty(stop - start, np.uint64)
-    exact = weights.view(np.uint64)
     for graph in range(start, stop):
         first, n = offsets[graph], offsets[graph + 1] - offsets[graph]
         base, entries = indptr[first], indptr[first + n] - indptr[first]

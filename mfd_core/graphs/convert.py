@@ -16,22 +16,30 @@ from scipy import sparse
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import tensors
-from mfd_core.graphs.build import REPEATS, from_edges, from_matrices, merge_notes
-from mfd_core.graphs.graphset import GraphSet, starts
+from mfd_core.graphs.build import REPEATS, counted, from_edges, from_matrices, merge_notes
+from mfd_core.graphs.direction import ARCS, DROPPED, EDGES, KEPT, Decision
+from mfd_core.graphs.graphset import GraphSet, amounts, starts
 from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.graphs.values import as_column, with_gaps
 from mfd_core.parameters import Parameter
 
+#: The user's `directed` and `repeats`, as `from_edges` takes them.
+Rules = dict[str, Any]
 
-def to_graphset(graphs: Any, *, repeats: str | None = None) -> GraphSet:
+
+def to_graphset(
+    graphs: Any, *, directed: bool | None = None, repeats: str | None = None
+) -> GraphSet:
     """Graphs in memory as one collection. `as_graphs` adds tables of edges to this."""
     if repeats not in (None, *REPEATS):
         raise InputError(
             f"repeats must be one of {', '.join(map(repr, REPEATS))}, not {repeats!r}."
         )
+    if directed not in (None, True, False):
+        raise InputError(f"directed must be True, False or None, not {directed!r}.")
     if isinstance(graphs, GraphSet):
-        return graphs
+        return _as_asked(graphs, directed)
     named = isinstance(graphs, Mapping) and _converter(graphs) is _from_arrays
     named = named and not sparse.issparse(graphs)
     if named:
@@ -46,9 +54,17 @@ def to_graphset(graphs: Any, *, repeats: str | None = None) -> GraphSet:
         zip(items, names, strict=True), lambda pair: _converter(pair[0])
     ):
         members, titles = zip(*run, strict=True)
-        parts.append(convert(members, titles, repeats))
+        parts.append(convert(members, titles, {"directed": directed, "repeats": repeats}))
     result = concatenate(parts)
     return result.replace(names=names) if named and len(result) == len(names) else result
+
+
+def _as_asked(graphs: GraphSet, directed: bool | None) -> GraphSet:
+    if directed is None or directed == graphs.directed:
+        return graphs
+    notes = [note for note in graphs.notes if not note.startswith((KEPT, DROPPED))]
+    graphs = graphs.replace(arcs=graphs.weights) if directed else graphs.undirected
+    return graphs.replace(notes=[*notes, *Decision(directed, False, "as asked").notes])
 
 
 def checked(graphs: Any) -> GraphSet:
@@ -109,11 +125,16 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
     node_labels = join("node labels", [s.node_labels for s in sets], nodes, "")
     edge_labels = join("edge labels", [s.edge_labels for s in sets], entries, "")
     shifts = starts(nodes).tolist()
+    if directed := any(s.directed for s in sets):
+        notes = [note for note in notes if not note.startswith(DROPPED)]
+        plain = sum(len(s) for s in sets if not s.directed)
+        notes += counted("Undirected graphs among the directed, whose edges go both ways", plain)
     return GraphSet(
         offsets=starts(np.concatenate([s.n_nodes for s in sets])),
         indptr=starts(np.concatenate([np.diff(s.indptr) for s in sets])),
         indices=np.concatenate([s.indices + shifts[i] for i, s in enumerate(sets)]),
         weights=np.concatenate([s.weights for s in sets]),
+        arcs=np.concatenate([amounts(s) for s in sets]) if directed else None,
         names=_stack([s.names for s in sets]),
         labels=labels,
         columns=columns,
@@ -177,7 +198,7 @@ def _unbatched(item: Any) -> list[Any]:
 
 
 def _converter(item: Any) -> Any:
-    """A function of the items, their names and `repeats`."""
+    """A function of the items, their names and the rules."""
     kind = type(item)
     if isinstance(item, np.ndarray | list) or sparse.issparse(item):
         return _from_arrays
@@ -209,11 +230,11 @@ def _own_name(item: Any) -> str:
     return ""
 
 
-def _from_sets(items: Sequence[GraphSet], names: Sequence[str], repeats: str | None) -> GraphSet:
-    return concatenate(items)
+def _from_sets(items: Sequence[GraphSet], names: Sequence[str], rules: Rules) -> GraphSet:
+    return _as_asked(concatenate(items), rules["directed"])
 
 
-def _from_records(items: Sequence[Any], names: Sequence[str], repeats: str | None) -> GraphSet:
+def _from_records(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
     records = [_record(item) for item in items]
     for record, name in zip(records, names, strict=True):
         if record.get("edge_index") is None and {"adj", "adj_t", "face"} & record.keys():
@@ -222,7 +243,7 @@ def _from_records(items: Sequence[Any], names: Sequence[str], repeats: str | Non
             raise InputError(
                 f"Graph {name!r} holds several graphs. Give them as a Batch or a list."
             )
-    return tensors.from_tensors(tensors.gather(records, names), repeats=repeats)
+    return tensors.from_tensors(tensors.gather(records, names), **rules)
 
 
 def _record(item: Any) -> dict[str, Any]:
@@ -237,7 +258,7 @@ def _record(item: Any) -> dict[str, Any]:
     return record
 
 
-def _from_rdkit(items: Sequence[Any], names: Sequence[str], repeats: str | None) -> GraphSet:
+def _from_rdkit(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
     for molecule, name in zip(items, names, strict=True):
         if not molecule.GetNumAtoms():
             raise InputError(f"Graph {name!r} is a molecule without atoms.")
@@ -255,7 +276,7 @@ def _from_rdkit(items: Sequence[Any], names: Sequence[str], repeats: str | None)
     )
 
 
-def _from_igraph(items: Sequence[Any], names: Sequence[str], repeats: str | None) -> GraphSet:
+def _from_igraph(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
     def values(sequences: list[Any], key: str) -> list[Any]:
         parts = (s[key] if key in s.attributes() else [None] * len(s) for s in sequences)
         return [value for part in parts for value in part]
@@ -272,16 +293,21 @@ def _from_igraph(items: Sequence[Any], names: Sequence[str], repeats: str | None
         sizes,
         sources,
         targets,
-        weights,
+        weights if any(weight != 1 for weight in weights) else None,
         edge_labels=_if_any(values(edges, "label")),
-        directed=any(graph.is_directed() for graph in items),
-        repeats=repeats,
+        **_declared([graph.is_directed() for graph in items], [len(each) for each in edges])
+        | rules,
         names=names,
         labels=_if_any([g["label"] if "label" in g.attributes() else None for g in items]),
         node_names=_if_any(values(nodes, "name")),
         node_labels=_if_any(values(nodes, "label")),
         node_attributes=_attributes(values(nodes, "attributes"), sizes, names),
     )
+
+
+def _declared(directed: list[bool], edges: list[int]) -> dict[str, Any]:
+    """How graphs list their edges, if each says whether it is directed."""
+    return {"listing": ARCS if any(directed) else EDGES, "two_way": ~np.repeat(directed, edges)}
 
 
 def _weight(value: Any, name: str, u: Any, v: Any) -> float:
@@ -298,7 +324,7 @@ def _weight(value: Any, name: str, u: Any, v: Any) -> float:
 
 
 def _from_arrays(
-    items: Sequence[Any], names: Sequence[str], repeats: str | None, **fields: Any
+    items: Sequence[Any], names: Sequence[str], rules: Rules, **fields: Any
 ) -> GraphSet:
     matrices = []
     for item, name in zip(items, names, strict=True):
@@ -315,20 +341,20 @@ def _from_arrays(
                 )
             item = array
         matrices.append(item)
-    return from_matrices(matrices, names=names, **fields)
+    return from_matrices(matrices, directed=rules["directed"], names=names, **fields)
 
 
-def _from_frames(items: Sequence[Any], names: Sequence[str], repeats: str | None) -> GraphSet:
+def _from_frames(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
     matrices, node_names = [], []
     for frame in items:
         if frame.columns.is_unique and set(frame.index) == set(frame.columns):
             frame = frame[list(frame.index)]
         matrices.append(frame.to_numpy())
         node_names += list(frame.columns)
-    return _from_arrays(matrices, names, repeats, node_names=as_column(node_names))
+    return _from_arrays(matrices, names, rules, node_names=as_column(node_names))
 
 
-def _from_networkx(items: Sequence[Any], names: Sequence[str], repeats: str | None) -> GraphSet:
+def _from_networkx(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
     nodes: list[Any] = []
     node_data: list[dict[str, Any]] = []
     sources: list[int] = []
@@ -346,15 +372,14 @@ def _from_networkx(items: Sequence[Any], names: Sequence[str], repeats: str | No
             targets.append(position[v])
             weights.append(_weight(data.get("weight", 1), name, u, v))
             edge_labels.append(data.get("label"))
-    sizes = [len(graph) for graph in items]
+    sizes, counts = [len(graph) for graph in items], [graph.number_of_edges() for graph in items]
     return from_edges(
         sizes,
         sources,
         targets,
-        weights,
+        weights if any(weight != 1 for weight in weights) else None,
         edge_labels=_if_any(edge_labels),
-        directed=any(graph.is_directed() for graph in items),
-        repeats=repeats,
+        **_declared([graph.is_directed() for graph in items], counts) | rules,
         names=names,
         labels=_if_any([graph.graph.get("label") for graph in items]),
         node_names=None if numbered else as_column(nodes),

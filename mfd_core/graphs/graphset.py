@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     import networkx as nx
 
 PER_NODE = ("node_names", "node_labels", "node_attributes", "node_groups")
+PER_ENTRY = ("weights", "arcs", "edge_labels")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GraphSet:
-    """Undirected graphs without self-loops, each with at least one node.
+    """Graphs without self-loops, each with at least one node.
 
     Get one from `read_graphs`, `as_graphs` or a generator. Nodes are numbered through the whole
     collection. Text is held in arrays of dtype object.
@@ -29,10 +30,13 @@ class GraphSet:
     Parameters:
         offsets: Graph `i` owns nodes `offsets[i]` to `offsets[i + 1]`.
         indptr, indices, weights: The symmetric CSR matrix, with sorted rows and no stored zero.
+            In `directed` graphs, two nodes are joined by the stronger of the arcs between them.
+        arcs: Beside each of `weights`, that of the arc from its row to its column, or 0. It is
+            None unless the graphs are `directed`.
         names, labels: Each graph's name, and its class or amount.
         columns: Other values of the graphs, by name.
         node_names, node_labels, node_attributes: A name, a label and a row of numbers a node.
-        edge_labels: A label beside each of `weights`.
+        edge_labels: A label beside each of `weights`: that of its arc, or else of the arc back.
         notes, title: What was assumed or changed; the collection's name.
         node_groups: Such as a brain region's lobe. No method reads them.
         events, node_columns: What else the file of a single network held, for `split`. A change
@@ -62,6 +66,7 @@ class GraphSet:
     node_groups: np.ndarray | None = None
     events: Events | None = None
     node_columns: Mapping[str, np.ndarray] = field(default_factory=dict)
+    arcs: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         def put(name: str, value: Any) -> None:
@@ -76,7 +81,9 @@ class GraphSet:
         put("names", _column("names", self.names, graphs, "graphs"))
         put("labels", _column("labels", self.labels, graphs, "graphs"))
         put("columns", {k: _column(k, v, graphs, "graphs") for k, v in self.columns.items()})
-        put("edge_labels", _column("edge_labels", self.edge_labels, len(self.weights), "entries"))
+        put("arcs", None if self.arcs is None else _frozen(self.arcs, np.float64))
+        for name in "edge_labels", "arcs":
+            put(name, _column(name, getattr(self, name), len(self.weights), "entries"))
         if self.node_attributes is not None:
             table = _frozen(self.node_attributes, np.float64)
             put("node_attributes", table[:, None] if table.ndim == 1 else table)
@@ -92,8 +99,10 @@ class GraphSet:
         return (self[i] for i in range(len(self)))
 
     def __repr__(self) -> str:
-        nodes, edges = self.offsets[-1], len(self.indices) // 2
-        return f"<GraphSet {self.title!r}: {len(self):,} graphs, {nodes:,} nodes, {edges:,} edges>"
+        edges = f"{self.n_edges.sum():,} {'arcs' if self.directed else 'edges'}"
+        return (
+            f"<GraphSet {self.title!r}: {len(self):,} graphs, {self.offsets[-1]:,} nodes, {edges}>"
+        )
 
     def __getitem__(self, which: Any) -> "GraphSet":
         """A subset, by position, slice, list of positions or mask."""
@@ -114,8 +123,7 @@ class GraphSet:
             offsets=offsets,
             indptr=starts(self.indptr[nodes + 1] - self.indptr[nodes]),
             indices=self.indices[entries] + np.repeat(offsets[:-1] - first, counts),
-            weights=self.weights[entries],
-            edge_labels=take(self.edge_labels, entries),
+            **at_entries(self, entries),
             names=self.names[chosen],
             labels=take(self.labels, chosen),
             columns={name: values[chosen] for name, values in self.columns.items()},
@@ -124,6 +132,10 @@ class GraphSet:
 
     def replace(self, **changes: Any) -> "GraphSet":
         """A copy with some fields changed, such as `labels=` or `names=`."""
+        if self.directed and "weights" in changes and "arcs" not in changes:
+            raise InputError("These graphs are directed. Replace their `arcs`, not their weights.")
+        if changes.get("arcs") is not None and "weights" not in changes:
+            changes["weights"] = stronger(changes["arcs"], changes["arcs"][mirror_entries(self)])
         stale: dict[str, Any] = {"events": None} if "weights" in changes else {}
         stale |= {"events": None, "node_columns": {}} if "offsets" in changes else {}
         return dataclasses.replace(self, **stale | changes)
@@ -134,17 +146,46 @@ class GraphSet:
 
     @cached_property
     def n_edges(self) -> np.ndarray:
-        return _frozen(np.diff(self.indptr[self.offsets]) // 2)
+        """Each graph's number of edges, or of arcs if the graphs are directed."""
+        bounds = self.indptr[self.offsets]
+        if self.arcs is None:
+            return _frozen(np.diff(bounds) // 2)
+        return _frozen(np.diff(starts(self.arcs != 0)[bounds]))
+
+    @property
+    def directed(self) -> bool:
+        return self.arcs is not None
+
+    @property
+    def undirected(self) -> "GraphSet":
+        """The same graphs, with each pair of nodes joined by the stronger of its arcs."""
+        return self._without_arcs if self.directed else self
+
+    @cached_property
+    def _without_arcs(self) -> "GraphSet":
+        labels = self.edge_labels
+        if labels is not None:  # Of two labels, the same one must win in every numbering.
+            back = labels[mirror_entries(self)]
+            labels = np.where(labels.astype(str) <= back.astype(str), labels, back)
+        return self.replace(arcs=None, edge_labels=labels)
 
     @cached_property
     def weighted(self) -> bool:
-        return bool((self.weights != 1).any())
+        if self.arcs is None:
+            return bool((self.weights != 1).any())
+        return bool(((self.arcs != 1) & (self.arcs != 0)).any())
+
+    @cached_property
+    def signed(self) -> bool:
+        """Whether any weight is negative."""
+        return self.weighted and bool(amounts(self).min() < 0)
 
     @cached_property
     def structure_digest(self) -> str:
-        """A hash of the nodes, edges and weights."""
+        """A hash of the nodes, edges, directions and weights."""
         weights = self.weights if self.weighted else None
-        return digest_of(self.offsets, self.indptr, self.indices, weights)
+        digest = digest_of(self.offsets, self.indptr, self.indices, weights)
+        return digest_of(digest, self.arcs) if self.directed else digest
 
     @cached_property
     def content_digest(self) -> str:
@@ -165,14 +206,20 @@ class GraphSet:
         return self.digest, self.title, self.notes
 
     def adjacency(self, i: int | None = None) -> sparse.csr_array:
-        """Graph `i`'s adjacency matrix, or with no argument the whole block-diagonal one."""
+        """Graph `i`'s adjacency matrix, or with no argument the whole block-diagonal one.
+
+        In directed graphs, the entry `[a, b]` is the arc from a to b.
+        """
         nodes = slice(0, int(self.offsets[-1])) if i is None else self.nodes_of(i)
         rows = self.indptr[nodes.start : nodes.stop + 1]
         entries = slice(rows[0], rows[-1])
         size = nodes.stop - nodes.start
         indptr = (rows - rows[0]).astype(np.int32 if rows[-1] - rows[0] < 2**31 else np.int64)
-        parts = self.weights[entries].copy(), self.indices[entries] - nodes.start, indptr
-        return sparse.csr_array(parts, shape=(size, size))
+        parts = amounts(self)[entries].copy(), self.indices[entries] - nodes.start, indptr
+        matrix = sparse.csr_array(parts, shape=(size, size))
+        if self.directed:
+            matrix.eliminate_zeros()
+        return matrix
 
     def nodes_of(self, i: int) -> slice:
         """Where graph `i` lies in the per-node arrays."""
@@ -182,7 +229,7 @@ class GraphSet:
     def to_networkx(self, i: int) -> "nx.Graph":
         """Graph `i`, with "weight" and "label" on edges and "label" and "attributes" on nodes.
 
-        Nodes go by their names, if these are distinct, else by number.
+        Nodes go by their names, if these are distinct, else by number. Arcs give a DiGraph.
         """
         import networkx as nx
 
@@ -191,7 +238,7 @@ class GraphSet:
         nodes = [] if graph.node_names is None else graph.node_names.tolist()
         if len(set(nodes)) != size:
             nodes = list(range(size))
-        result = nx.Graph(name=str(graph.names[0]))
+        result = (nx.DiGraph if self.directed else nx.Graph)(name=str(graph.names[0]))
         result.add_nodes_from(nodes)
         if graph.labels is not None:
             result.graph["label"] = graph.labels.tolist()[0]
@@ -201,13 +248,12 @@ class GraphSet:
         if graph.node_attributes is not None:
             for node, row in zip(nodes, graph.node_attributes, strict=True):
                 result.nodes[node]["attributes"] = row.copy()
-        rows = entry_rows(graph)
-        upper = rows < graph.indices
-        data = [{"weight": weight} for weight in graph.weights[upper].tolist()]
+        rows, once = entry_rows(graph), listed_once(graph)
+        data = [{"weight": weight} for weight in amounts(graph)[once].tolist()]
         if graph.edge_labels is not None:
-            for entry, label in zip(data, graph.edge_labels[upper].tolist(), strict=True):
+            for entry, label in zip(data, graph.edge_labels[once].tolist(), strict=True):
                 entry["label"] = label
-        ends = zip(rows[upper].tolist(), graph.indices[upper].tolist(), data, strict=True)
+        ends = zip(rows[once].tolist(), graph.indices[once].tolist(), data, strict=True)
         result.add_edges_from((nodes[u], nodes[v], entry) for u, v, entry in ends)
         return result
 
@@ -233,9 +279,41 @@ def graph_of_node(graphs: GraphSet) -> np.ndarray:
     return np.repeat(np.arange(len(graphs)), graphs.n_nodes)
 
 
+def graph_of_entry(graphs: GraphSet) -> np.ndarray:
+    return np.repeat(np.arange(len(graphs)), np.diff(graphs.indptr[graphs.offsets]))
+
+
 def entry_rows(graphs: GraphSet) -> np.ndarray:
     """The row of each stored entry; `graphs.indices` holds its column."""
     return np.repeat(np.arange(graphs.offsets[-1], dtype=np.int32), np.diff(graphs.indptr))
+
+
+def mirror_entries(graphs: GraphSet) -> np.ndarray:
+    """For each entry (a, b), the place of (b, a)."""
+    nodes = int(graphs.offsets[-1])
+    places = np.arange(len(graphs.indices)), graphs.indices, graphs.indptr
+    return sparse.csr_array(places, shape=(nodes, nodes)).tocsc().data
+
+
+def amounts(graphs: GraphSet) -> np.ndarray:
+    """What each entry's row gives to its column: the weight of the arc, or of the edge."""
+    return graphs.weights if graphs.arcs is None else graphs.arcs
+
+
+def listed_once(graphs: GraphSet) -> np.ndarray:
+    """A mask of the entries with one for each of `n_edges`: each arc, or each edge one way."""
+    return entry_rows(graphs) < graphs.indices if graphs.arcs is None else graphs.arcs != 0
+
+
+def at_entries(graphs: GraphSet, entries: Any) -> dict[str, Any]:
+    """The fields that have a value for each entry, at some of the entries."""
+    return {name: take(getattr(graphs, name), entries) for name in PER_ENTRY}
+
+
+def stronger(forth: np.ndarray, back: np.ndarray) -> np.ndarray:
+    """Of each two weights, the larger in size; of opposites, the negative one."""
+    low, high = np.minimum(forth, back), np.maximum(forth, back)
+    return np.where(high > -low, high, low)
 
 
 def _frozen(values: Any, dtype: Any = None) -> np.ndarray:

@@ -41,7 +41,7 @@ def curled(count: int, edges: np.ndarray) -> np.ndarray:
 
 
 def _layout(graph: GraphSet, most: int) -> Layout:
-    matrix, n = graph.adjacency(), int(graph.n_nodes[0])
+    matrix, n = graph.undirected.adjacency(), int(graph.n_nodes[0])
     nodes = np.arange(n) if n <= most else _core(matrix, most)
     order = np.argsort(canonical(graph, Work()).places) if n <= most else nodes
     upper = sparse.triu(matrix[order][:, order], format="coo")

@@ -98,7 +98,7 @@ def communities(network: GraphSet, work: Work = QUIET) -> GraphSet:
     import networkx as nx
 
     parts = np.arange(network.offsets[-1])
-    graph = nx.from_scipy_sparse_array(abs(network.adjacency()))
+    graph = nx.from_scipy_sparse_array(abs(network.undirected.adjacency()))
     for level, found in enumerate(nx.community.louvain_partitions(graph, seed=0)):
         work.report("Finding communities", level + 1, level + 2)
         for k, members in enumerate(found):
@@ -121,7 +121,7 @@ def _parts(network: GraphSet, parts: np.ndarray, word: str, work: Work) -> Graph
 
 
 def _links(network: GraphSet) -> sparse.csr_array:
-    return network.adjacency().astype(bool) + sparse.eye_array(
+    return network.undirected.adjacency().astype(bool) + sparse.eye_array(
         network.offsets[-1], dtype=bool, format="csr"
     )
 

@@ -225,7 +225,7 @@ class NodeCode:
 
 def diffuse(graphs: GraphSet, table: np.ndarray, steps: int) -> np.ndarray:
     """`steps` times, average each row with the mean of its neighbours' rows, by |weight|."""
-    adjacency = abs(graphs.adjacency())
+    adjacency = abs(graphs.undirected.adjacency())
     strength = adjacency.sum(axis=1)
     alone = strength == 0
     walk = sparse.diags_array(0.5 / np.where(alone, 1, strength)) @ adjacency

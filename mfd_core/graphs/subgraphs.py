@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs.build import from_edges
-from mfd_core.graphs.graphset import PER_NODE, GraphSet, entry_rows, runs, starts, take
+from mfd_core.graphs.graphset import (
+    PER_NODE,
+    GraphSet,
+    amounts,
+    at_entries,
+    entry_rows,
+    listed_once,
+    runs,
+    starts,
+    take,
+)
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.runtime.work import QUIET, Work, spans
 
@@ -44,9 +54,8 @@ def induced(
         offsets,
         starts(counts),
         indices,
-        network.weights[entries],
-        np.arange(len(sizes)),
-        edge_labels=take(network.edge_labels, entries),
+        names=np.arange(len(sizes)),
+        **at_entries(network, entries),
         **fields | {"node_names": node_ids(network)[nodes]},
     )
 
@@ -59,8 +68,7 @@ def keep_nodes(graphs: GraphSet, keep: np.ndarray, what: str) -> GraphSet:
         offsets=number[graphs.offsets],
         indptr=starts(entries)[graphs.indptr][np.append(keep, True)],
         indices=number[graphs.indices[entries]],
-        weights=graphs.weights[entries],
-        edge_labels=take(graphs.edge_labels, entries),
+        **at_entries(graphs, entries),
         notes=(*graphs.notes, f"{what}: {np.count_nonzero(~keep):,}."),
         **{name: take(getattr(graphs, name), keep) for name in PER_NODE},
     )
@@ -71,13 +79,14 @@ def mean_graph(graphs: GraphSet) -> tuple[GraphSet, np.ndarray]:
     ids = node_ids(graphs)
     codes, names = pd.factorize(ids, sort=ids.dtype != object, use_na_sentinel=False)
     rows = entry_rows(graphs)
-    once = rows < graphs.indices
+    once = listed_once(graphs)
     first = np.unique(codes, return_index=True)[1]
     whole = from_edges(
         [len(names)],
         codes[rows[once]],
         codes[graphs.indices[once]],
-        graphs.weights[once] / len(graphs),
+        amounts(graphs)[once] / len(graphs),
+        directed=graphs.directed,
         repeats="sum",
         node_names=names,
         node_labels=take(graphs.node_labels, first),

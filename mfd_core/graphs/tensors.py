@@ -13,6 +13,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs import features
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import MATRIX, Listing
 from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.graphs.molecules import without_bound_hydrogens
 from mfd_core.graphs.values import are_whole, whole_if_possible, with_gaps
@@ -47,9 +48,17 @@ class Tensors:
 
 
 def from_tensors(
-    given: Tensors, *, weight: int | bool | None = None, repeats: str | None = None
+    given: Tensors,
+    *,
+    weight: int | bool | None = None,
+    listing: Listing = MATRIX,
+    directed: bool | None = None,
+    repeats: str | None = None,
 ) -> GraphSet:
-    """`weight` is the position of an edge feature, or False for no weights."""
+    """`weight` is the position of an edge feature, or False for no weights.
+
+    An `edge_index` holds the entries of a matrix, unless its `listing` is known to be another.
+    """
     _check_ends(given)
     kept = given.n_nodes > 0
     if not kept.any():
@@ -75,7 +84,8 @@ def from_tensors(
         ends[:, 1],
         given.weights if given.weights is not None and weight is None else meaning.weights,
         edge_labels=meaning.edge_labels,
-        mirrored=True,
+        listing=listing,
+        directed=directed,
         repeats=repeats,
         names=np.array(given.names, object)[kept],
         labels=labels,

@@ -207,9 +207,8 @@ def _graphs(
     fields |= {"node_names": node_ids(network)[chosen], "title": network.title}
     weights = take(events.weights, rows)
     del chosen, nodes  # A long log would hold its nodes three times over.
-    graphs = from_edges(
-        np.concatenate(sizes), ends[:, 0], ends[:, 1], weights, repeats=repeats or "sum", **fields
-    )
+    fields |= {"directed": network.directed, "repeats": repeats or "sum"}
+    graphs = from_edges(np.concatenate(sizes), ends[:, 0], ends[:, 1], weights, **fields)
     what = {"mean": "the mean of its events", "count": "its number of events"}
     usual = what["count"] if weights is None else "the sum of its events' weights"
     note = f"An edge weighs {what.get(repeats or '', usual)}."

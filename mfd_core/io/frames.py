@@ -18,6 +18,7 @@ from mfd_core.io.tables.reading import Reading
 def as_graphs(
     graphs: Any,
     *,
+    directed: bool | None = None,
     repeats: str | None = None,
     window: float | str | None = None,
     time: Column = None,
@@ -35,8 +36,8 @@ def as_graphs(
     Parameters:
         graphs: One graph, a list, a 3-D stack, or a dict of named graphs. One DataFrame with a
             row for each edge is read as a file would be.
-        repeats, window, time, step, dayfirst: As in `read_graphs`. With `window`, a NetworkX
-            graph's edges must carry their times.
+        directed, repeats, window, time, step, dayfirst: As in `read_graphs`. With `window`, a
+            NetworkX graph's edges must carry their times.
 
     Returns:
         A `GraphSet`, whose `notes` say what was assumed or changed.
@@ -45,7 +46,9 @@ def as_graphs(
         >>> mfd.as_graphs({"pair": [[0, 1], [1, 0]]}).names.tolist()
         ['pair']
     """
-    options = Options(repeats=repeats, window=window, time=time, step=step, dayfirst=dayfirst)
+    options = Options(
+        directed=directed, repeats=repeats, window=window, time=time, step=step, dayfirst=dayfirst
+    )
     cutting = window is not None or time is not None
     if cutting and hasattr(graphs, "nodes") and hasattr(graphs, "edges"):
         import networkx as nx
@@ -53,7 +56,7 @@ def as_graphs(
         graphs = nx.to_pandas_edgelist(graphs)
     if isinstance(graphs, pd.DataFrame) and (cutting or _lists_edges(graphs)):
         return timed.cut(_of_edges(graphs, options), options)
-    return timed.cut(convert.to_graphset(graphs, repeats=repeats), options)
+    return timed.cut(convert.to_graphset(graphs, **options.rules), options)
 
 
 def _lists_edges(frame: pd.DataFrame) -> bool:

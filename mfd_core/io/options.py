@@ -50,7 +50,8 @@ class Options:
     skip_invalid: bool = False
     #: Whether molecules keep the hydrogens that a file lists, as they did in version 0.1.
     listed_hydrogens: bool = False
-    #: What a pair that is listed several times weighs: one of `REPEATS`, by default the mean.
+    directed: bool | None = None
+    #: What a pair that is listed several times weighs: one of `REPEATS`.
     repeats: str | None = None
     #: The column of times, and how to cut by it: see `read_graphs`.
     time: Column = None
@@ -58,11 +59,17 @@ class Options:
     step: float | str | None = None
     dayfirst: bool | None = None
 
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The arguments of `from_edges` that are the user's."""
+        return {"directed": self.directed, "repeats": self.repeats}
+
     def __post_init__(self) -> None:
         limited = {
             "kind": KINDS,
             "header": (True, False),
             "decimal": (".", ","),
+            "directed": (True, False),
             "repeats": REPEATS,
             "dayfirst": (True, False),
         }

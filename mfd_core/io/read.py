@@ -41,6 +41,7 @@ def read_graphs(
     node_label: str | None = None,
     labels: Any = None,
     skip_invalid: bool = False,
+    directed: bool | None = None,
     repeats: str | None = None,
     window: float | str | None = None,
     time: Column = None,
@@ -65,8 +66,9 @@ def read_graphs(
         labels: A table (path, upload, DataFrame or dict) about the graphs, or about their
             nodes.
         skip_invalid: Leave out molecules that cannot be parsed, with a note.
-        repeats: What a pair that is listed several times weighs: the "mean" of its weights,
-            their "sum", or the "count" of its listings. In a window, it is by default the sum.
+        directed: Whether edges point from source to target. None goes by the data.
+        repeats: What a pair that is listed several times weighs: the "sum" of its weights, which
+            is the default, their "mean", or the "count" of its listings.
         window, step: Cut a log into a graph for each window, such as "1D" or a number in the
             file's own unit. With a shorter `step`, windows overlap.
         time, dayfirst: The column of times, or of layers; whether 03/04/2020 is the third of
@@ -93,6 +95,7 @@ def read_graphs(
         node_label=node_label,
         labels=labels,
         skip_invalid=skip_invalid,
+        directed=directed,
         repeats=repeats,
         window=window,
         time=time,

@@ -11,12 +11,14 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import attribute_graph
+from mfd_core.graphs.arrows import points_one_way
 from mfd_core.graphs.attribute_graph import AttributeGraph
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.node_data import unseen_labels
+from mfd_core.graphs.scaling import SCALE, check_range, scaled
 from mfd_core.learn.affinity import gaussian, typical_gamma
 from mfd_core.learn.euclidean import from_products
-from mfd_core.method.model import Method, Model
+from mfd_core.method.model import COUNTS, Method, Model
 from mfd_core.method.registry import check_settings, lookup, own_settings
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import digest_of
@@ -31,17 +33,17 @@ NEARLY_COMPLETE = 0.85
 def fit(name: str, graphs: GraphSet, work: Work = QUIET, **given: Any) -> "Fitted":
     method = lookup(name)
     settings = check_settings(method, given)
-    appended = None
+    appended, plain = None, _as_given_to(method, settings, graphs)
     if settings.get("attributes"):
         options = tuple(settings[p.name] for p in attribute_graph.PARAMETERS[1:])
         appended = cache.remember(
-            ("attribute graph", graphs.content_digest, options),
-            lambda: AttributeGraph.fit(graphs, *options),
+            ("attribute graph", plain.content_digest, options),
+            lambda: AttributeGraph.fit(plain, *options),
         )
     key = name, tuple(settings.items()), graphs.content_digest
     model = cache.remember(
         ("model", key),
-        lambda: method.fit(_seen(appended, graphs), work, **own_settings(method, settings)),
+        lambda: method.fit(_seen(appended, plain), work, **own_settings(method, settings)),
     )
     return Fitted(name, settings, model, appended, graphs, key)
 
@@ -62,9 +64,13 @@ class Fitted:
     def method(self) -> Method:
         return lookup(self.name)
 
+    @property
+    def scales(self) -> bool:
+        return self.settings.get(SCALE.name, SCALE.default) != SCALE.default
+
     def seen(self, graphs: GraphSet) -> GraphSet:
-        """The graphs as the model sees them: with their attribute graphs, if those are in use."""
-        return _seen(self.appended, graphs)
+        """The graphs as the model sees them: scaled, undirected, or with attribute graphs."""
+        return _seen(self.appended, _as_given_to(self.method, self.settings, graphs))
 
     def embedding(self, graphs: GraphSet, work: Work = QUIET) -> np.ndarray:
         if not self.method.has_embedding:
@@ -80,7 +86,9 @@ class Fitted:
 
         def induced() -> np.ndarray:
             values = self._compare(left, right, work)
-            own = [self.model.self_similarity(side, work) for side in _sides(left, right)]
+            own = [
+                self.model.self_similarity(self.seen(side), work) for side in _sides(left, right)
+            ]
             return from_products(values, own[0], own[-1])
 
         return cache.remember(self._key("induced", left, right), induced)
@@ -104,19 +112,28 @@ class Fitted:
     ) -> tuple[str, ...]:
         """What to know about `distances` or `kernel` of the same graphs."""
         own = self.model.caveats(self.seen(left), right and self.seen(right), work)
-        own += self._unread_weights(left)
+        own += self._unread_weights(left) + self._unread_direction(left)
         return own if right is None else own + self.unseen_labels(left)
 
     def _unread_weights(self, graphs: GraphSet) -> tuple[str, ...]:
         pairs = (graphs.n_nodes * (graphs.n_nodes - 1) / 2).sum()
         if self.method.sees.reads_weights or not graphs.weighted:
             return ()
-        if graphs.n_edges.sum() < NEARLY_COMPLETE * pairs:
+        if len(graphs.indices) / 2 < NEARLY_COMPLETE * pairs:
             return ()
         return (
             f"{self.method.title} ignores edge weights, and in these graphs nearly every pair of "
             "nodes has an edge, so it sees little but their size. Keep only the strongest edges "
             "first, or use a method that reads weights.",
+        )
+
+    def _unread_direction(self, graphs: GraphSet) -> tuple[str, ...]:
+        if self.method.sees_direction or self.method.sees is COUNTS or not points_one_way(graphs):
+            return ()
+        return (
+            f"{self.method.title} is defined on undirected graphs, so here two nodes are joined by "
+            "the stronger of their arcs. Probe MMFD, Tanimoto, the Weisfeiler-Lehman kernels and "
+            "Edge by edge see direction.",
         )
 
     def unseen_labels(self, new: GraphSet) -> tuple[str, ...]:
@@ -145,6 +162,14 @@ def check_matrix_size(rows: int, columns: int) -> None:
 
 def _sides(left: GraphSet, right: GraphSet | None) -> list[GraphSet]:
     return [left] if right is None else [left, right]
+
+
+def _as_given_to(method: Method, settings: dict[str, Any], graphs: GraphSet) -> GraphSet:
+    graphs = graphs if method.sees_direction else graphs.undirected
+    graphs = scaled(graphs, settings.get(SCALE.name, SCALE.default))
+    if method.reads_weights and graphs.weighted:
+        check_range(graphs, method.title)
+    return graphs
 
 
 def _seen(appended: AttributeGraph | None, graphs: GraphSet) -> GraphSet:

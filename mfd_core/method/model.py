@@ -99,10 +99,16 @@ class Method(Result):
     #: A baseline for documents is left out of the lists of methods for graphs.
     texts_only: bool = False
     sees: Sight = SHAPE
+    #: Any other method is given the undirected graphs.
+    sees_direction: bool = False
     #: Whether its model has a `search`, so that it needs neither a matrix nor landmarks.
     searches: bool = False
     one_dimensional: bool = False
     has_shares: bool = False
+
+    @property
+    def reads_weights(self) -> bool:
+        return self.sees.reads_weights and self.sees is not COUNTS
 
     def blind_to(self, settings: Mapping[str, Any]) -> str:
         """A sentence to go with a negative result."""

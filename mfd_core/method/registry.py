@@ -8,6 +8,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.scaling import SCALE
 from mfd_core.method.distances import edgewise, edit, gromov, mmd, mmfd, probe, size, transport
 from mfd_core.method.distances.mfd import models as mfd
 from mfd_core.method.kernels import (
@@ -46,7 +47,7 @@ METHODS = {entry.name: entry for entry in _ENTRIES if not entry.texts_only}
 TEXT_BASELINES = {entry.name: entry for entry in _ENTRIES if entry.texts_only}
 
 #: Every method accepts these, and ignores the ones it has no use for.
-SHARED = {p.name: p for p in (RANK, BETA, RANDOM_STATE, *attribute_graph.PARAMETERS)}
+SHARED = {p.name: p for p in (RANK, BETA, RANDOM_STATE, SCALE, *attribute_graph.PARAMETERS)}
 
 
 def lookup(name: str) -> Method:
@@ -62,7 +63,8 @@ def by_sight() -> list[str]:
 
 
 def parameters_of(method: Method) -> tuple[Parameter, ...]:
-    return method.parameters + (attribute_graph.PARAMETERS if method.takes_attribute_graph else ())
+    own = (*method.parameters, SCALE) if method.reads_weights else method.parameters
+    return own + (attribute_graph.PARAMETERS if method.takes_attribute_graph else ())
 
 
 def check_settings(method: Method, given: dict[str, Any]) -> dict[str, Any]:

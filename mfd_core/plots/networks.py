@@ -27,10 +27,12 @@ class Stage:
     def __init__(self, graphs: GraphSet, laid_by: np.ndarray) -> None:
         whole, codes = mean_graph(graphs)
         assert whole.node_names is not None
-        busiest = np.sort(np.argsort(-abs(whole.adjacency()).sum(axis=1), kind="stable")[:BUSIEST])
+        busiest = np.sort(
+            np.argsort(-abs(whole.undirected.adjacency()).sum(axis=1), kind="stable")[:BUSIEST]
+        )
         self.names, self.total = whole.node_names[busiest], len(whole.node_names)
         entries, place = (
-            sparse.triu(graphs.adjacency(), format="coo"),
+            sparse.triu(graphs.undirected.adjacency(), format="coo"),
             pd.Index(busiest).get_indexer(codes),
         )
         kept = (place[entries.row] >= 0) & (place[entries.col] >= 0)

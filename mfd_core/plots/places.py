@@ -57,7 +57,7 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
         axes[f"yaxis{n}"] = frame | ticks | down | ({"showticklabels": False} if k else {})
     what = "summed weight" if by_group else "weight"
     notes.append(f"log of the mean {what}" if logged else f"mean {what}")
-    notes[0] += text(places.contrast.adjusted, 70)
+    notes[0] += ", from row to column" * places.shared.directed + text(places.contrast.adjusted, 70)
     if not by_group and len(names) < len(places.shared.names):
         notes.append(f"the {len(names)} nodes that differ most")
     note = style.note("; ".join(notes)) | {"y": 1, "yanchor": "bottom", "yshift": 66}
@@ -85,12 +85,16 @@ def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
     ring = np.column_stack([-np.sin(angles), np.cos(angles)])
     traces, where = [], places.contrast.sides[0] if places.contrast.named else f"in {side}"
     for word, tint, own in (
-        ("weaker", FAR, shown["effect"] < 0),
-        ("stronger", NEAR, shown["effect"] > 0),
+        (places.ways[0], FAR, shown["effect"] < 0),
+        (places.ways[1], NEAR, shown["effect"] > 0),
     ):
         x, y = _arcs(ring[ends[own]]).T
         line = {"color": tint, "width": 0.8 if len(shown) > 60 else 1.6}
         look = {"mode": "lines", "line": line, "opacity": 0.6, "hoverinfo": "skip"}
+        if shared.directed:
+            heads = np.tile([0] * 7 + [9, 0, 0], int(own.sum()))
+            head = {"symbol": "arrow", "angleref": "previous", "size": heads, "color": tint}
+            look |= {"mode": "lines+markers", "marker": head | {"line": {"width": 0}}}
         traces.append(
             {"type": "scatter", "x": x, "y": y, "name": f"{word} {text(where, 33)}", **look}
         )

@@ -127,7 +127,9 @@ def _with_match(
 def _around(graph: GraphSet, nodes: np.ndarray, count: int) -> np.ndarray:
     from scipy.sparse.csgraph import dijkstra
 
-    hops = dijkstra(abs(graph.adjacency()), indices=nodes, unweighted=True, min_only=True, limit=4)
+    hops = dijkstra(
+        abs(graph.undirected.adjacency()), indices=nodes, unweighted=True, min_only=True, limit=4
+    )
     nearest = np.argsort(hops, kind="stable")[: max(count, len(nodes))]
     return np.sort(nearest[np.isfinite(hops[nearest])])
 
@@ -137,7 +139,7 @@ def _matrix(graphs: GraphSet, i: int, plain: str) -> str:
     from PIL import Image, ImageColor
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-    matrix = abs(graphs.adjacency(i))
+    matrix = abs(graphs.undirected.adjacency(i))
     n, order = matrix.shape[0], np.arange(matrix.shape[0])
     if not have_places(graphs):
         order = np.argsort(reverse_cuthill_mckee(matrix, symmetric_mode=True))

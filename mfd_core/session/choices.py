@@ -14,7 +14,9 @@ from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.space import FULL_MATRIX_GRAPHS, check_landmarks
 from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.scaling import SCALE
 from mfd_core.method import registry
+from mfd_core.method.distances.probe import DIRECTION_WEIGHT
 from mfd_core.parameters import RANDOM_STATE, Parameter
 from mfd_core.session import steps
 from mfd_core.session.source import Source
@@ -26,7 +28,7 @@ _WORDS = {"None": None, "True": True, "False": False}
 
 
 def key_for(method: str, setting: str) -> str:
-    """All methods share d, β, the seed and the attribute graph. Any other setting is one's own."""
+    """All methods share d, β, the seed, the scale of weights and the attribute graph."""
     return setting if setting in registry.SHARED else f"{method}.{setting}"
 
 
@@ -65,6 +67,10 @@ def applies(spec: Parameter, graphs: GraphSet, settings: Mapping[str, Any]) -> b
     """Whether a setting can have any effect on these graphs, given the other settings."""
     if spec is attribute_graph.ATTRIBUTES:
         return defaults.carries_data(graphs)
+    if spec.name == SCALE.name:
+        return graphs.weighted
+    if spec is DIRECTION_WEIGHT:
+        return graphs.directed or graphs.signed
     return spec not in attribute_graph.PARAMETERS or bool(settings.get("attributes"))
 
 
@@ -74,10 +80,11 @@ def settings_in(view: View, method: str, graphs: GraphSet) -> dict[str, Any]:
     A setting under its bare name holds for every method that has no entry of its own.
     """
     settings: dict[str, Any] = {}
-    for spec in defaults.parameters_for(method, graphs):
+    for spec in defaults.parameters_for(method, graphs, view.get(SCALE.name)):
         key = key_for(method, spec.name)
         value = value_in(view, key if key in view else spec.name, spec)
-        if value != spec.default and applies(spec, graphs, settings):
+        unasked = SCALE.default if spec.name == SCALE.name else spec.default
+        if value != unasked and applies(spec, graphs, settings):
             settings[spec.name] = value
     if seed := value_in(view, f"{method}.{RANDOM_STATE.name}", RANDOM_STATE):
         settings.setdefault(RANDOM_STATE.name, seed)
@@ -100,6 +107,8 @@ def entries_for(lens: Lens, algorithm: str, done: Sequence[steps.Step]) -> dict[
     view = {key_for(method, name): value for name, value in lens.given.items() if name in own}
     if RANDOM_STATE.name in lens.given.keys() - own:  # The method has no seed, but k-means has.
         view[f"{method}.{RANDOM_STATE.name}"] = lens.given[RANDOM_STATE.name]
+    if lens.graphs.weighted and lens.entry.reads_weights:
+        view[SCALE.name] = lens.scale
     if not lens.entry.has_embedding:
         view["landmarks"] = lens.landmarks
     view["algorithm"] = method + clustering.algorithm_named(algorithm, method).suffix

@@ -205,7 +205,9 @@ class Study(Result):
         contrast = replace(Contrast.of(self.graphs, group, against, adjust), named=sides)
         contrast = self._contrast(contrast, picked, progress)
         placed = self._lens.matches_nodes or have_places(self.graphs)
-        return explanation(self.graphs, contrast, self._lens.work(progress), placed)
+        return explanation(
+            self.graphs, contrast, self._lens.work(progress), placed, self._lens.scale != "none"
+        )
 
     @documented
     def test(
@@ -467,7 +469,7 @@ class Study(Result):
         Example:
             >>> table = study.bounds(0, 40).rank.table
         """
-        two, work = self._some([first, second]), self._lens.work(progress)
+        two, work = self._some([first, second]).undirected, self._lens.work(progress)
         return bounds.Bounds(bounds.under_noise(two, work), bounds.over_rank(two, work))
 
     @documented

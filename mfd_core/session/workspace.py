@@ -1,7 +1,7 @@
 """The workspace: graphs, view and map in one file. docs/workspace.md defines the format.
 
-Every later release must open version 1. Nothing in a file is trusted, since compiled code follows
-a `GraphSet`'s indices without checking them.
+Every later release must open every earlier version. Nothing in a file is trusted, since compiled
+code follows a `GraphSet`'s indices without checking them.
 """
 
 import dataclasses
@@ -24,8 +24,9 @@ from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node
 from mfd_core.io import limits
 from mfd_core.io.files import Upload
 from mfd_core.session import steps
+from mfd_core.session.upgrades import view_of_version_1
 
-FORMAT, VERSION, EXTENSION = "mfd-explorer-workspace", 1, ".mfdw"
+FORMAT, VERSION, EXTENSION = "mfd-explorer-workspace", 2, ".mfdw"
 MANIFEST = "workspace.json"
 MAX_VIEW_ENTRIES = 1000
 _VALUES = ("names", "labels", "node_names", "node_labels", "node_groups", "edge_labels")
@@ -55,9 +56,9 @@ def to_bytes(workspace: Workspace) -> bytes:
     graphs, saved = workspace.graphs, workspace.map
     manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "title": graphs.title}
     manifest |= {"notes": graphs.notes, "columns": [*graphs.columns], "view": workspace.view}
-    fields = "offsets", "indptr", "indices", "node_attributes", *_VALUES
+    fields = "offsets", "indptr", "indices", "arcs", "node_attributes", *_VALUES
     arrays = {name: getattr(graphs, name) for name in fields}
-    arrays["weights"] = graphs.weights if graphs.weighted else None
+    arrays["weights"] = graphs.weights if graphs.undirected.weighted else None
     arrays |= {f"column_{i}": values for i, values in enumerate(graphs.columns.values())}
     if graphs.node_columns:
         manifest["node_columns"] = [*graphs.node_columns]
@@ -121,7 +122,7 @@ def load(data: bytes) -> Workspace:
             _require(manifest.get("format") == FORMAT, "it is some other kind of file")
             _require(type(version) is int and version >= 1, "it has no version")
             if version <= VERSION:
-                return _version_1(archive, manifest)
+                return _opened(archive, manifest)
     except limits.LimitError as error:
         raise InputError(f"This workspace is too large: {error}") from None
     except _DAMAGE as error:
@@ -133,14 +134,17 @@ def load(data: bytes) -> Workspace:
     )
 
 
-def _version_1(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Workspace:
+def _opened(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Workspace:
     title, notes, columns, view = map(manifest.get, ("title", "notes", "columns", "view"))
     _require(isinstance(title, str), "it has no title")
     _require(isinstance(notes, list) and _all_text(notes), "its notes are not text")
     _require(isinstance(columns, list) and _all_text(columns), "its columns have no names")
     _require(isinstance(view, dict) and _all_text(view.values()), "its view is not text")
     limits.check(len(manifest["view"]), MAX_VIEW_ENTRIES, "settings")
-    workspace = Workspace(_graphs(archive, manifest), manifest["view"])
+    graphs, view = _graphs(archive, manifest), manifest["view"]
+    workspace = Workspace(
+        graphs, view_of_version_1(view, graphs) if manifest["version"] == 1 else view
+    )
     count = len(workspace.shown)
     if manifest.get("map") is None:
         return workspace
@@ -168,6 +172,7 @@ def _graphs(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> GraphSet:
             name: _array(archive, f"column_{i}", "biufO")
             for i, name in enumerate(manifest["columns"])
         },
+        arcs=_optional(archive, "arcs", "f"),
         node_attributes=_optional(archive, "node_attributes", "f", 2),
         notes=manifest["notes"],
         title=manifest["title"],
@@ -205,8 +210,11 @@ def _check_edges(graphs: GraphSet) -> None:
     _require((owner[rows] == owner[columns]).all(), "an edge joins two graphs")
     _require((rows != columns).all(), "an edge is a loop")
     _require(((np.diff(rows) > 0) | (np.diff(columns) > 0)).all(), "edges are out of order")
-    matrix = graphs.adjacency()
+    matrix = graphs.replace(arcs=None).adjacency()
     _require(not (matrix != matrix.T).nnz, "an edge runs one way only")
+    if graphs.directed:
+        joined = graphs.replace(arcs=graphs.arcs).weights
+        _require(np.array_equal(joined, graphs.weights), "the arcs do not fit the edges")
 
 
 def _map(archive: zipfile.ZipFile, described: dict[str, Any], count: int) -> SavedMap:

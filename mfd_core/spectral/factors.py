@@ -95,7 +95,7 @@ def _rounded_up(rank: int, largest: int) -> int:
 
 
 def self_looped(graphs: GraphSet, i: int) -> sparse.csr_array:
-    return graphs.adjacency(i) + sparse.eye_array(int(graphs.n_nodes[i]), format="csr")
+    return graphs.undirected.adjacency(i) + sparse.eye_array(int(graphs.n_nodes[i]), format="csr")
 
 
 def check_dense(graphs: GraphSet, i: int, advice: str) -> None:

@@ -7,6 +7,7 @@ from scipy import sparse
 from mfd_core import InputError, as_graphs
 from mfd_core.graphs import build
 from mfd_core.graphs.build import from_edges
+from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.convert import concatenate
 
 
@@ -34,7 +35,7 @@ def test_blocks_agree_with_a_plain_loop(monkeypatch, grouped, weighted):
 
 def test_notes_count_only_what_occurred():
     assert from_edges([2], [0], [1]).notes == ()
-    assert from_edges([2], [0, 1], [1, 0], mirrored=True).notes == ()
+    assert from_edges([2], [0, 1], [1, 0], listing=BOTH_WAYS).notes == ()
     graphs = from_edges(
         [4], [0, 1, 1, 1, 2, 3], [1, 0, 2, 2, 2, 0], [1, 3, 1, 1, 1, -1], directed=True
     )

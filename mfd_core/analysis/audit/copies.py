@@ -8,9 +8,10 @@ import pandas as pd
 from mfd_core.analysis.audit.finding import EXAMPLES, Finding, Severity, counted
 from mfd_core.graphs.canonical import canonical
 from mfd_core.graphs.columns import has_classes, known, label_in_words
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, amounts
 from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.graphs.node_data import row_keys, scramble, value_keys
+from mfd_core.graphs.prepare import with_amounts
 from mfd_core.graphs.shared_nodes import node_ids, share_nodes
 from mfd_core.runtime.work import Work
 
@@ -32,8 +33,8 @@ def copies_in(graphs: GraphSet, work: Work) -> Copies:
         keys = scramble(keys) + value_keys(node_ids(graphs))
     edged = graphs
     if graphs.edge_labels is not None:  # Each pair of a weight and a label becomes one weight.
-        pairs = scramble(value_keys(graphs.edge_labels)) + graphs.weights.view(np.uint64)
-        edged = graphs.replace(weights=pd.factorize(pairs)[0] + 1.0)
+        pairs = scramble(value_keys(graphs.edge_labels)) + amounts(graphs).view(np.uint64)
+        edged = with_amounts(graphs, (pd.factorize(pairs)[0] + 1.0) * (amounts(graphs) != 0))
     same = canonical(edged, work, keys).index
     if are_molecules(graphs):
         return _by_smiles(graphs.columns["smiles"], same)

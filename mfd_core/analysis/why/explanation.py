@@ -43,6 +43,15 @@ class Explanation(Result):
     def nothing(self) -> str:
         return f"{NOTHING[:-1]}{self.contrast.once_adjusted}."
 
+    @property
+    def leading(self) -> list[Trait]:
+        """The statistics of direction and sign that come before any other finding."""
+        return [trait for trait in self.in_statistics if trait.column in traits.LEADING]
+
+    @property
+    def other_statistics(self) -> list[Trait]:
+        return self.in_statistics[len(self.leading) :]
+
     def _no_pair(self) -> list[str]:
         """Under adjusting, this is a result of its own."""
         where = self.places
@@ -87,7 +96,7 @@ class Explanation(Result):
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """The same for each node's total weight."""
+        """The same for each node's total weight; in directed graphs, apart for each `role`."""
         if self.places is None:
             return pd.DataFrame(columns=["node", *TESTED])
         return self._as_given(self.places.nodes.reset_index(drop=True))
@@ -148,20 +157,22 @@ class Explanation(Result):
 
     def in_words(self) -> str:
         """Every finding, one a line."""
-        lines = [
+        lines = [trait.sentence for trait in self.leading]
+        lines += [
             "; ".join(filter(None, [f"{self.heading(x)}: {self.evidence(x)}", self.test_of(x)]))
             for x in self.found
         ]
         lines += self.places.sentences(self.contrast.sides[0]) if self.places else []
-        lines += [trait.sentence for trait in (*self.in_columns, *self.in_statistics)]
+        lines += [trait.sentence for trait in (*self.in_columns, *self.other_statistics)]
         return "\n".join([*(lines or [self.nothing]), *self._no_pair(), *self.notes])
 
     def sentences(self, each: int = 2) -> list[str]:
         """The best of each kind."""
         return [
+            *(trait.sentence for trait in self.leading[:2]),
             *map(self.about, self.found[:each]),
             *(self.places.sentences(self.contrast.sides[0]) if self.places else []),
-            *(trait.sentence for trait in (*self.in_columns[:each], *self.in_statistics[:2])),
+            *(trait.sentence for trait in (*self.in_columns[:each], *self.other_statistics[:2])),
         ]
 
     def examples(self, found: Found, count: int) -> np.ndarray:
@@ -180,17 +191,25 @@ class Explanation(Result):
 
 
 def explanation(
-    graphs: GraphSet, contrast: Contrast, work: Work, placed: bool, naming: bool = False
+    graphs: GraphSet,
+    contrast: Contrast,
+    work: Work,
+    placed: bool,
+    relative: bool,
+    naming: bool = False,
 ) -> Explanation:
-    """`placed` says that the graphs share their nodes. See `traits.in_statistics` for `naming`."""
+    """`placed` says that the graphs share their nodes, and `relative` that the study scales their
+    weights. See `traits.in_statistics` for `naming`."""
 
     def compute() -> Explanation:
         with work.heeding("Explaining"):
             found, note = substructures(graphs, contrast, work)
-        where = places(graphs, contrast, work) if placed else None
+        where = places(graphs, contrast, relative, work) if placed else None
         columns = traits.in_columns(graphs, contrast, work)
         statistics = traits.in_statistics(graphs, contrast, work, naming)
         notes = tuple(filter(None, [*contrast.notes(), note, where.note if where else ""]))
         return Explanation(contrast, found, where, columns, statistics, notes)
 
-    return cache.remember(("explanation", graphs.digest, key_of(contrast), placed, naming), compute)
+    return cache.remember(
+        ("explanation", graphs.digest, key_of(contrast), placed, relative, naming), compute
+    )

@@ -1,15 +1,18 @@
 """Where a group differs, when the graphs share their nodes: edge by edge and node by node."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from mfd_core.analysis.why.contrast import Contrast
+from mfd_core.graphs.arrows import points_one_way
 from mfd_core.graphs.columns import shown
-from mfd_core.graphs.graphset import GraphSet, entry_rows, starts
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, listed_once, starts
 from mfd_core.graphs.neighbourhoods import are_egos
+from mfd_core.graphs.scaling import needs_scaling, scaled
 from mfd_core.graphs.shared_nodes import node_ids, share_nodes
 from mfd_core.graphs.values import are_whole
 from mfd_core.learn.regression import regress
@@ -34,6 +37,10 @@ class Shared:
     weights: sparse.csr_array
     #: Skewed weights are tested as log(1 + weight / unit).
     unit: float | None
+    #: Whether a pair is an arc, from its first node to its second.
+    directed: bool
+    #: Whether each graph's weights were divided by their mean.
+    relative: bool
 
     def in_words(self, node: int) -> str:
         return f"{self.names[node]}" + ("" if self.groups is None else f" ({self.groups[node]})")
@@ -45,13 +52,20 @@ class Shared:
 @dataclass(frozen=True)
 class Places:
     shared: Shared
-    #: Strongest first. Their indexes point into `shared.pairs` and `shared.names`.
+    #: Strongest first. Their indexes point into `shared.pairs` and `shared.names`; in directed
+    #: graphs, into the names as senders and then again as receivers.
     edges: pd.DataFrame
     nodes: pd.DataFrame
     #: The pairs of each connected network that passes, as indexes of `edges`, and its p.
     networks: list[tuple[np.ndarray, float]]
     contrast: Contrast
     note: str
+
+    @cached_property
+    def ways(self) -> tuple[str, str]:
+        """Words for a lower and a higher weight. A tie that grows more hostile is no weaker."""
+        signed = self.shared.weights.data.min(initial=0) < 0
+        return ("more negative", "more positive") if signed else ("weaker", "stronger")
 
     def passed(self) -> pd.DataFrame:
         return self.edges[self.edges["p"] <= LEVEL]
@@ -70,7 +84,7 @@ class Places:
             place, names = pd.factorize(shared.groups, use_na_sentinel=False)
         else:
             order = self.order()
-            order = order[np.isin(order, self.nodes.index[:most])]
+            order = order[np.isin(order, pd.unique(self.nodes.index % len(shared.names))[:most])]
             place, names = np.full(len(shared.names), -1), shared.names[order]
             place[order] = np.arange(len(order))
         ends = place[shared.pairs[self.edges.index]]
@@ -78,7 +92,8 @@ class Places:
         means = np.zeros((2, len(names), len(names)))
         for mean, side in zip(means, ("inside", "outside"), strict=True):
             np.add.at(mean, tuple(ends[kept].T), self.edges[side].to_numpy()[kept])
-            mean += mean.T - np.diag(mean.diagonal())
+            if not shared.directed:
+                mean += mean.T - np.diag(mean.diagonal())
         return names, means
 
     def sentences(self, here: str) -> list[str]:
@@ -86,14 +101,14 @@ class Places:
         passed, adjusted, said = self.passed(), self.contrast.adjusted, []
         likely = 0 if self.contrast.untested else int((self.edges["q"] <= LEVEL).sum())
         if len(passed):
-            weaker, top = int((passed["effect"] < 0).sum()), passed.head(1).to_dict("records")[0]
+            lower, top = int((passed["effect"] < 0).sum()), passed.head(1).to_dict("records")[0]
+            link = "runs from {} to {}" if self.shared.directed else "joins {} and {}"
             source, target = map(self.shared.in_words, self.shared.pairs[passed.index[0]])
             said.append(
                 f"{len(passed):,} of {len(self.edges):,} pairs of nodes differ{adjusted}: "
-                f"{weaker:,} "
-                f"are weaker {here} and {len(passed) - weaker:,} stronger. The clearest joins "
-                f"{source} and {target}, with a mean weight of {shown(top['inside'])} against "
-                f"{shown(top['outside'])}."
+                f"{lower:,} are {self.ways[0]} {here} and {len(passed) - lower:,} {self.ways[1]}. "
+                f"The clearest {link.format(source, target)}, with a mean weight of "
+                f"{shown(top['inside'])} against {shown(top['outside'])}."
             )
         elif likely:
             rate = f"{likely:,} pairs of nodes differ at a false discovery rate of {LEVEL:.0%}"
@@ -111,7 +126,7 @@ class Places:
     def network_table(self) -> pd.DataFrame:
         rows = []
         for pairs, p in self.networks:
-            direction = "stronger" if self.edges.loc[pairs[0], "effect"] > 0 else "weaker"
+            direction = self.ways[int(self.edges.loc[pairs[0], "effect"] > 0)]
             rows.append((len(pairs), len(np.unique(self.shared.pairs[pairs])), direction, p))
         table = pd.DataFrame(rows, columns=["edges", "nodes", "direction", "p"])
         return table.set_axis(pd.RangeIndex(1, len(rows) + 1, name="network"))
@@ -131,9 +146,9 @@ def have_places(graphs: GraphSet) -> bool:
     return graphs.weighted and not np.ptp(graphs.n_nodes)
 
 
-def places(graphs: GraphSet, contrast: Contrast, work: Work) -> Places:
-    key = "pairs of nodes", graphs.digest
-    shared = cache.remember(key, lambda: _shared(graphs))
+def places(graphs: GraphSet, contrast: Contrast, may_scale: bool, work: Work) -> Places:
+    key = "pairs of nodes", graphs.digest, may_scale
+    shared = cache.remember(key, lambda: _shared(graphs, may_scale))
     weights, inside, scheme = shared.weights[contrast.rows], contrast.inside, contrast.scheme
     networks: list[tuple[np.ndarray, float]] = []
 
@@ -158,19 +173,31 @@ def places(graphs: GraphSet, contrast: Contrast, work: Work) -> Places:
     edges.insert(1, "target", shared.names[shared.pairs[edges.index, 1]])
     if shared.groups is not None:
         edges[["source group", "target group"]] = shared.groups[shared.pairs[edges.index]]
-    touches = (
-        np.ones(shared.pairs.size, np.float32),
-        shared.pairs.ravel(),
-        2 * np.arange(len(shared.pairs) + 1),
-    )
-    nodes = tested(weights @ sparse.csr_array(touches, (len(shared.pairs), len(shared.names))))
-    nodes.insert(0, "node", shared.names[nodes.index])
-    if shared.groups is not None:
-        nodes.insert(1, "group", shared.groups[nodes.index])
+    nodes = _with_names(tested(weights @ _touches(shared)), shared)
     notes = ["Edge weights are skewed, so their logarithms were tested."] if shared.unit else []
+    if shared.relative:
+        notes.append("The graphs' weights differ widely in scale, so each is relative to its mean.")
     if len(edges) == MAX_CELLS // len(inside):
         notes.append(f"The {len(edges):,} commonest pairs of nodes were tested.")
     return Places(shared, edges, nodes, networks, contrast, " ".join(notes))
+
+
+def _touches(shared: Shared) -> sparse.csr_array:
+    """(pairs, nodes), with a node twice in directed graphs: as a sender and as a receiver."""
+    count = len(shared.names)
+    ends = (shared.pairs + np.array([0, count * shared.directed])).ravel()
+    table = np.ones(len(ends), np.float32), ends, 2 * np.arange(len(shared.pairs) + 1)
+    return sparse.csr_array(table, (len(shared.pairs), count * (1 + shared.directed)))
+
+
+def _with_names(nodes: pd.DataFrame, shared: Shared) -> pd.DataFrame:
+    role, node = np.divmod(nodes.index, len(shared.names))
+    if shared.directed:
+        nodes.insert(0, "role", np.array(["sending", "receiving"])[role])
+    if shared.groups is not None:
+        nodes.insert(0, "group", shared.groups[node])
+    nodes.insert(0, "node", shared.names[node])
+    return nodes
 
 
 def _means(table: np.ndarray, contrast: Contrast) -> list[np.ndarray]:
@@ -186,14 +213,17 @@ def _means(table: np.ndarray, contrast: Contrast) -> list[np.ndarray]:
     return means if table.min(initial=0) < 0 else [np.maximum(mean, 0) for mean in means]
 
 
-def _shared(graphs: GraphSet) -> Shared:
+def _shared(graphs: GraphSet, may_scale: bool) -> Shared:
+    directed, relative = points_one_way(graphs), needs_scaling(graphs, may_scale)
+    graphs = scaled(graphs if directed else graphs.undirected, "relative" if relative else "none")
     ids = node_ids(graphs)
     codes, names = pd.factorize(ids, sort=ids.dtype != object, use_na_sentinel=False)
     rows = entry_rows(graphs)
-    once = rows < graphs.indices
+    once = listed_once(graphs)
     ends = codes[rows[once]], codes[graphs.indices[once]]
-    columns, pairs = pd.factorize(np.minimum(*ends) * len(names) + np.maximum(*ends), sort=True)
-    values = graphs.weights[once]
+    first, second = ends if directed else (np.minimum(*ends), np.maximum(*ends))
+    columns, pairs = pd.factorize(first * len(names) + second, sort=True)
+    values = amounts(graphs)[once]
     table = values.astype(np.float32), columns, starts(graphs.n_edges)
     weights = sparse.csr_array(table, (len(graphs), len(pairs)))
     weights.sum_duplicates()
@@ -201,7 +231,13 @@ def _shared(graphs: GraphSet) -> Shared:
     if groups is not None:
         groups = groups[np.unique(codes, return_index=True)[1]]
     return Shared(
-        names, groups, np.column_stack(np.divmod(pairs, len(names))), weights, _unit(values)
+        names,
+        groups,
+        np.column_stack(np.divmod(pairs, len(names))),
+        weights,
+        _unit(values),
+        directed,
+        relative,
     )
 
 

@@ -11,7 +11,7 @@ from mfd_core.analysis.why.contrast import Contrast
 from mfd_core.graphs import columns
 from mfd_core.graphs.columns import known, shown
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.graphs.statistics import node_summaries, statistics
+from mfd_core.graphs.statistics import OF_SIGN, node_summaries, statistics
 from mfd_core.learn.regression import regress
 from mfd_core.learn.scores import categories
 from mfd_core.runtime.sampling import sample
@@ -27,7 +27,16 @@ WORDS = {
     "components": ("connected", "in pieces"),
     "transitivity": ("few triangles", "many triangles"),
     "mean weight": ("light edges", "heavy edges"),
+    "total weight": ("little weight in all", "much weight in all"),
+    "reciprocity": ("one-way ties", "returned ties"),
+    "share of cycles": ("hierarchical, with few cyclic triangles", "many cyclic triangles"),
+    "out-degree spread": ("even senders", "with out-hubs"),
+    "in-degree spread": ("even receivers", "with in-hubs"),
+    "share of negative edges": ("few negative edges", "many negative edges"),
+    "share of balanced triangles": ("unbalanced triangles", "balanced triangles"),
 }
+#: What those who study directed or signed networks ask first.
+LEADING = ("reciprocity", "share of cycles", *OF_SIGN)
 #: The corrected p that a trait must reach, and the least strength of a statistic and of a column.
 LEVEL, TELLING, WORTH_SAYING = 0.01, 0.4, 0.15
 #: A statistic's typical values inside and outside must differ by this share of the larger.
@@ -121,21 +130,24 @@ def in_statistics(graphs: GraphSet, contrast: Contrast, work: Work, naming: bool
     if len(graphs) > WHOLE:
         graphs, rows = graphs[rows], np.arange(len(rows))
     table = pd.concat([statistics(graphs).iloc[rows], node_summaries(graphs).iloc[rows]], axis=1)
-    table = table.drop(columns=["edges", "largest degree"]).dropna(axis=1).reset_index(drop=True)
-    traits = [_amount(str(name), x.to_numpy(), inside, contrast) for name, x in table.items()]
+    table = table.drop(columns=["edges", "largest degree"]).reset_index(drop=True)
+    # A share of triangles is unknown in a graph without any.
+    table = table.loc[:, table[inside].notna().any() & table[~inside].notna().any()]
+    sides = {name: (x.dropna().to_numpy(), inside[x.notna()]) for name, x in table.items()}
+    traits = [_amount(str(name), *known, contrast) for name, known in sides.items()]
     if not naming:
         ranks = [table[[trait.column]].rank() for trait in traits]
         traits = _tested(list(zip(traits, ranks, strict=True)), contrast, work)
     passed = []
     for trait in traits:
-        values = table[trait.column].to_numpy()
-        here, there, _ = _typical(values[inside], values[~inside])
+        values, own = sides[trait.column]
+        here, there, _ = _typical(values[own], values[~own])
         telling = abs(trait.effect) >= TELLING and abs(here - there) > GAP * max(
             abs(here), abs(there)
         )
         if telling and (naming or trait.p <= LEVEL):
             passed.append(trait)
-    return sorted(passed, key=lambda trait: -round(abs(trait.effect) * 50))[:4]
+    return sorted(passed, key=lambda t: (t.column not in LEADING, -round(abs(t.effect) * 50)))[:4]
 
 
 def _typical(first: np.ndarray, second: np.ndarray) -> tuple[float, float, str]:

@@ -21,6 +21,7 @@ from scipy import sparse
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges, from_matrices
+from mfd_core.graphs.direction import ROWS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import are_whole
 from mfd_core.io import limits, matrices, text
@@ -229,7 +230,8 @@ def _edges(table: Any, name: str, options: Options) -> GraphSet | None:
         sources,
         targets,
         table[:, 2] if table.shape[1] == 3 and options.weight is not False else None,
-        repeats=options.repeats,
+        listing=ROWS,
+        **options.rules,
         names=[name],
         node_names=ids,
         notes=[f"The array of shape {table.shape} was read as a list of edges."],

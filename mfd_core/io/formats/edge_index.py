@@ -146,4 +146,4 @@ def to_graphs(given: tensors.Tensors, options: Options) -> GraphSet:
         names = list(given.columns)
         label = names[position(options.label, names, "label")]
         given.targets = {label: given.columns.pop(label)}
-    return tensors.from_tensors(given, weight=options.weight, repeats=options.repeats)
+    return tensors.from_tensors(given, weight=options.weight, **options.rules)

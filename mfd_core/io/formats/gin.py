@@ -12,6 +12,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.formats.networks import numbered_names
@@ -60,8 +61,8 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         np.array(sizes)[kept],
         np.repeat(np.arange(len(degrees)), degrees),
         targets,
-        mirrored=True,
-        repeats=options.repeats,
+        listing=BOTH_WAYS,
+        **options.rules,
         names=np.array(numbered_names(name, len(sizes)), object)[kept],
         labels=None if options.label is False else text.typed(labels)[kept],
         # Sets without node labels give every node the same.

@@ -9,6 +9,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
+from mfd_core.graphs.direction import ARCS, SIMPLE
 from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.io import limits
 from mfd_core.io.formats.networks import numbered_names
@@ -53,7 +54,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
     names = numbered_names(name, len(parts))
     directed = any(mark == "&" for mark, _ in alike)
     return from_edges(
-        sizes, sources, targets, directed=directed, repeats=options.repeats, names=names
+        sizes, sources, targets, listing=ARCS if directed else SIMPLE, **options.rules, names=names
     )
 
 

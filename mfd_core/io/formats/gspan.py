@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.options import Options
@@ -90,8 +91,8 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         found.ends[0::2],
         found.ends[1::2],
         edge_labels=text.typed(found.edge_labels) if any(found.edge_labels) else None,
-        mirrored=True,
-        repeats=options.repeats,
+        listing=BOTH_WAYS,
+        **options.rules,
         names=[name] if len(graphs) == 1 else [graph.name or name for graph in graphs],
         labels=text.typed(labels) if any(labels) and options.label is not False else None,
         columns={"support": text.typed(supports)} if any(supports) else {},

@@ -76,7 +76,7 @@ def parse_collection(top: dict[str, list[Any]], options: Options) -> GraphSet:
         pairs[:, 0],
         pairs[:, 1],
         None if options.weight is False else weights,
-        repeats=options.repeats,
+        **options.rules,
         names=list(graphs),
         node_names=as_column(nodes),
         notes=counted("Graphs without nodes, left out", len(top) - len(graphs)),

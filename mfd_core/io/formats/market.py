@@ -11,6 +11,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges, from_matrices
+from mfd_core.graphs.direction import BOTH_WAYS, MATRIX
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits
 from mfd_core.io.options import Options
@@ -52,9 +53,8 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         matrix.row,
         matrix.col,
         matrix.data,
-        directed=symmetry == "general",
-        mirrored=True,
-        repeats=options.repeats,
+        listing=MATRIX if symmetry == "general" else BOTH_WAYS,
+        **options.rules,
         names=[name],
     )
 

@@ -20,6 +20,7 @@ import pyarrow as pa
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import ARCS, EDGES
 from mfd_core.graphs.events import Events, Text
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import as_column
@@ -98,8 +99,8 @@ def assemble(
         ends[1::2],
         weights,
         edge_labels=_column(edge_values, edge_label),
-        directed=any(network.directed for network in networks),
-        repeats=options.repeats,
+        listing=ARCS if any(network.directed for network in networks) else EDGES,
+        **options.rules,
         notes=notes,
         events=events,
         **per_node,

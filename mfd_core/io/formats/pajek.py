@@ -13,6 +13,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
 from mfd_core.graphs.convert import concatenate
+from mfd_core.graphs.direction import ARCS, EDGES, MATRIX
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.formats.networks import numbered_names
@@ -125,9 +126,8 @@ def _graph(network: _Network, options: Options) -> GraphSet:
         sources,
         targets,
         None if options.weight is False else weights,
-        directed=bool(kinds & {"arcs", "arcslist"}),
-        mirrored="matrix" in kinds,
-        repeats=options.repeats,
+        listing=ARCS if kinds & {"arcs", "arcslist"} else MATRIX if "matrix" in kinds else EDGES,
+        **options.rules,
         names=[network.name],
         node_names=text.typed([names.get(i, str(i + 1)) for i in range(size)]) if names else None,
         node_labels=labels,

@@ -43,7 +43,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         [source for source, _, _ in edges],
         [target for _, target, _ in edges],
         edge_labels=np.array([relation for _, _, relation in edges], object) if edges else None,
-        repeats=options.repeats,
+        **options.rules,
         names=[name],
         node_names=text.typed(ids) if numbered else np.array(ids, object),
         notes=notes,

@@ -18,6 +18,7 @@ import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, default_names, from_edges
+from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, take
 from mfd_core.graphs.values import are_whole, as_column
 from mfd_core.io import limits, text
@@ -112,8 +113,8 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
         ends[:, 1],
         weights,
         edge_labels=dataset.table("edge_labels", len(ends), "edges", _edge_labels),
-        mirrored=True,
-        repeats=options.repeats,
+        listing=BOTH_WAYS,
+        **options.rules,
         names=as_column(extras["names"]) if "names" in extras else [f"G{i}" for i in ids.tolist()],
         labels=labels,
         columns=columns,

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import MATRIX, ROWS
 from mfd_core.graphs.events import Events, Text
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
@@ -100,7 +101,8 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         sources,
         targets,
         weights,
-        repeats=options.repeats,
+        listing=ROWS,
+        **options.rules,
         notes=notes,
         events=events,
         **names,
@@ -134,8 +136,8 @@ def adjacency_to_graphs(found: Reading, name: str, options: Options) -> GraphSet
     return from_edges(
         sizes,
         *ends,
-        mirrored=bool(options.repeats),
-        repeats=options.repeats,
+        listing=MATRIX,
+        **options.rules,
         names=[name],
         node_names=names,
         notes=body.notes,

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mfd_core.graphs.graphset import GraphSet, entry_rows, starts
+from mfd_core.graphs.arrows import points_one_way
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, starts
 from mfd_core.graphs.node_data import scramble, value_keys
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.learn.euclidean import from_products
@@ -22,18 +23,24 @@ from mfd_core.runtime.work import Work
 
 @dataclass(frozen=True)
 class EdgeByEdge(HistogramKernel):
-    """Each pair of names is a bin, which holds its edge's weight."""
+    """Each pair of names is a bin, which holds its edge's weight.
 
+    `by_arc`, each way has a bin of its own and counts half, so that an edge counts as before.
+    """
+
+    by_arc: bool
     intersect = False
 
     def state(self) -> tuple[object, ...]:
-        return ()
+        return (self.by_arc,)
 
     def build(self, graphs: GraphSet, work: Work) -> Histograms:
-        keys, weights = _edges(graphs)
+        entries, keys, weights = self._edges(graphs)
         columns, pairs = pd.factorize(keys)
         shape = len(graphs), len(pairs)
-        table = sparse.csr_array((weights, columns, starts(graphs.n_edges)), shape)
+        table = sparse.csr_array(
+            (weights, columns, starts(entries)[graphs.indptr[graphs.offsets]]), shape
+        )
         table.sum_duplicates()  # Two nodes of a graph may have one name.
         return Histograms(table.indptr.astype(np.int64), pairs[table.indices], table.data)
 
@@ -43,11 +50,10 @@ class EdgeByEdge(HistogramKernel):
 
     def shares(self, two: GraphSet, work: Work) -> np.ndarray:
         """A pair's squared gap goes to its ends, in both graphs in proportion to its weight."""
-        keys, weights = _edges(two)
+        once, keys, weights = self._edges(two)
         pair, rows = pd.factorize(keys)[0], entry_rows(two)
-        gaps = np.bincount(pair, weights * np.repeat([1, -1], two.n_edges))
+        gaps = np.bincount(pair, np.where(rows[once] < two.offsets[1], weights, -weights))
         halves = (gaps**2 / np.bincount(pair, abs(weights)))[pair] * abs(weights) / 2
-        once = rows < two.indices
         ends = np.r_[rows[once], two.indices[once]]
         return np.bincount(ends, np.tile(halves, 2), two.offsets[-1])
 
@@ -58,12 +64,15 @@ class EdgeByEdge(HistogramKernel):
             "These graphs differ in size and name no nodes, so nodes were matched by position.",
         )
 
-
-def _edges(graphs: GraphSet) -> tuple[np.ndarray, np.ndarray]:
-    """A hash of each edge's two names, and its weight."""
-    keys, rows = scramble(value_keys(node_ids(graphs))), entry_rows(graphs)
-    once = rows < graphs.indices
-    return keys[rows[once]] + keys[graphs.indices[once]], graphs.weights[once]
+    def _edges(self, graphs: GraphSet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A mask of the entries that count; for each, a hash of its two names, and its weight."""
+        keys, rows = scramble(value_keys(node_ids(graphs))), entry_rows(graphs)
+        if self.by_arc:
+            arcs = amounts(graphs) != 0
+            hashes = scramble(keys[rows[arcs]]) + keys[graphs.indices[arcs]]
+            return arcs, hashes, amounts(graphs)[arcs] / np.sqrt(2)
+        once = rows < graphs.indices
+        return once, keys[rows[once]] + keys[graphs.indices[once]], graphs.weights[once]
 
 
 METHODS = (
@@ -71,9 +80,10 @@ METHODS = (
         "edges",
         "Edge by edge",
         "Compares the same edge across graphs that share named nodes, such as brain regions.",
-        lambda graphs, work: EdgeByEdge(normalize=False),
+        lambda graphs, work: EdgeByEdge(normalize=False, by_arc=points_one_way(graphs)),
         cost=lambda nodes, settings: 5e-9 * nodes,
         sees=PLACES,
+        sees_direction=True,
         searches=True,
         has_shares=True,
     ),

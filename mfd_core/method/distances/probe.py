@@ -14,6 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mfd_core.graphs import arrows
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.local_structure import core_numbers, neighbours_degrees, triangles
 from mfd_core.graphs.node_data import USE_ATTRIBUTES, USE_LABELS, NodeCode, Scaling, diffuse
@@ -43,6 +44,35 @@ def structure(graphs: GraphSet) -> np.ndarray:
     return remember(("structural probes", graphs.structure_digest), compute)
 
 
+def direction(graphs: GraphSet) -> np.ndarray:
+    """(nodes, 3): the share of neighbours that are not mutual, (out − in) / (out + in) by weight,
+    and the share of triangles that are one-way cycles. All are 0 where direction says nothing."""
+    forth, back = (abs(way) for way in arrows.both_ways(graphs))
+    one_way = arrows.per_node(graphs, (forth == 0) | (back == 0))
+    lead, flow = arrows.per_node(graphs, forth - back), arrows.per_node(graphs, forth + back)
+    shares = _share(one_way, np.diff(graphs.indptr)), _share(lead, flow)
+    return np.column_stack([*shares, _share_of_triangles(graphs, "030C")])
+
+
+def sign(graphs: GraphSet) -> np.ndarray:
+    """(nodes, 3): the shares of a node's weight, given and received, that are negative, and that of
+    its triangles that are unbalanced. All are 0 where no weight is negative."""
+    shares = [
+        _share(arrows.per_node(graphs, np.maximum(-way, 0)), arrows.per_node(graphs, abs(way)))
+        for way in arrows.both_ways(graphs)
+    ]
+    return np.column_stack([*shares, _share_of_triangles(graphs, "unbalanced")])
+
+
+def _share_of_triangles(graphs: GraphSet, kind: str) -> np.ndarray:
+    counts = arrows.triangles_by_kind(graphs)
+    return _share(counts[:, arrows.TRIANGLES.index(kind)], counts[:, :-1].sum(axis=1))
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.where(whole > 0, whole, 1)
+
+
 @dataclass(frozen=True)
 class Probes(Model):
     code: NodeCode | None
@@ -50,6 +80,9 @@ class Probes(Model):
     diffusion: int
     scaling: Scaling | None
     structure_weight: float
+    #: The weights of the probes for direction and for sign; 0 if the graphs had none.
+    direction_weight: float
+    sign_weight: float
     ignore_size: bool
     exact: bool
     #: A hash of the training graphs and of the settings that the embedding depends on.
@@ -61,20 +94,24 @@ class Probes(Model):
         if self.code:
             blocks.append(self.code.encode(graphs) * self.data_weight)
             if self.diffusion:
-                blocks.append(diffuse(graphs, blocks[-1], self.diffusion))
+                blocks.append(diffuse(graphs.undirected, blocks[-1], self.diffusion))
         if self.scaling:
             blocks.append(self.scaling.encode(structure(graphs)) * self.structure_weight)
+        if self.direction_weight:
+            blocks.append(direction(graphs) * self.direction_weight)
+        if self.sign_weight:
+            blocks.append(sign(graphs) * self.sign_weight)
         return np.hstack(blocks)
 
     def embed(self, graphs: GraphSet, work: Work) -> np.ndarray:
         def compute() -> np.ndarray:
             probes, sizes = self.probes(graphs), graphs.n_nodes.astype(float)
-            decomposed = probe_moments.are_decomposed(graphs)
+            decomposed = probe_moments.are_decomposed(graphs.undirected)
             blocks = _blocks(
                 np.where(decomposed, sizes**2 * (sizes + 200) + 30_000, 15_000 * sizes)
             )
             points = np.empty((len(graphs), probes.shape[1] * (probes.shape[1] + 1) // 2))
-            shared = graphs, probes, decomposed
+            shared = graphs.undirected, probes, decomposed
             for done, (i, part) in enumerate(work.each(probe_moments.roots, blocks, *shared), 1):
                 own = slice(*blocks[i])
                 points[own] = part / sizes[own, None] ** (0.5 if self.ignore_size else 1)
@@ -104,7 +141,7 @@ class Probes(Model):
     def shares(self, two: GraphSet, work: Work) -> np.ndarray:
         """With S the root of M and R the best rotation (or none, for the embedding's distance),
         d² = ⟨S₁ − R S₂, S₁⟩ − ⟨Rᵀ S₁ − S₂, S₂⟩, and S = M S⁺ is a sum over the nodes."""
-        probes, rows = self.probes(two), factors(two, None, work)
+        probes, rows = self.probes(two), factors(two.undirected, None, work)
         own = [probes[two.nodes_of(i)] for i in range(2)]
         spread, roots = [], []
         for i, n in enumerate(two.n_nodes):
@@ -167,6 +204,7 @@ def _fit(
     *,
     data_weight: float,
     structure_weight: float,
+    direction_weight: float,
     ignore_size: bool,
     diffusion: int,
     use_labels: bool,
@@ -178,9 +216,18 @@ def _fit(
         code = NodeCode.fit(graphs, use_labels, use_attributes, DATA_WIDTH, whiten=True)
     scaling = Scaling.fit(structure(graphs), DATA_WIDTH) if structure_weight else None
     settings = data_weight, structure_weight, ignore_size, diffusion, use_labels, use_attributes
-    origin = digest_of(graphs.content_digest, settings)
+    further = direction_weight * arrows.points_one_way(graphs), direction_weight * graphs.signed
+    origin = digest_of(graphs.content_digest, settings, further)
     return Probes(
-        code, data_weight, diffusion, scaling, structure_weight, ignore_size, exact, origin
+        code,
+        data_weight,
+        diffusion,
+        scaling,
+        structure_weight,
+        *further,
+        ignore_size,
+        exact,
+        origin,
     )
 
 
@@ -191,6 +238,12 @@ def _weight(name: str, label: str, explanation: str, default: float) -> Paramete
     )
 
 
+DIRECTION_WEIGHT = _weight(
+    "direction_weight",
+    "Weight of direction and sign",
+    "How much one-way and negative edges, and the triangles that they make, count.",
+    1.0,
+)
 PARAMETERS = (
     _weight(
         "data_weight",
@@ -204,6 +257,7 @@ PARAMETERS = (
         "How much degrees, triangles and cores count beside size and density.",
         0.25,
     ),
+    DIRECTION_WEIGHT,
     Parameter(
         "ignore_size",
         "Take size out",
@@ -244,6 +298,7 @@ METHODS = (
         has_embedding=True,
         cost=lambda nodes, settings: 4e-5 if settings.get("exact") else 2e-7,
         sees=LABELS,
+        sees_direction=True,
         has_shares=True,
         search={"ignore_size": (False, True), "diffusion": (0, 2)},
     ),

@@ -35,7 +35,8 @@ class SizeAndDensity(Model):
 
 
 def _logarithms(graphs: GraphSet) -> np.ndarray:
-    return np.log(np.column_stack([graphs.n_nodes, 1 + 2 * graphs.n_edges / graphs.n_nodes]))
+    degree = (1 if graphs.directed else 2) * graphs.n_edges / graphs.n_nodes
+    return np.log(np.column_stack([graphs.n_nodes, 1 + degree]))
 
 
 def _fit(graphs: GraphSet, work: Work) -> SizeAndDensity:
@@ -51,6 +52,7 @@ METHODS = (
         _fit,
         has_embedding=True,
         sees=COUNTS,
+        sees_direction=True,
     ),
     Method(
         "size",

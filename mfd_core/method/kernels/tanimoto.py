@@ -2,7 +2,8 @@
 
 A node starts from its label, its edges' labels, and whether it lies on a cycle. Each round hashes
 in its neighbours' colours, each with the label of the edge that leads to it. On molecules this is
-close to a counted Morgan fingerprint (Rogers and Hahn, 2010). Edge weights play no part.
+close to a counted Morgan fingerprint (Rogers and Hahn, 2010). Direction and sign count
+as part of an edge's label; the size of its weight plays no part.
 """
 
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from mfd_core.graphs.local_structure import on_cycles
 from mfd_core.graphs.node_data import USE_LABELS, label_keys, scramble, value_keys
 from mfd_core.method.kernels.bins import Histograms, count
 from mfd_core.method.kernels.histograms import HistogramKernel
-from mfd_core.method.kernels.weisfeiler_lehman import ROUNDS
+from mfd_core.method.kernels.weisfeiler_lehman import ROUNDS, tie_keys
 from mfd_core.method.model import PATTERNS, Method
 from mfd_core.runtime.work import Work
 
@@ -46,6 +47,8 @@ class Tanimoto(HistogramKernel):
         edges = np.zeros(len(graphs.indices), np.uint64)
         if self.edge_labels and graphs.edge_labels is not None:
             edges = value_keys(graphs.edge_labels)
+        if graphs.directed or graphs.signed:
+            edges = edges + tie_keys(graphs)
         own = on_cycles(graphs).astype(np.uint64)
         if self.node_labels:
             own += label_keys(graphs)
@@ -91,6 +94,7 @@ METHODS = (
         cost=lambda nodes, settings: 3e-8,
         search={"rounds": (1, 2, 3)},
         sees=PATTERNS,
+        sees_direction=True,
         searches=True,
         has_shares=True,
     ),

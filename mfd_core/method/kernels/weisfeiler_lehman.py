@@ -3,7 +3,8 @@
 In each round a node's colour becomes a hash of its own colour and the multiset of its neighbours'.
 `wl` is the inner product of the colour counts over all rounds (Shervashidze and others, 2011) and
 `wl-oa` their intersection (Kriege, Giscard and Wilson, 2016). Colours are 64-bit hashes, so there
-is no dictionary to fit. Edge weights play no part.
+is no dictionary to fit. Out-, in- and mutual neighbours count apart, and so do those across a
+negative edge. The size of a weight plays no part.
 """
 
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from functools import partial
 
 import numpy as np
 
+from mfd_core.graphs.arrows import tie_kinds
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.node_data import USE_LABELS, label_keys, scramble
 from mfd_core.method.kernels.bins import Histograms, count
@@ -18,6 +20,12 @@ from mfd_core.method.kernels.histograms import NORMALIZE, HistogramKernel
 from mfd_core.method.model import PATTERNS, Method
 from mfd_core.parameters import Parameter
 from mfd_core.runtime.work import Work
+
+
+def tie_keys(graphs: GraphSet) -> np.ndarray:
+    """For each entry, a hash of its direction and sign. It is 0 for a plain edge."""
+    kinds = tie_kinds(graphs)
+    return scramble(kinds) * (kinds > 0)
 
 
 @dataclass(frozen=True)
@@ -35,9 +43,13 @@ class Subtrees(HistogramKernel):
         if self.labelled:
             colours[0] = label_keys(graphs)
         totals = np.zeros(len(graphs.indices) + 1, np.uint64)
+        ties = tie_keys(graphs) if graphs.directed or graphs.signed else None
         for done in range(self.rounds):
             work.report("Refining colours", done, self.rounds)
-            np.cumsum(scramble(colours[done])[graphs.indices], out=totals[1:])
+            if ties is None:
+                np.cumsum(scramble(colours[done])[graphs.indices], out=totals[1:])
+            else:
+                np.cumsum(scramble(colours[done][graphs.indices] + ties), out=totals[1:])
             colours[done + 1] = scramble(scramble(~colours[done]) + np.diff(totals[graphs.indptr]))
         return colours.T
 
@@ -83,6 +95,7 @@ WL = Method(
     kind="kernel",
     cost=lambda nodes, settings: 3e-8,
     sees=PATTERNS,
+    sees_direction=True,
     searches=True,
     search={"rounds": (1, 3, 5)},
 )

@@ -40,6 +40,8 @@ def brief(graphs: GraphSet, why: Explanation) -> None:
     """For a narrow column, and the result of `Explanation.brief`."""
     if not why.sentences():
         st.info(plain(why.nothing))
+    for trait in why.leading:
+        st.markdown(plain(trait.sentence))
     for k, found in enumerate(why.found):
         pattern_card(graphs, why, found, f"brief {k}")
         if k == 0:
@@ -50,7 +52,7 @@ def brief(graphs: GraphSet, why: Explanation) -> None:
         st.markdown(plain(said[0]))
         if len(why.places.passed()):
             show.chart(jobs.run(places.differing_edges, why.places, "these", 260), "differences")
-    for trait in why.in_statistics:
+    for trait in why.other_statistics:
         st.markdown(plain(trait.sentence))
     if why.notes:
         st.caption(plain(" ".join(why.notes)))
@@ -60,19 +62,24 @@ def in_full(graphs: GraphSet, why: Explanation, sides: tuple[str, str]) -> None:
     """`sides` name the group and what it is compared with."""
     if not why.sentences():
         st.info(plain(f"{why.nothing} A difference can be spread too thinly for any part to show."))
+    _traits(graphs, "Direction and sign", why.leading)
     if why.places and (why.places.sentences("") or why.contrast.adjust):
         _places(why, sides)
     if why.found:
         _patterns(graphs, why)
-    for title, traits in ("Your columns", why.in_columns), ("Statistics", why.in_statistics):
-        if traits:
-            st.subheader(title, anchor=False)
-            columns = [column for _ in traits[::4] for column in st.columns(4)]
-            for k, (column, trait) in enumerate(zip(columns, traits, strict=False)):
-                with column:
-                    _trait(graphs, trait, f"{title.split()[-1].lower()}-{k + 1}")
+    _traits(graphs, "Your columns", why.in_columns)
+    _traits(graphs, "Statistics", why.other_statistics)
     if why.notes:
         st.caption(plain(" ".join(why.notes)))
+
+
+def _traits(graphs: GraphSet, title: str, traits: list[Trait]) -> None:
+    if traits:
+        st.subheader(title, anchor=False)
+    columns = [column for _ in traits[::4] for column in st.columns(4)]
+    for k, (column, trait) in enumerate(zip(columns, traits, strict=False)):
+        with column:
+            _trait(graphs, trait, f"{title.split()[-1].lower()}-{k + 1}")
 
 
 def _trait(graphs: GraphSet, trait: Trait, key: str) -> None:

@@ -39,7 +39,7 @@ def as_left(data: Study, name: str, without: tuple[str, ...] = ()) -> Study:
 def _parameters(name: str, graphs: GraphSet) -> Sequence[Parameter]:
     """Only weights take time to look at, and every job delays a page a little."""
     if graphs.weighted:
-        return jobs.run(specs.parameters_for, name, graphs)
+        return jobs.run(specs.parameters_for, name, graphs, view.get("scale"))
     return specs.parameters_for(name, graphs)
 
 
@@ -68,7 +68,7 @@ def panel(
     def draw() -> None:
         with st.sidebar:
             if not fixed:
-                _pick(data)
+                _pick(data, study)
                 together(data, said)
             settings(prominent=True)
             if between:
@@ -86,7 +86,7 @@ def panel(
     return study
 
 
-def _pick(data: Study) -> None:
+def _pick(data: Study, study: Study) -> None:
     def grouped(name: str) -> str:
         return f"{title_of(name)} · {mfd.methods()[name].sees.title.lower()}"
 
@@ -101,7 +101,7 @@ def _pick(data: Study) -> None:
             if other != name:
                 look: dict[str, Any] = {"icon": ":material/swap_horiz:", "type": "tertiary"}
                 st.button(title_of(other), on_click=view.put, args=("method", other), **look)
-    st.caption(data.reason if name == data.method else mfd.methods()[name].summary)
+    st.caption(study.reason if name == data.method else mfd.methods()[name].summary)
 
 
 def together(data: Study, said: str) -> None:
