@@ -27,7 +27,7 @@ def builtin_graphs(name: str = "families") -> GraphSet:
 
     Parameters:
         name: "families", "toy-cycles", "toy-stars", "toy-attributes", "equal-density",
-            "latent", "no-clusters", "coloured", "les-miserables" or "office".
+            "latent", "no-clusters", "coloured", "who-beats-whom", "les-miserables" or "office".
 
     Returns:
         The graphs.
@@ -112,6 +112,16 @@ def _coloured() -> GraphSet:
     return graphs.replace(node_labels=np.array(colours)[colour])
 
 
+def _who_beats_whom() -> GraphSet:
+    return synthesize(
+        [
+            Family("hierarchy", 30, (12, 18), {"upsets": 0.03}, "Pecking order"),
+            Family("hierarchy", 30, (12, 18), {"upsets": 0.5}, "Chance"),
+            Family("nominations", 30, (12, 18), {"returned": 0.7}, "Rivalries"),
+        ]
+    )
+
+
 def _les_miserables() -> GraphSet:
     import networkx as nx
 
@@ -158,6 +168,11 @@ BUILT_IN: dict[str, BuiltIn] = {
         "Coloured nodes",
         "120 graphs of one family, whose classes differ only in their node labels.",
         _coloured,
+    ),
+    "who-beats-whom": BuiltIn(
+        "Who beats whom",
+        "90 directed graphs whose classes differ only in where their arrows point.",
+        _who_beats_whom,
     ),
     "les-miserables": BuiltIn(
         "Les Misérables",

@@ -20,6 +20,8 @@ class Kind:
     #: `make(rng, n, m, **settings)` gives (edges, 2) ends. With `m`, it aims at that many edges.
     make: Callable[..., np.ndarray]
     parameters: tuple[Parameter, ...] = ()
+    #: Whether the ends are those of arcs.
+    directed: bool = False
 
 
 def absent_pairs(rng: Random, n: int, pairs: np.ndarray, count: int) -> np.ndarray:
@@ -120,6 +122,20 @@ def _uniform(rng: Random, n: int, m: int | None, dimensions: int, scale: float) 
     return _closest(n, m, scale * _gaps(points), np.log(2))
 
 
+def _hierarchy(rng: Random, n: int, m: int | None, p: float, upsets: float) -> np.ndarray:
+    pairs = _erdos_renyi(rng, n, m, p)
+    return np.where(rng.random((len(pairs), 1)) < upsets, pairs[:, ::-1], pairs)
+
+
+def _nominations(rng: Random, n: int, m: int | None, p: float, returned: float) -> np.ndarray:
+    pairs = _hierarchy(rng, n, m and round(m / (1 + returned)), p, 0.5)
+    return np.concatenate([pairs, pairs[rng.random(len(pairs)) < returned, ::-1]])
+
+
+def _citations(rng: Random, n: int, m: int | None, links: int) -> np.ndarray:
+    return np.sort(_barabasi_albert(rng, n, m, links))[:, ::-1]
+
+
 def _share(name: str, label: str, help: str, default: float) -> Parameter:
     return Parameter(name, label, help, default, "float", 0, 1, prominent=True)
 
@@ -132,6 +148,8 @@ _LATENT = (
     _whole("dimensions", "Dimensions", "The dimension of the hidden points.", 10, 50),
     _share("scale", "Scale", "Two points are joined if exp(−scale · distance²) > 0.5.", 0.1),
 )
+
+_MEET = _share("p", "Tie probability", "The chance that two nodes are joined, either way.", 0.4)
 
 FAMILIES: dict[str, Kind] = {
     "erdos-renyi": Kind(
@@ -190,5 +208,31 @@ FAMILIES: dict[str, Kind] = {
         "Hidden uniform points of variance 1, joined when close.",
         _uniform,
         _LATENT,
+    ),
+    "hierarchy": Kind(
+        "Pecking order",
+        "Directed: the nodes have ranks, and of two that meet, the higher mostly wins.",
+        _hierarchy,
+        (
+            _MEET,
+            _share(
+                "upsets", "Upsets", "The chance that the lower wins. At 0.5, rank is gone.", 0.05
+            ),
+        ),
+        directed=True,
+    ),
+    "nominations": Kind(
+        "Nominations",
+        "Directed: nodes name others at random, and some are named in return.",
+        _nominations,
+        (_MEET, _share("returned", "Returned", "The share of ties that go both ways.", 0.6)),
+        directed=True,
+    ),
+    "citations": Kind(
+        "Citations",
+        "Directed: new nodes point at well-cited older ones, so that in-hubs grow.",
+        _citations,
+        (_whole("links", "Links per new node", "How many nodes each new one cites.", 2, 20),),
+        directed=True,
     ),
 }

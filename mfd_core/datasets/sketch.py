@@ -14,6 +14,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_pairs
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.layout import layout
+from mfd_core.graphs.patterns import ties
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.io.files import Upload
 from mfd_core.io.options import Options
@@ -30,31 +31,42 @@ class Sketch:
     #: A name, x and y for each node; two positions in `nodes` and a weight for each edge.
     nodes: tuple[tuple[str, int, int], ...]
     edges: tuple[tuple[int, int, float], ...]
+    #: Whether each edge points from its first node to its second.
+    directed: bool = False
 
     def as_pattern(self) -> Pattern:
-        """A node named like "1:C" must have the label C."""
+        """A node named like "1:C" must have the label C. Signs count if any edge is negative."""
         labels = tuple(name.partition(":")[2] or None for name, _, _ in self.nodes)
-        return Pattern(labels, tuple((u, v, None) for u, v, _ in self.edges))
+        plus = "+" if any(weight < 0 for *_, weight in self.edges) else "-"
+        marks = ((u, v, ("~" if w < 0 else plus) + ">" * self.directed) for u, v, w in self.edges)
+        return Pattern.of_links(labels, ((u, v, None, ties.of_mark(mark)) for u, v, mark in marks))
 
 
-def checked(nodes: Any, edges: Any) -> Sketch:
+def checked(nodes: Any, edges: Any, directed: Any = False) -> Sketch:
     """A sketch from lists that come from a browser or a URL."""
     try:
         points = tuple((str(name)[:40], int(x), int(y)) for name, x, y in nodes)
-        links = {(min(int(u), int(v)), max(int(u), int(v))): float(w) for u, v, w in edges}
+        ends = (((int(u), int(v)), float(w)) for u, v, w in edges)
+        links = {pair if directed else (min(pair), max(pair)): w for pair, w in ends}
     except (TypeError, ValueError, OverflowError):
         raise InputError("This drawing cannot be read.") from None
     if not 0 < len(points) <= MAX_NODES:
         raise InputError(f"A drawing has 1 to {MAX_NODES} nodes, not {len(points):,}.")
     on_sheet = all(0 <= x <= WIDTH and 0 <= y <= HEIGHT for _, x, y in points)
-    joined = all(0 <= u < v < len(points) and math.isfinite(w) for (u, v), w in links.items())
+    joined = all(
+        0 <= min(pair) < max(pair) < len(points) and math.isfinite(w) for pair, w in links.items()
+    )
     if not (on_sheet and joined):
         raise InputError("This drawing cannot be read.")
-    return Sketch(points, tuple((u, v, w if w % 1 else int(w)) for (u, v), w in links.items()))
+    return Sketch(
+        points, tuple((u, v, w if w % 1 else int(w)) for (u, v), w in links.items()), bool(directed)
+    )
 
 
 def pack(sketches: Sequence[Sketch]) -> str:
-    return json.dumps([astuple(sketch) for sketch in sketches], separators=(",", ":"))
+    return json.dumps(
+        [astuple(sketch)[: 2 + sketch.directed] for sketch in sketches], separators=(",", ":")
+    )
 
 
 def unpack(text: str) -> list[Sketch]:
@@ -75,6 +87,8 @@ def to_graphs(sketches: Sequence[Sketch]) -> GraphSet:
         [len(sketch.nodes) for sketch in sketches],
         [[edge[:2] for edge in sketch.edges] for sketch in sketches],
         weights=[edge[2] for sketch in sketches for edge in sketch.edges],
+        directed=any(sketch.directed for sketch in sketches),
+        two_way=[not sketch.directed for sketch in sketches for _ in sketch.edges],
         names=[name_of(i) for i in range(len(sketches))],
         node_names=[node[0] for sketch in sketches for node in sketch.nodes],
         title="Drawings",
@@ -89,24 +103,47 @@ def of_graph(graph: GraphSet) -> Sketch:
     names = drawn.nodes + 1 if graph.node_names is None else graph.node_names
     places = np.rint(drawn.places * (0.4 * HEIGHT, -0.4 * HEIGHT) + (WIDTH / 2, HEIGHT / 2))
     return checked(
-        zip(names, *places.T, strict=True), np.column_stack([drawn.edges, drawn.weights])
+        zip(names, *places.T, strict=True),
+        np.column_stack([drawn.edges, drawn.weights]),
+        graph.directed,
     )
 
 
 def typed_graph(text: str) -> GraphSet:
-    """One graph from an edge list: "a b" or "a b 0.5" on each line, or "a-b, b-c"."""
+    """One graph from an edge list: "a b" or "a b 0.5" on each line, or chains such as "a->b-c"."""
     if not text.strip():
         raise InputError("Type one edge a line, such as “1 2”.")
+    if (chained := _of_chains(text)) is not None:
+        return chained
+    if re.fullmatch(r"\s*\w+(\s*,\s*\w+){3,}\s*", text):
+        raise InputError("Join nodes with dashes, as in 1-2-3-4, or type one edge a line.")
+    directed, text = "->" in text, re.sub(r"\s*->\s*", "," if "," in text else " ", text)
     # Commas between names with blanks in them, as in "New York,Le Havre", part an edge's ends.
     pairs = typed_edges.pairs_in(text)
     ends = [end for pair in pairs for end in pair[:2]]
     if pairs and (len(set(ends)) < len(ends) or not re.search(r"[^\W\d] \w+,\w", text)):
         text = "\n".join(map(" ".join, pairs))
-    options = Options(kind="edges", header=False, graph=False)
+    options = Options(kind="edges", header=False, graph=False, directed=directed)
     report = read_report(Upload("Typed edges", text.encode()), options)
     if report.graphs is None:
         raise InputError("\n".join(report.problems))
     return report.graphs.replace(names=["Your graph"])
+
+
+def _of_chains(text: str) -> GraphSet | None:
+    """What the search box takes. None if the text is something else, such as rows of names."""
+    try:
+        nodes, links = ties.chains(text)
+    except InputError:
+        return None
+    if not links or any(mark == " " for *_, mark in links):
+        return None
+    pattern = Pattern.of_text(text)
+    named = zip(dict(nodes), pattern.labels, strict=True)
+    names = [name if label is None else f"{name}:{label}" for name, label in named]
+    return pattern.as_graph().replace(
+        names=["Your graph"], node_names=names, node_labels=None, notes=()
+    )
 
 
 def edge_list(sketch: Sketch) -> str:
@@ -116,6 +153,7 @@ def edge_list(sketch: Sketch) -> str:
     rows = [[names[u], names[v], *[str(w)] * weighted] for u, v, w in sorted(sketch.edges)]
     joined = {end for edge in sketch.edges for end in edge[:2]}
     lone = [name for i, name in enumerate(names) if i not in joined]
-    if any(" " in name for name in names):
-        return "\n".join([*map(",".join, rows), *(f"{name}," for name in lone)])
-    return "\n".join([*map(" ".join, rows), *lone])
+    blank = "," if any(" " in name for name in names) else " "
+    link = " -> " if sketch.directed else blank
+    lines = [row[0] + link + blank.join(row[1:]) for row in rows]
+    return "\n".join([*lines, *(name + blank.strip() for name in lone)])

@@ -127,8 +127,9 @@ def synthesize(
             if n > 1:
                 pairs = FAMILIES[family.kind].make(rng, n, m, **family.parameters)
             if m is not None:
+                joined = np.unique(np.sort(pairs), axis=0)
                 kept = pairs[rng.permutation(len(pairs))[:m]]
-                pairs = np.concatenate([kept, absent_pairs(rng, n, pairs, m - len(kept))])
+                pairs = np.concatenate([kept, absent_pairs(rng, n, joined, m - len(kept))])
             sizes.append(n)
             edges.append(pairs.astype(np.int32))
             names.append(f"{label} {taken + i + 1}")
@@ -137,9 +138,12 @@ def synthesize(
             angle = 2 * np.pi * index / len(families)
             centre = np.array([np.cos(angle), np.sin(angle)]) * (attributes == "informative")
             points.append(rng.normal(centre, 1, (sum(sizes) - before, 2)))
+    directed = np.repeat([FAMILIES[f.kind].directed for f in families], [f.count for f in families])
     return from_pairs(
         sizes,
         edges,
+        directed=bool(directed.any()),
+        two_way=~directed.repeat(list(map(len, edges))),
         names=names,
         labels=labels,
         node_attributes=np.concatenate(points) if points else None,

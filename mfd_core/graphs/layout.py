@@ -19,10 +19,11 @@ class Layout:
     #: The nodes that are drawn, and their places in the square from −1 to 1.
     nodes: np.ndarray
     places: np.ndarray
-    #: (edges, 2) positions in `nodes`, and the edges' weights.
+    #: (edges, 2) positions in `nodes`, and the edges' weights. If `directed`, they are arcs.
     edges: np.ndarray
     weights: np.ndarray
     simplified: bool
+    directed: bool = False
 
 
 def layout(graph: GraphSet, most: int = MAX_NODES) -> Layout:
@@ -50,7 +51,12 @@ def _layout(graph: GraphSet, most: int) -> Layout:
     back = np.argsort(order)
     places = _stress(_hops(len(nodes), edges))[back]
     simplified = len(nodes) < n or len(kept) < upper.nnz
-    return Layout(nodes, places, np.argsort(back)[edges], upper.data[kept], simplified)
+    edges, weights = np.argsort(back)[edges], upper.data[kept]
+    if graph.directed and len(edges):
+        edges = np.concatenate([edges, edges[:, ::-1]])
+        weights = graph.adjacency()[tuple(nodes[edges].T)]
+        edges, weights = edges[weights != 0], weights[weights != 0]
+    return Layout(nodes, places, edges, weights, simplified, graph.directed)
 
 
 def _backbone(upper: sparse.coo_array, most: int) -> np.ndarray:

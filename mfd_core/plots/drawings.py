@@ -23,16 +23,25 @@ from mfd_core.plots.thumbnails import (
 
 
 def edge_traces(drawn: Layout, shift: float = 0.0) -> list[dict[str, Any]]:
-    """Lines for a layout's edges, moved right by `shift`. Negative weights are dotted."""
+    """Lines for a layout's edges, moved right by `shift`. Negative ones are dotted and red."""
     traces = []
     for width, negative, edges in strokes(drawn):
         ends = np.full((len(edges), 3, 2), np.nan)
         ends[:, :2] = drawn.places[edges] + (shift, 0)
         width *= 1.5 if len(drawn.edges) < 150 else 0.6
-        line = {"color": GREY, "width": width, "dash": "dot" if negative else "solid"}
-        x, y = ends.reshape(-1, 2).T
+        tint = style.HOSTILE if negative else GREY
+        line = {"color": tint, "width": width, "dash": "dot" if negative else "solid"}
+        x, y = ends.reshape(-1, 2).T.copy()
         quiet = {"hoverinfo": "skip", "showlegend": False}
         traces.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, **quiet})
+        if drawn.directed:
+            # The heads stand before the target, since its size on the screen is not known here.
+            ends[:, 1] += 0.25 * (ends[:, 0] - ends[:, 1])
+            sizes = np.tile([0, 13 if len(drawn.edges) < 60 else 7, 0], len(edges))
+            head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "color": tint}
+            x, y = ends.reshape(-1, 2).T.copy()
+            look = {"mode": "markers", "marker": head | {"opacity": 1, "line": {"width": 0}}}
+            traces.append({"type": "scatter", "x": x, "y": y, **look, **quiet})
     return traces
 
 
@@ -211,7 +220,10 @@ def adjacency(graphs: GraphSet, i: int = 0, height: int = 300, most: int = 200) 
     trace |= {"x0": 1, "dx": step, "y0": 1, "dy": step, "showscale": graphs.weighted or step > 1}
     if not trace["showscale"]:
         trace |= {"colorscale": [[0, style.FADED], [1, colour(0)]], "zmin": 0, "zmax": 1}
-    trace["hovertemplate"] = "nodes %{y} and %{x}: %{z:.4g}<extra></extra>"
+    if graphs.signed:
+        trace |= {"colorscale": style.DIVERGING, "zmid": 0}
+    pair = "from %{y} to %{x}" if graphs.directed else "nodes %{y} and %{x}"
+    trace["hovertemplate"] = pair + ": %{z:.4g}<extra></extra>"
     return figure(
         [trace],
         height,

@@ -24,6 +24,8 @@ CLASS_PALETTE = (
 #: Colour numbers from here on are those of `CLASS_PALETTE`.
 CLASSES = 100 * len(PALETTE)
 GREY, FADED = "#8A8F98", "rgba(138,143,152,0.25)"
+#: The colour of a negative edge.
+HOSTILE = "#C0392B"
 NEAR, FAR = "#D55E00", "#0072B2"
 #: Behind a match of a pattern.
 MARK = "#FFB84D"

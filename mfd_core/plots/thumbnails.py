@@ -18,7 +18,7 @@ from mfd_core.graphs.patterns.search import Wanted
 from mfd_core.graphs.patterns.words import is_chemical
 from mfd_core.graphs.subgraphs import induced, mean_graph
 from mfd_core.plots.node_colours import label_colours, node_colours
-from mfd_core.plots.style import GREY, MARK, data_url, png_url
+from mfd_core.plots.style import GREY, HOSTILE, MARK, data_url, png_url
 from mfd_core.runtime import cache
 
 #: In a larger graph, a match is drawn with only the nodes around it.
@@ -46,7 +46,7 @@ def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None
 
 def is_dense(graphs: GraphSet, i: int) -> bool:
     n = graphs.n_nodes[i]
-    degree = 2 * graphs.n_edges[i] / n
+    degree = np.ptp(graphs.indptr[graphs.offsets[[i, i + 1]]]) / n
     return bool(degree > DENSE or degree > max(DENSE, n) / 2)
 
 
@@ -105,8 +105,15 @@ def _picture(drawn: Layout, colours: list[str], lit: np.ndarray | None = None) -
     for width, negative, edges in strokes(drawn):
         dash = ' stroke-dasharray="3"' if negative else ""
         thick = width * radius / (3 if len(drawn.edges) < 4 * len(places) else 6)
-        look = f'stroke="{GREY}" stroke-width="{thick:.1f}"{dash}'
-        parts.append(f'<path d="{_path(places[edges])}" {look}/>')
+        tint = HOSTILE if negative else GREY
+        thick *= 0.6 if drawn.directed else 1
+        parts.append(
+            f'<path d="{_path(places[edges])}" stroke="{tint}" stroke-width="{thick:.1f}"{dash}/>'
+        )
+        if drawn.directed:
+            parts.append(
+                _heads(places[edges], radius, 1.3 * radius if len(drawn.edges) < 30 else 6, tint)
+            )
     for node, (x, y) in zip(drawn.nodes, places.tolist(), strict=True):
         parts.append(f'<circle cx="{x}" cy="{y}" r="{radius:.1f}" fill="{colours[node]}"/>')
     return _svg(parts)
@@ -139,16 +146,18 @@ def _matrix(graphs: GraphSet, i: int, plain: str) -> str:
     from PIL import Image, ImageColor
     from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-    matrix = abs(graphs.undirected.adjacency(i))
+    matrix = graphs.adjacency(i)
     n, order = matrix.shape[0], np.arange(matrix.shape[0])
     if not have_places(graphs):
-        order = np.argsort(reverse_cuthill_mckee(matrix, symmetric_mode=True))
+        order = np.argsort(reverse_cuthill_mckee(abs(matrix), symmetric_mode=not graphs.directed))
     side, entries = min(n, 100), matrix.tocoo()
     block = order * side // n
-    values = np.log1p(entries.data / np.median(entries.data))
-    cells = np.bincount(block[entries.row] * side + block[entries.col], values, side**2)
+    values = np.log1p(abs(entries.data) / np.median(abs(entries.data)))
+    cell = block[entries.row] * side + block[entries.col]
+    cells, signs = (np.bincount(cell, x, side**2) for x in (values, entries.data))
     ink = 0.08 + 0.92 * cells / np.percentile(cells[cells > 0], 98)
-    picture = Image.new("RGBA", (side, side), ImageColor.getrgb(plain))
+    tints = np.array([ImageColor.getrgb(tint) for tint in (plain, HOSTILE)], np.uint8)
+    picture = Image.fromarray(tints[(signs < 0).astype(int)].reshape(side, side, 3))
     picture.putalpha(Image.fromarray(np.uint8(255 * np.minimum(ink, 1)).reshape(side, side)))
     return png_url(picture.resize((side * -(-200 // side),) * 2, Image.Resampling.NEAREST))
 
@@ -188,14 +197,19 @@ def of_pattern(pattern: Pattern, graphs: GraphSet) -> str:
     places, colours = curled(len(pattern.labels), ends) * (74, -74), label_colours(graphs)
     radius = float(np.clip(0.4 * pdist(places).min(initial=100), 8, 25).round())
     lines, words = [], []
-    for u, v, label in pattern.edges:
+    for u, v, label, sign in pattern.arcs():
+        tint = HOSTILE if sign < 0 else GREY
         ends = places[[u, v]]
         across = (ends[1] - ends[0])[::-1] * (1, -1) / np.linalg.norm(ends[1] - ends[0])
         count = int(np.ceil(label)) if is_chemical(pattern) else 1
         for k in range(count):
-            dash = ' stroke-dasharray="6"' if k and label % 1 else ""
+            dash = ' stroke-dasharray="6"' if sign < 0 or (k and label % 1) else ""
             path = _path(np.rint(ends + 11 * (k - (count - 1) / 2) * across))
-            lines.append(f'<path d="{path}" stroke="{GREY}" stroke-width="5"{dash}/>')
+            lines.append(f'<path d="{path}" stroke="{tint}" stroke-width="5"{dash}/>')
+        if pattern.directed:
+            lines.append(
+                _heads(ends[None], radius * (0.7 if pattern.labels[v] is None else 1), 24, tint)
+            )
         if label is not None and not is_chemical(pattern):
             words.append(_word(label, ends.mean(axis=0) + 14 * across, 22, GREY))
     for label, place in zip(pattern.labels, places, strict=True):
@@ -215,6 +229,18 @@ def _word(label: object, place: np.ndarray, size: float, colour: str) -> str:
 
 def _path(ends: np.ndarray) -> str:
     return "".join(f"M{a:g} {b:g}L{c:g} {d:g}" for a, b, c, d in ends.reshape(-1, 4).tolist())
+
+
+def _heads(ends: np.ndarray, gap: float, length: float, tint: str) -> str:
+    """An arrowhead for each of the (arcs, 2, 2) `ends`, whose tip stops `gap` before the target."""
+    along = ends[:, 1] - ends[:, 0]
+    along = along / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1)
+    tip, across = ends[:, 1] - gap * along, 0.4 * length * along[:, ::-1] * (1, -1)
+    corners = np.rint(
+        np.hstack([tip, tip - length * along + across, tip - length * along - across])
+    )
+    path = "".join("M{:g} {:g}L{:g} {:g}L{:g} {:g}Z".format(*row) for row in corners.tolist())
+    return f'<path class="heads" d="{path}" fill="{tint}"/>'
 
 
 def _svg(parts: list[str]) -> str:

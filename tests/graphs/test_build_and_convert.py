@@ -7,8 +7,8 @@ from scipy import sparse
 from mfd_core import InputError, as_graphs
 from mfd_core.graphs import build
 from mfd_core.graphs.build import from_edges
-from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.convert import concatenate
+from mfd_core.graphs.direction import BOTH_WAYS
 
 
 @pytest.mark.parametrize("grouped", [True, False])

@@ -82,7 +82,7 @@ class Features:
 def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[list[Found], str]:
     """The findings, and a note on any limit of the search."""
     pairs = (graphs.n_nodes * (graphs.n_nodes - 1) / 2).sum()
-    if graphs.weighted and graphs.n_edges.sum() > pairs / 2 and graphs.n_nodes.mean() > 20:
+    if _have_amounts(graphs) and len(graphs.indices) > pairs and graphs.n_nodes.mean() > 20:
         return [], "Substructures were not sought: most pairs of nodes have a weighted edge."
     features = cache.remember(("features", graphs.content_digest), lambda: _features(graphs, work))
     searched = features.census.searched
@@ -124,6 +124,11 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
         counts = int(has[contrast.inside].sum()), int(has[~contrast.inside].sum())
         found.append(Found(pattern, members, features.per_node[row], *counts, effect, result.p[k]))
     return found, note
+
+
+def _have_amounts(graphs: GraphSet) -> bool:
+    """Patterns see signs, but not the sizes of weights."""
+    return graphs.weighted and bool((abs(graphs.weights) != 1).any())
 
 
 def _features(graphs: GraphSet, work: Work) -> Features:

@@ -5,7 +5,7 @@ A subgraph's key hashes its shape and labels and ignores numbering. Its low bits
 
 import numpy as np
 
-from mfd_core.graphs.patterns.keys import Keyed
+from mfd_core.graphs.patterns.keys import HALF, Keyed
 from mfd_core.graphs.refinement import mix
 from mfd_core.runtime.compiled import compiled
 
@@ -88,7 +88,8 @@ def _walk(
                 order = history[depth] + node_keys[first + node]
                 small[depth, depth] = node_keys[first + node]
                 for other in range(depth):
-                    small[depth, other] = small[other, depth] = towards[node, other]
+                    edge = towards[node, other]
+                    small[other, depth], small[depth, other] = edge, edge << HALF | edge >> HALF
                     order = order * np.uint64(0x9E3779B97F4A7C15) + towards[node, other]
                 order = history[depth + 1] = mix(order)
                 slot = order & np.uint64(len(memory) - 1)
@@ -123,15 +124,15 @@ def _key(small: np.ndarray, n: int, colours: np.ndarray) -> np.uint64:
         for v in range(n):
             if v != u and small[u, v]:
                 edges += 1
-                for w in range(v):
-                    if w != u and small[u, w] and small[v, w]:
-                        now[u] += mix(small[v, w] + small[u, v] * small[u, w])
+                for w in range(n):
+                    if w != u and w != v and small[u, w] and small[v, w]:
+                        now[u] += mix(mix(mix(small[u, v]) + small[v, w]) + small[w, u])
     for _ in range(min(n - 1, 3)):
         for u in range(n):
             total = now[u]
             for v in range(n):
                 if v != u and small[u, v]:
-                    total += mix(now[v] * small[u, v])
+                    total += mix(mix(now[v]) + small[u, v])
             after[u] = mix(total)
         now, after = after, now
     total = np.uint64(0)

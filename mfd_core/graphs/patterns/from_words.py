@@ -9,9 +9,9 @@ from typing import Any
 from mfd_core.errors import InputError
 from mfd_core.graphs.patterns import words
 from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.patterns.ties import QUOTED
 
-_QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u[0-9a-f]{4})*"'
-_LABEL = f"{words.NO_LABEL}|{words.PLAIN_LABEL}|{_QUOTED}"
+_LABEL = f"{words.NO_LABEL}|{words.PLAIN_LABEL}|{QUOTED}"
 _KIND = "clique|ring|chain|star"
 _SHAPE = rf"{'|'.join(words.SHAPES)}|(?:{_KIND}) of \d\d?"
 _ORDERS = {"-": 1, **{mark: order for order, mark in words.BONDS.items()}}
@@ -39,7 +39,10 @@ def _general(name: str) -> Pattern | None:
         return Pattern((node[1],), ())
     listed = re.search(rf" \[edges((?: (?:{_LABEL}))+)\]$", name)
     name = name[: listed.start()] if listed else name
-    if shape := re.fullmatch(rf"({_SHAPE})(?: \(({_LABEL})×\d+\))?", name):
+    tied = re.fullmatch(rf"(?:{'|'.join(words.TIED)}) (1.+)", name)
+    if tied and re.search("[→←↔~+]", re.sub(QUOTED, "", name)):
+        pattern = Pattern.of_text(tied[1])
+    elif shape := re.fullmatch(rf"({_SHAPE})(?: \(({_LABEL})×\d+\))?", name):
         pattern = _shaped(shape[1], shape[2] and _label(shape[2]))
     elif spelled := re.fullmatch(
         rf"(?:{_SHAPE}|{_KIND}|branch|{words.UNNAMED}) (?!with a tail)(.+)", name
@@ -76,7 +79,7 @@ def _with_edge_labels(pattern: Pattern, labels: list[Any]) -> Pattern:
     if len(labels) != len(pattern.edges):
         raise InputError(f"The name has {len(labels)} edge labels for {len(pattern.edges)} edges.")
     edges = zip(pattern.edges, labels, strict=True)
-    return Pattern(pattern.labels, tuple((u, v, label) for (u, v, _), label in edges))
+    return dataclasses.replace(pattern, edges=tuple((u, v, label) for (u, v, _), label in edges))
 
 
 def _of_formula(formula: str, node: str, digits: str, single: float | None) -> Pattern:

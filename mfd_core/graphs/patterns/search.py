@@ -11,8 +11,16 @@ from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.graphs.molecules import rdkit
 from mfd_core.graphs.patterns.census import census
 from mfd_core.graphs.patterns.from_words import from_words
-from mfd_core.graphs.patterns.keys import Keyed, key_of_label, keyed
-from mfd_core.graphs.patterns.pattern import HOW_TO_TYPE, Pattern
+from mfd_core.graphs.patterns.keys import (
+    LABEL_BITS,
+    Keyed,
+    key_of_edge_label,
+    key_of_label,
+    key_of_tie,
+    keyed,
+)
+from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.patterns.ties import ANY, HOW_TO_TYPE, exactly
 from mfd_core.runtime.compiled import compiled
 from mfd_core.runtime.work import Work
 
@@ -96,12 +104,18 @@ def _check_labels(graphs: GraphSet, pattern: Pattern) -> None:
 
 def _plan(pattern: Pattern) -> tuple[list[int], np.ndarray, np.ndarray, np.ndarray, bool]:
     """An order in which each node has the most neighbours before it. In that order: the nodes'
-    keys, the edges' keys (0 for any), and which nodes are joined."""
+    keys; for each pair, the key of its label (0 for any) and the bits that its tie rules out; and
+    which nodes are joined."""
     around, order = pattern.neighbours(), list[int]()
     while left := [node for node in range(len(around)) if node not in order]:
         order.append(max(left, key=lambda u: (len(around[u].keys() & order), len(around[u]))))
     joined = np.array([[v in around[u] for v in order] for u in order])
-    edges = np.array([[key_of_label(around[u].get(v)) for v in order] for u in order])
+    edges = np.zeros((len(order), len(order), 2), np.uint64)
+    for u, v, label, tie in pattern.links():
+        forth, back = (ANY & ~way for way in (exactly(tie) if pattern.induced else tie))
+        edges[u, v] = key_of_edge_label(label), key_of_tie(forth, back)
+        edges[v, u] = key_of_edge_label(label), key_of_tie(back, forth)
+    edges = np.ascontiguousarray(edges[order][:, order])
     nodes = np.array([key_of_label(pattern.labels[u]) for u in order])
     return order, nodes, edges, joined, pattern.induced
 
@@ -174,8 +188,10 @@ def _fits(
         present = low < indptr[node + 1] and indices[low] == taken[other]
         if present != joined[depth, other]:
             return False
-        if present and edges[depth, other] and edges[depth, other] != graphs.edge_keys[low]:
-            return False
+        if present:
+            key, label = graphs.edge_keys[low], edges[depth, other, 0]
+            if key & edges[depth, other, 1] or (label and label != key & LABEL_BITS):
+                return False
     return True
 
 

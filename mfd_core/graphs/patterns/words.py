@@ -1,12 +1,14 @@
 """A pattern's name. That of a finding says all of it, so `from_words` can read it back."""
 
 import json
+import math
 import re
 from typing import Any
 
 from mfd_core.graphs.node_data import label_text
 from mfd_core.graphs.patterns.enumeration import LARGEST
 from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.patterns.ties import is_arc, marks_of
 
 UNNAMED, MANY, NO_LABEL = "shape", "many copies of ", "•"
 BONDS = {1: "–", 1.5: ":", 2: "=", 3: "≡"}
@@ -15,6 +17,11 @@ ELEMENT, PLAIN_LABEL = r"[A-Z][a-z]?", r"[A-Za-z0-9_.]+"
 NOT_SMARTS = r"[–:≡]"
 #: The marks that close a ring. Labels other than elements may be digits themselves.
 DIGITS, RAISED_DIGITS = "1234567890", "¹²³⁴⁵⁶⁷⁸⁹⁰"
+#: The words that the name of a pattern with direction or sign begins with.
+TIED = (
+    *("cycle", "feed-forward triangle", "out-star", "in-star", "balanced triangle"),
+    *("unbalanced triangle", "triangle", "edge", "chain", "star", "ring", "clique", UNNAMED),
+)
 #: Shapes with names of their own, as typed edges.
 SHAPES = {
     "node": "1",
@@ -33,7 +40,11 @@ SHAPES = {
 def is_chemical(pattern: Pattern) -> bool:
     """Whether its labels look like elements and bond orders."""
     elements = all(isinstance(x, str) and re.fullmatch(ELEMENT, x) for x in pattern.labels)
-    return elements and all(x in BONDS and x is not True for *_, x in pattern.edges)
+    return (
+        elements
+        and not pattern.ties
+        and all(x in BONDS and x is not True for *_, x in pattern.edges)
+    )
 
 
 def in_words(pattern: Pattern) -> str:
@@ -43,6 +54,8 @@ def in_words(pattern: Pattern) -> str:
         return shape or f"{UNNAMED} of {len(labels)} nodes and {len(pattern.edges)} edges"
     if len(labels) == 1:
         return "node" if labels[0] is None else f"“{label_text(labels[0])}” node"
+    if pattern.ties:
+        return _with_ties(pattern)
     if is_chemical(pattern):
         return _chemical_name(pattern)
     formula, edge_labels = _formula(pattern, chemical=False)
@@ -55,10 +68,55 @@ def in_words(pattern: Pattern) -> str:
     else:
         tree = len(pattern.edges) < len(labels)
         words = f"{shape.partition(' of ')[0] or ('branch' if tree else UNNAMED)} {formula}"
+    return words + _listed(edge_labels)
+
+
+def _listed(edge_labels: list[Any]) -> str:
     if set(edge_labels) == {None}:
-        return words
+        return ""
     listed = edge_labels[:1] if len(set(edge_labels)) == 1 else edge_labels
-    return f"{words} [edges {' '.join(map(_word, listed))}]"
+    return f" [edges {' '.join(map(_word, listed))}]"
+
+
+def _with_ties(pattern: Pattern) -> str:
+    """A word, and the chains that one would type, such as "cycle 1→2→3→1"."""
+    left, numbers, text, edge_labels = pattern.links(), dict[int, int](), "", []
+
+    def written(node: int) -> str:
+        label, is_new = pattern.labels[node], node not in numbers
+        number = numbers.setdefault(node, len(numbers) + 1)
+        return f"{number}:{_word(label)}" if is_new and label is not None else str(number)
+
+    at = None
+    while left:
+        ways = [way for u, v, x, tie in left for way in ((u, v, x, tie), (v, u, x, tie[::-1]))]
+        ends = {way[1] for way in ways if is_arc(way[3][0])}
+        # Go on from the last node, along an arrow if there is one, or else begin at a source.
+        u, v, label, tie = max(ways, key=lambda w: (w[0] == at, is_arc(w[3][0]), w[0] not in ends))
+        first, *other = marks_of(tie)
+        text += ("" if u == at else ", " * bool(text) + written(u)) + first + written(v)
+        text += "".join(f", {written(u)}{mark}{written(v)}" for mark in other)
+        left, at = [link for link in left if {*link[:2]} != {u, v}], v
+        edge_labels.append(label)
+    return f"{_kind_of_ties(pattern)} {text}{_listed(edge_labels)}"
+
+
+def _kind_of_ties(pattern: Pattern) -> str:
+    """One of `TIED`."""
+    n, arcs, shape = len(pattern.labels), pattern.arcs(), _shape(pattern)
+    if shape == "triangle" and not pattern.directed:
+        return (
+            "unbalanced triangle" if math.prod(arc[3] for arc in arcs) < 0 else "balanced triangle"
+        )
+    if pattern.directed and len(arcs) == len(pattern.edges) > 1:
+        sources, targets = ({arc[end] for arc in arcs} for end in range(2))
+        if len(sources) == len(targets) == len(arcs) == n:
+            return "cycle"
+        if shape == "triangle":
+            return "feed-forward triangle"
+        if 1 in (len(sources), len(targets)):
+            return "out-star" if len(sources) == 1 else "in-star"
+    return next((word for word in TIED if shape.partition(" of ")[0] == word), UNNAMED)
 
 
 def _chemical_name(pattern: Pattern) -> str:

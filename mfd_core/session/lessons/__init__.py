@@ -3,6 +3,7 @@
 from mfd_core.session.lessons import (
     attributes,
     beta,
+    direction,
     factors,
     hierarchy,
     line,
@@ -14,5 +15,8 @@ from mfd_core.session.lessons import (
     tsne,
 )
 
-_IN_ORDER = factors, rotation, line, table, rank, beta, optima, attributes, hierarchy, tsne, size
+_IN_ORDER = (
+    *(factors, rotation, line, table, rank, beta, optima),
+    *(attributes, hierarchy, tsne, size, direction),
+)
 LESSONS = tuple(module.LESSON for module in _IN_ORDER)

@@ -1,6 +1,6 @@
 // The graph editor. It keeps its own copy of the sketch, so quick clicks never wait for the
 // server, and sends the whole sketch after each edit. A node is [name, x, y]; an edge is
-// [node, node, weight].
+// [node, node, weight], which in a directed sketch points from the first node to the second.
 const RADIUS = 12;
 
 export default function ({ data, parentElement, setStateValue }) {
@@ -17,11 +17,15 @@ export default function ({ data, parentElement, setStateValue }) {
 
   function draw() {
     svg.replaceChildren();
-    state.edges.forEach(([u, v], i) => {
+    state.edges.forEach(([u, v, weight], i) => {
       const [[, x1, y1], [, x2, y2]] = [state.nodes[u], state.nodes[v]];
-      const group = shape(svg, "g", { class: "edge", "data-edge": i });
+      const group = shape(svg, "g", { class: weight < 0 ? "edge negative" : "edge", "data-edge": i });
       shape(group, "line", { x1, y1, x2, y2, class: "reach" });
       shape(group, "line", { x1, y1, x2, y2 });
+      if (!state.directed) return;
+      const turn = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+      const transform = `translate(${x2} ${y2}) rotate(${turn})`;
+      shape(group, "path", { d: `M${-RADIUS} 0l-13 -6v12z`, transform });
     });
     state.nodes.forEach(([name, x, y], i) => {
       const look = i === state.chosen ? "node chosen" : "node";
@@ -54,7 +58,8 @@ export default function ({ data, parentElement, setStateValue }) {
   }
 
   function toggleEdge(a, b) {
-    const others = state.edges.filter(([u, v]) => !(u === a && v === b) && !(u === b && v === a));
+    const same = (u, v) => (u === a && v === b) || (!state.directed && u === b && v === a);
+    const others = state.edges.filter(([u, v]) => !same(u, v));
     state.edges = others.length < state.edges.length ? others : [...others, [a, b, 1]];
   }
 
@@ -81,6 +86,7 @@ export default function ({ data, parentElement, setStateValue }) {
       return svg.setPointerCapture(event.pointerId);
     }
     if (remove) removeNode(state.chosen);
+    else if (edge && event.shiftKey) state.edges[Number(edge.dataset.edge)][2] *= -1;
     else if (edge) state.edges.splice(Number(edge.dataset.edge), 1);
     else addNode(spot(event));
     send();

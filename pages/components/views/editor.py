@@ -11,10 +11,13 @@ from pages.components.state import view
 from pages.components.text import plain
 from pages.components.widgets import controls
 
-EDGES_HELP = "One edge a line: two node names, then a weight if you like. A lone name is a node."
+EDGES_HELP = (
+    "One edge a line: two node names, then a weight if you like. A lone name is a node. Chains "
+    "work too: 1-2-3-1 is a triangle, 1->2 an arc, and 1~2 a negative edge."
+)
 HINT = (
     "Click the sheet to add a node. Click two nodes to join them. Click an edge to delete it, or "
-    "a node and then its ×. Drag a node to move it."
+    "a node and then its ×. Drag a node to move it. Shift-click an edge to make it negative."
 )
 _SHEET = '<svg role="application" aria-label="Graph editor. The edge list below does the same."/>'
 _ASSETS = {
@@ -52,7 +55,19 @@ def toolbar(sketches: list[Sketch]) -> int:
         icon = f":material/{icon}:"
         look = {"icon": icon, "help": help, "disabled": off}
         controls.once(label, label, on_click=_store, args=(result, shown), **look)
+    _arrows(sketches, i)
     return i
+
+
+def _arrows(sketches: list[Sketch], i: int) -> None:
+    def switched() -> None:
+        now = drawings()
+        now[i] = sketch.checked(now[i].nodes, now[i].edges, st.session_state["arrows"])
+        _store(now, i)
+
+    st.session_state["arrows"] = sketches[i].directed
+    help = "Each edge points from the node that you click first to the second."
+    st.toggle("Arrows", key="arrows", on_change=switched, help=help)
 
 
 def sheet(sketches: list[Sketch], i: int) -> None:
@@ -61,7 +76,9 @@ def sheet(sketches: list[Sketch], i: int) -> None:
     def edited() -> None:
         drawn, now = st.session_state[key].get("sketch") or {}, drawings()
         try:
-            now[i : i + 1] = [sketch.checked(drawn.get("nodes"), drawn.get("edges"))]
+            now[i : i + 1] = [
+                sketch.checked(drawn.get("nodes"), drawn.get("edges"), sketches[i].directed)
+            ]
         except InputError:
             return _store(now, i)
         view.put("drawings", sketch.pack(now))
