@@ -1,6 +1,7 @@
 """A collection along an ordered column: its changes, its cycle and its odd graphs."""
 
 import contextlib
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from mfd_core.analysis.bursts import bursts_in
 from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.space import Space
+from mfd_core.analysis.turnover import Turnover, turnover_between
 from mfd_core.analysis.why.places import have_places
 from mfd_core.errors import InputError
 from mfd_core.graphs import columns
@@ -24,8 +27,11 @@ from mfd_core.runtime.work import Callback, Work
 
 SHAPE, WHO = "shape", "who"
 QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom"}
-#: So many graphs are used, and so many of those span the kernel's space, in so many dimensions.
+#: So many graphs are used, and so many of those span the kernel's space. A cycle is sought in so
+#: many of its dimensions. Changes need them all: where ties last, the first few look like a trend.
 GRAPHS, ANCHORS, DIMENSIONS = 4000, 500, 16
+#: A cycle must show in the distances themselves, by a `ratio` below this.
+CYCLE_RATIO = 0.97
 #: An odd graph is so many robust deviations out, and so many times as remote as is usual.
 ODD_DEVIATIONS, ODD_TIMES = 5.5, 1.3
 
@@ -41,7 +47,7 @@ class Cycle:
 
 @dataclass(frozen=True, repr=False)
 class Timeline(Result):
-    """The result of `Study.timeline`: `changes`, `odd`, `cycle`, `table` and `summary`."""
+    """The result of `Study.timeline`: `changes`, `odd`, `cycle`, `table`, `summary` and more."""
 
     by: str
     #: The positions of the graphs that have a time, earliest first, and their times as shown.
@@ -51,7 +57,9 @@ class Timeline(Result):
     ticks: np.ndarray
     #: One row a change, in order: `position`, `time`, `asked`, `p` and `strength`, 1 at most.
     table: pd.DataFrame
+    #: The graphs that are odd for their time, and those of them that are bursts of activity.
     odd: np.ndarray
+    bursts: np.ndarray
     cycle: Cycle | None
 
     @property
@@ -78,6 +86,10 @@ class Timeline(Result):
         )
         return f"A typical graph has {before} before the change; {after} after it."
 
+    def turnover(self, graphs: GraphSet, change: int) -> Turnover:
+        """Who came, who left and who changed most at a change. The graphs must share nodes."""
+        return turnover_between(graphs, *self.sides(change))
+
     @property
     def summary(self) -> str:
         said = ["No change was found."]
@@ -92,6 +104,8 @@ class Timeline(Result):
             )
         if len(self.odd):
             said.append(f"Odd for their time: {len(self.odd):,} of {len(self.order):,}.")
+        if count := len(self.bursts):
+            said.append(f"{count:,} of them {'is a burst' if count == 1 else 'are bursts'}.")
         if len(self.order) > GRAPHS:
             said.append(f"A sample of {GRAPHS:,} graphs was used.")
         return " ".join(said)
@@ -156,27 +170,35 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
 
     rows, odd, cycles = list[tuple[int, str, float, float]](), [], []
     for question, space in spaces.items():
-        points = _features(space, order[used])
-        period = changes.period_of(points, ticks[used] - ticks[used[0]])
-        found = changes.changes(points, ticks[used], period, overlap, work)
-        total = (points**2).sum()
-        for change in found:
+        points = _features(space, order[used], slice(None))
+        period = changes.period_of(_leading(points), ticks[used] - ticks[used[0]])
+        if period and (ratio := _ratio(space, order, ticks, period)) < CYCLE_RATIO:
+            cycles.append(Cycle(period, _in_words(period, step, clock), ratio))
+        else:
+            period = None
+        stretch = functools.partial(_features, space, order[used])
+        found = changes.changes(stretch, ticks[used], period, overlap, work)
+        places = np.array([change.at for change in found], int)
+        strengths = changes.strengths(points, ticks[used], period, places)
+        for change, strength in zip(found, strengths, strict=True):
             at = int(np.searchsorted(ticks, ticks[used[change.at]]))
-            rows.append((at, QUESTIONS[question], change.p, change.gain / total))
-        regimes = np.split(order[used], [change.at for change in found])
+            rows.append((at, QUESTIONS[question], change.p, strength))
+        regimes = np.split(order[used], places)
         odd += [_odd(space, regime, work) for regime in regimes]
-        if period:
-            words = _in_words(period, step, clock)
-            cycles.append(Cycle(period, words, _ratio(space, order, ticks, period)))
     times, table = clock.shown(values), _merged(rows)
     table.insert(0, "position", order[at_places := table.pop("at").to_numpy(int)])
     table.insert(1, "time", times[at_places])
     cycle = min(cycles, key=lambda cycle: cycle.ratio, default=None)
-    return Timeline(by, order, times, ticks, table, np.unique(np.concatenate(odd)), cycle)
+    regime = np.searchsorted(at_places, np.arange(len(order)), side="right")
+    busy = np.sort(order[bursts_in(graphs, order, regime, ticks % (cycle.steps if cycle else 1))])
+    return Timeline(
+        by, order, times, ticks, table, np.unique(np.concatenate([*odd, busy])), busy, cycle
+    )
 
 
-def _features(space: Space, chosen: np.ndarray) -> np.ndarray:
-    """Principal components in the space of a Gaussian kernel, in which no outlier is far out."""
+def _features(space: Space, order: np.ndarray, stretch: slice) -> np.ndarray:
+    """Some graphs in the space of a Gaussian kernel, in which no outlier is far out."""
+    chosen = order[stretch]
     anchors = sample(len(chosen), ANCHORS)
     distances = space.between(chosen, chosen[anchors])
     apart = distances[distances > 0]
@@ -184,7 +206,11 @@ def _features(space: Space, chosen: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(kernel[anchors])
     kept = values > 1e-8 * values[-1]
     points = kernel @ (vectors[:, kept] / np.sqrt(values[kept]))
-    axes, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    return points - points.mean(axis=0)
+
+
+def _leading(points: np.ndarray) -> np.ndarray:
+    axes, sizes, _ = np.linalg.svd(points, full_matrices=False)
     return (axes * np.where(sizes > 1e-7, sizes, 0))[:, :DIMENSIONS]
 
 

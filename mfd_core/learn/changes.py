@@ -1,57 +1,101 @@
 """Change points and cycles in a sequence of points, with no count to choose.
 
-Changes are found by binary segmentation, and each must pass a permutation test. A cycle is taken
-out first, and of overlapping windows only those that share nothing are tested.
-Penalised searches, such as those of `ruptures`, do neither.
+Changes are sought from the start onwards, in stretches that double in length, so points that are
+added at the end affect only the last stretch. Each change must pass a permutation test. A cycle is
+taken out first, of overlapping windows only those that share nothing are tested, and so is only
+what is new in each point. Penalised searches, such as those of `ruptures`, do none of this.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from mfd_core.runtime.work import Work
 
-LEVEL, SHUFFLES, SHORTEST = 0.015, 199, 3
-#: A later change must explain this share of what the strongest does.
-MATTERS = 0.08
+LEVEL, SHUFFLES, SHORTEST = 0.005, 399, 3
+#: The length of the first stretch that is searched.
+FIRST = 24
 #: Points a period apart must be nearer than those half a period apart, by this share.
 CYCLIC = 0.15
+#: The share that lasts is taken to be so much more than was measured, or 1 / √points if more.
+MARGIN = 0.1
+#: As a divisor, the growth of steps from one lag to two counts as so many standard errors at least.
+SURE = 3
 
 
 @dataclass(frozen=True)
 class Change:
     #: The place of the first point after it.
     at: int
-    gain: float
     p: float
 
 
 def changes(
-    points: np.ndarray, ticks: np.ndarray, period: int | None, overlap: int, work: Work
+    points_of: Callable[[slice], np.ndarray],
+    ticks: np.ndarray,
+    period: int | None,
+    overlap: int,
+    work: Work,
 ) -> list[Change]:
     """`ticks` are the points' times, as whole numbers that never fall; no change parts equal ones.
 
-    Points less than `overlap` apart share some of their data.
+    `points_of` gives those of a stretch, on its own scale. Points less than `overlap` apart
+    share some of their data.
     """
     shortest = max(SHORTEST, overlap, (period or 0) // 2)
+
+    def stretch(start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
+        """Its points less the cycle, and the places in it at which a change may stand."""
+        places = np.flatnonzero(np.diff(ticks[start:stop])) + 1
+        places = places[(places >= shortest) & (places <= stop - start - shortest)]
+        return _less_cycle(points_of(slice(start, stop)), ticks[start:stop], period), places
+
+    def first_change(start: int, end: int) -> Change | None:
+        for stop in _stops(start, end, FIRST * overlap):
+            own, places = stretch(start, stop)
+            if not len(places) or (period and ticks[stop - 1] - ticks[start] < 2 * period - 1):
+                continue
+            gains = _gains(own, places)
+            if stop < end and gains.argmax() == len(places) - 1:
+                continue  # The change may lie a little later still.
+            if (p := _p_value(own, places, overlap)) <= LEVEL:
+                return Change(start + int(places[gains.argmax()]), p)
+        return None
+
     found: list[Change] = []
-    waiting = [(0, len(points))]
+    waiting = [(0, len(ticks))]
     while waiting:
         work.report("Looking for changes", len(found), len(found) + len(waiting))
-        start, stop = waiting.pop(0)
-        if period and ticks[stop - 1] - ticks[start] < 2 * period - 1:
-            continue
-        own = _less_cycle(points[start:stop], ticks[start:stop], period)
-        places = np.flatnonzero(np.diff(ticks[start:stop])) + 1
-        places = places[(places >= shortest) & (places <= len(own) - shortest)]
-        if len(places) and (p := _p_value(own, places, overlap)) <= LEVEL:
-            gains = _gains(own, places)
-            found.append(Change(start + int(places[gains.argmax()]), float(gains.max()), p))
-            waiting += [(start, found[-1].at), (found[-1].at, stop)]
-    floor = MATTERS * max((change.gain for change in found), default=0)
-    return sorted(
-        (change for change in found if change.gain >= floor), key=lambda change: change.at
-    )
+        start, end = waiting.pop(0)
+        if change := first_change(start, end):
+            found.append(change)
+            waiting += [(start, change.at), (change.at, end)]
+    return sorted(found, key=lambda change: change.at)
+
+
+def strengths(
+    points: np.ndarray, ticks: np.ndarray, period: int | None, places: np.ndarray
+) -> np.ndarray:
+    """The share of the variation that each change explains, beyond the stronger ones."""
+    gains, waiting = np.zeros(len(places)), [(0, len(points))]
+    while waiting:
+        start, stop = waiting.pop()
+        if len(within := np.flatnonzero((places > start) & (places < stop))):
+            own = _less_cycle(points[start:stop], ticks[start:stop], period)
+            each = _gains(own, places[within] - start)
+            best = within[each.argmax()]
+            gains[best] = each.max()
+            waiting += [(start, places[best]), (places[best], stop)]
+    return gains / ((points**2).sum() or 1)
+
+
+def _stops(start: int, end: int, length: int) -> Iterator[int]:
+    """The ends of stretches that double in length. Only the last depends on `end`."""
+    while start + length < end:
+        yield start + length
+        length *= 2
+    yield end
 
 
 def _gains(points: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -61,14 +105,36 @@ def _gains(points: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def _p_value(points: np.ndarray, places: np.ndarray, overlap: int) -> float:
-    points, places = points[::overlap], np.unique(places // overlap)
+    points, places = _news(points[::overlap]), np.unique(places // overlap) - 1
+    if not len(places := places[(places > 0) & (places < len(points))]):
+        return 1.0
     random, seen = np.random.default_rng(0), _gains(points, places).max() * (1 - 1e-9) - 1e-12
     as_large = 0
     for _ in range(SHUFFLES):
         as_large += _gains(random.permutation(points), places).max() >= seen
-        if as_large > 0.05 * SHUFFLES:
+        if 1 + as_large > LEVEL * (1 + SHUFFLES):
             return 1.0
     return (1 + as_large) / (1 + SHUFFLES)
+
+
+def _news(points: np.ndarray) -> np.ndarray:
+    """Each point but the first, less the share r of the one before that lasts.
+
+    If x[t] = r x[t - 1] + noise, squared steps over two lags are 1 + r times those over one. Their
+    medians are hardly moved by a few true changes. Fresh noise on top, such as a new count on each
+    lasting tie, hides r from that ratio. But the steps then still grow r (1 + r) times as much from
+    lag 2 to 4 as from lag 1 to 2. Too low an r gives false changes, so the larger one is used.
+    """
+    if len(points) < 5:
+        return points[:0]
+    steps = [((points[lag:] - points[:-lag]) ** 2).sum(axis=1) for lag in (1, 2, 4)]
+    one, two, four = map(np.median, steps)
+    if one < 1e-12:
+        return points[1:]
+    plain = two / one - 1 + max(MARGIN, 1 / np.sqrt(len(points)))
+    error = 1.48 * np.median(abs(steps[0] - one)) / np.sqrt(len(points))
+    growth = max(four - two, 0) / max(two - one, SURE * error, MARGIN * one)
+    return points[1:] - np.clip(max(plain, np.sqrt(growth + 0.25) - 0.5), 0, 1) * points[:-1]
 
 
 def _less_cycle(points: np.ndarray, ticks: np.ndarray, period: int | None) -> np.ndarray:

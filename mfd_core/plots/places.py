@@ -25,7 +25,8 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
     words = [text(name, 20) for name in names]
     alike = {"colorscale": style.SCALE, "zmin": float(scaled.min()), "zmax": float(scaled.max())}
     apart = {"colorscale": style.DIVERGING, "zmin": -reach, "zmax": reach}
-    titles = [*(text(side, 34) for side in sides), "the first less the second"]
+    less = " less ".join(places.contrast.named or ("the first", "the second"))
+    titles = [text(title, 34) for title in (*sides, less)]
     ticks: dict[str, Any] = {"showticklabels": False}
     if len(names) <= MAX_NAMES:
         ticks = {"tickvals": list(range(len(names))), "ticktext": words, "tickfont": {"size": 10}}

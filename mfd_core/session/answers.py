@@ -11,6 +11,7 @@ from mfd_core.analysis.profiles import Profile
 from mfd_core.analysis.query import Answer
 from mfd_core.analysis.summary import assignments, confusion_table, matrix_table, with_columns
 from mfd_core.analysis.timeline import SHAPE, WHO, Timeline
+from mfd_core.analysis.turnover import CAME, LEFT, STAYED, Turnover
 from mfd_core.analysis.verdict import Verdict
 from mfd_core.analysis.why.contrast import MADE_FROM_THEM
 from mfd_core.analysis.why.explanation import Explanation

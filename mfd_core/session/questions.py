@@ -34,6 +34,7 @@ PRINTS: dict[str, tuple[str, ...]] = {
     "test": ("verdict", "print({0})"),
     "timeline": ("timeline", "print({0})"),
     "in_size": ("sizes", "print({0})"),
+    "turnover": ("turnover", "print({0}.summary)", "print({0}.table.head(10).to_string())"),
     "inspect": (
         "findings",
         "for row in {0}.itertuples():",

@@ -1,5 +1,7 @@
 """From one log or network to a collection, in the app."""
 
+import re
+
 from mfd_core.datasets.logs import office_log
 from tests.driver import Page
 
@@ -15,6 +17,9 @@ def test_the_cut_is_changed_kept_repeated_and_undone(page):
     assert {"preview-1", "preview-2"} <= set(page.charts) and "map" not in page.charts
     page.set("Window", "1D").click("Cut into 30 graphs").go("timeline")
     assert "One change comes at 2024-01-19" in page.text and "change" in page.charts
+    assert "No node came or left." in page.text and "weaker after" in page.text
+    assert not re.search(r"\b(here|elsewhere|later|earlier|inside|outside)\b|p = ", page.text)
+    assert page.table().columns.tolist() == ["node", "status", "before", "after", "change"]
     assert page.code()["timeline"].changes.tolist() == [18]
     assert "One change comes at" in Page(page.cookies).open("timeline", **page.view).text
     assert {"in-order", "path"} <= set(page.set("View", "Matrix and path").charts)

@@ -170,6 +170,9 @@ def places(graphs: GraphSet, contrast: Contrast, work: Work) -> Places:
     notes = ["Edge weights are skewed, so their logarithms were tested."] if shared.unit else []
     if len(edges) == MAX_CELLS // len(inside):
         notes.append(f"The {len(edges):,} commonest pairs of nodes were tested.")
+    present = np.count_nonzero(np.bincount(shared.pairs[np.unique(weights.indices)].ravel()))
+    if present > len(nodes):
+        notes.append(f"Of {present:,} nodes, {present - len(nodes):,} are too rare to compare.")
     return Places(shared, edges, nodes, networks, contrast, " ".join(notes))
 
 

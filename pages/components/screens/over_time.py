@@ -5,7 +5,7 @@ import streamlit as st
 
 from mfd_core.plots import networks, timelines
 from mfd_core.session import choices, methods
-from mfd_core.session.answers import Timeline
+from mfd_core.session.answers import CAME, LEFT, STAYED, Timeline, Turnover
 from mfd_core.session.facts import have_places, shown
 from mfd_core.session.study import varied
 from pages.components.state import asking, dataset, jobs, view
@@ -15,6 +15,7 @@ from pages.components.widgets import controls, show
 from pages.components.widgets.method import Clustered
 
 CHANGE, MATRIX, ODD, PLAY = "Before and after", "Matrix and path", "Odd ones", "Play"
+SIDES = "after", "before"
 
 
 def curves(state: Clustered, found: Timeline) -> None:
@@ -49,7 +50,10 @@ def details(state: Clustered, found: Timeline, ask: str | None) -> None:
     elif name == PLAY:
         show.chart(jobs.run(networks.film, graphs, found.order), "film")
     elif name == ODD:
-        st.caption("These lie far from the other graphs between the same two changes.")
+        st.caption(
+            "These lie far from the other graphs between the same two changes, or are bursts: far "
+            "more active than those around them."
+        )
         selecting.gallery(graphs, selecting.page_of(found.odd), "odd", show.class_colours(graphs))
     else:
         _matrix_and_path(state, found, ask)
@@ -69,17 +73,34 @@ def _change(state: Clustered, found: Timeline) -> None:
     )
     before, after = found.sides(k)
     st.markdown(plain(asking.read(found.in_size, graphs, k)))
-    answer = asking.ask(state.study.explain, *found.contrast(graphs, k))
     st.caption(
-        f"The {count(len(after))} from {plain(times[k])} on are “here”, and the {len(before):,} "
-        f"before them “elsewhere”. The change is in {found.table['asked'][k]}. It was placed where "
-        "they differ most, so the p-values below describe it and prove nothing."
+        f"“After” is the {count(len(after))} from {plain(times[k])} on, and “before” the "
+        f"{len(before):,} up to then. The change is in {found.table['asked'][k]}."
     )
+    if have_places(graphs):
+        _turnover(asking.ask(found.turnover, graphs, k))
+    answer = asking.ask(state.study.explain, *found.contrast(graphs, k), picked=True, sides=SIDES)
     if answer.places:
         show.figure(
             jobs.run(networks.before_and_after, graphs, before, after, answer.places), "change"
         )
-    why.in_full(graphs, answer, ("the later graphs", "the earlier graphs"))
+    why.in_full(graphs, answer, SIDES)
+
+
+def _turnover(nodes: Turnover) -> None:
+    st.subheader("Who came, left and changed", anchor=False)
+    st.markdown(plain(nodes.summary))
+    kinds = {"Everyone": None, "Left": LEFT, "Came": CAME, "Stayed": STAYED}
+    offered = [name for name, status in kinds.items() if len(nodes.of(status))]
+    if not offered:
+        return
+    name = controls.tabs("who", offered)
+    short = dict.fromkeys([*SIDES, "change"], st.column_config.NumberColumn(format="%.3g"))
+    show.table(nodes.of(kinds[name]), name.lower(), height=220, column_config=short)
+    st.caption(
+        "The columns before and after are a node's mean total weight in a graph. The change adds "
+        "up how far each of its edges moved, so new partners count too."
+    )
 
 
 def _matrix_and_path(state: Clustered, found: Timeline, ask: str | None) -> None:
