@@ -34,6 +34,7 @@ from .estimators import GraphEmbedding as GraphEmbedding
 from .estimators import GraphKernel as GraphKernel
 from .graphs.graphset import GraphSet as GraphSet
 from .graphs.prepare import prepare as prepare
+from .graphs.rewiring import rewired as rewired
 from .io.files import Upload as Upload
 from .io.frames import as_graphs as as_graphs
 from .io.read import read_graphs as read_graphs

@@ -171,7 +171,7 @@ def cluster(
     """Cluster graphs. The paper's names "mmfd-km" and "mfd-kd" give a method and an algorithm.
 
     Returns: (N,) `labels` from 0, and the `method` and `algorithm`. `separated` says whether a gap
-        was found between the clusters; without one they are slices of a continuum.
+        was found between the clusters, and `sliced` that enough graphs show none.
     Example:
         >>> labels = mfd.cluster(graphs, 4).labels
     """

@@ -12,7 +12,7 @@ from mfd_core.analysis.why.contrast import FromDistances
 from mfd_core.errors import InputError, warn
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn.clustering import k_means, spectral, spectral_on_points
-from mfd_core.learn.separation import islands
+from mfd_core.learn.separation import islands, too_few
 from mfd_core.method import registry
 from mfd_core.method.distances.mfd.centres import fit_centres
 from mfd_core.method.distances.mfd.models import METHODS as MFD
@@ -58,11 +58,18 @@ class Clustering(Result):
         """Whether the distances show groups at all: some gap runs between these clusters."""
         return bool(self.islands.max() > 0)
 
+    @property
+    def sliced(self) -> bool:
+        """Whether no gap was found, though there are graphs enough to show one."""
+        return not self.separated and not too_few(self.labels)
+
     def in_words(self) -> str:
         """Whether there are clusters at all. It counts them from 1."""
         if len(self.islands) == 1:
             return "All the graphs are in one group."
-        if not self.separated:
+        if not self.separated and not self.sliced:
+            return "These groups have too few graphs to tell whether a gap parts them."
+        if self.sliced:
             said = "No gap was found between these groups: they are slices of a continuum."
             return f"{said} {self.blind_to}".strip()
         joined = [np.flatnonzero(self.islands == k) + 1 for k in range(self.islands.max() + 1)]
@@ -78,7 +85,8 @@ class Clustering(Result):
         sizes = np.bincount(self.labels).tolist()
         rows: dict[str, Any] = {"method": self.method, "algorithm": self.algorithm}
         rows["graphs"] = len(self.labels)
-        rows["separated"] = "yes" if self.separated else "no gap was found"
+        no = "too few to tell" if len(sizes) > 1 and not self.sliced else "no gap was found"
+        rows["separated"] = "yes" if self.separated else no
         rows |= {f"with label {k}": size for k, size in enumerate(sizes[:MAX_PRINTED])}
         if len(sizes) > MAX_PRINTED:
             rows[f"in {len(sizes) - MAX_PRINTED:,} more clusters"] = sum(sizes[MAX_PRINTED:])

@@ -97,7 +97,7 @@ def profiles_of(
 ) -> tuple[Profile, ...]:
     """`placed` says that the graphs share their nodes."""
     graphs, labels = space.fitted.graphs, np.asarray(clusters.labels)
-    sliced = labels.max() > 0 and not clusters.separated
+    sliced = clusters.sliced
 
     def explained(k: int) -> Explanation:
         contrast = Contrast.of(graphs, labels == k, None, ())

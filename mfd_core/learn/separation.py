@@ -3,6 +3,9 @@
 Two neighbouring clusters are projected on the line between their centres, and Hartigan's dip test
 (Hartigan and Hartigan, 1985) asks whether the projection has two modes. Each point is left out of
 its own centre: in many dimensions it would otherwise pull the line its way, and open a gap.
+
+The dip test cannot see a small group, however far off it lies. So the width of the empty stretch
+between the two is tested as well.
 """
 
 import numpy as np
@@ -13,6 +16,8 @@ from mfd_core.runtime.work import checkpoint
 
 #: The level of the test, which is shared among the cuts between clusters.
 LEVEL = 0.05
+#: The dip's p-value is multiplied by this, since the cut was chosen where it looks best.
+CHOSEN = 2.5
 #: Points are blurred by this share of the typical distance, so that ties open no gap.
 BLUR = 0.06
 #: So many points stand for two clusters, and each cluster is tested against so many others.
@@ -21,6 +26,13 @@ POINTS, NEAREST = 1000, 4
 IMBALANCE = 3
 #: Clusters without a gap are tried again in at most so many groups.
 COARSEST = 4
+#: That no gap was found means little unless two sides of so many points can be formed.
+FEWEST = 15
+
+
+def too_few(labels: np.ndarray) -> bool:
+    """Whether a gap between these clusters could well have been missed."""
+    return bool(min(len(labels) // 2, len(labels) - np.bincount(labels).max()) < FEWEST)
 
 
 def islands(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -73,7 +85,23 @@ def _p_value(first: np.ndarray, second: np.ndarray, blur: float) -> float:
     places = np.r_[-_left_out(small, large), nearest]
     places = places[sample(len(places), POINTS)]
     places += blur * np.random.default_rng(0).standard_normal(len(places))
-    return float(diptest.diptest(places)[1])
+    return min(CHOSEN * float(diptest.diptest(places)[1]), _p_of_gap(np.sort(places)))
+
+
+def _p_of_gap(places: np.ndarray) -> float:
+    """Under one mode, a stretch is at least as dense as the sparser of its two sides.
+
+    If k more points lie within w of one of its ends, it is then empty over a width g with a chance
+    of at most (w / (w + g)) ** k. That is corrected for the number of stretches.
+    """
+    ends = np.arange(1, len(places) - 2)
+    if not len(ends):
+        return 1.0
+    gaps = places[ends + 1] - places[ends]
+    below, above = places[ends] - places[0], places[-1] - places[ends + 1]
+    left = (below / (below + gaps)) ** ends
+    right = (above / (above + gaps)) ** (len(places) - 2 - ends)
+    return float(np.maximum(left, right).min() * len(ends))
 
 
 def _left_out(own: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -89,7 +89,7 @@ def html_report(
             *(_tag("p", f"Warning: {caveat}") for caveat in caveats),
             *_scores(asked, clusters),
             *_pictures(asked, clusters.labels, mapped, map_choice),
-            _tag("h2", "Why these clusters" if clusters.separated else "How these slices differ"),
+            _tag("h2", "How these slices differ" if clusters.sliced else "Why these clusters"),
             _tag("p", clusters.in_words()),
             *(_cluster(graphs, profile) for profile in asked.answer(study.describe, clusters)),
             _tag("p", MADE_FROM_THEM),

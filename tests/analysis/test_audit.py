@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
+from benchmarks.harness.clusters import densities, one_family, same_degrees
 from mfd_core.analysis.audit.finding import clean_in_words
 from mfd_core.analysis.groups import named_groups
 from mfd_core.graphs.columns import has_classes, is_amount
@@ -135,3 +136,14 @@ def test_a_clean_check_keeps_its_figure():
     graphs = mfd.as_graphs(random_graphs(30, 6, 12)).replace(labels=[0, 1] * 15)
     words = clean_in_words(mfd.Study(graphs).inspect().findings)
     assert "class imbalance (1.0 : 1)" in words and "(0)" not in words
+
+
+def test_clusters_that_survive_rewiring_are_put_down_to_degrees():
+    title = "Clusters explained by degrees"
+    row = audit(densities(0, (20, 0.15), (20, 0.5))).loc[title]
+    assert (row["severity"], row["figure"]) == ("note", "ARI 1.00")
+    row = audit(same_degrees(0)).loc[title]
+    assert row["severity"] == "clean" and "are then gone" in row["meaning"]
+    row = audit(one_family(0, 600)).loc[title]
+    assert row["severity"] == "clean" and "No gap" in row["meaning"]
+    assert "a sample of 500" in row["meaning"]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
+from benchmarks.harness.clusters import densities
 from mfd_core.learn.separation import islands
 
 FAMILIES = {
@@ -37,6 +38,21 @@ def test_slices_are_not_named_as_kinds():
     assert [profile.title for profile in study.describe(clusters)] == [
         f"Cluster {k} (a slice)" for k in (1, 2, 3)
     ]
+
+
+@pytest.mark.parametrize("sparse, dense", [(12, 12), (20, 4)])
+def test_a_plain_gap_among_few_graphs_is_found(sparse, dense):
+    found = [mfd.cluster(densities(seed, (sparse, 0.15), (dense, 0.6))) for seed in range(10)]
+    assert sum(clusters.separated for clusters in found) >= 8
+    assert not any(clusters.sliced for clusters in found)
+
+
+@pytest.mark.parametrize("count", [2, 24])
+def test_few_graphs_are_too_few_to_be_called_slices(count):
+    study = mfd.Study(family("Erdős–Rényi", 0, count))
+    clusters = study.cluster(2)
+    assert "too few graphs to tell" in clusters.in_words() and "too few to tell" in repr(clusters)
+    assert not any("slice" in profile.title for profile in study.describe(clusters))
 
 
 def test_a_blob_in_many_dimensions_has_no_gap_and_two_blobs_have_one():

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mfd_core.analysis import outliers
 from mfd_core.analysis.associations import associations
-from mfd_core.analysis.audit import copies, repeats, splits
+from mfd_core.analysis.audit import copies, degrees, repeats, splits
 from mfd_core.analysis.audit.finding import (
     EXAMPLES,
     Bars,
@@ -57,6 +57,7 @@ def audit(space: Space, design: Design, work: Work) -> tuple[Finding, ...]:
         if len(graphs) > 2:
             found += _leading_column(space, design, work)
             found += [_outliers(space, work), _size_in_distance(space)]
+            found += degrees.findings(space, work)
         return tuple(sorted([*found, *_broken(graphs)], key=lambda finding: -finding.severity))
 
     return cache.remember(("audit", space.key, design.graphs.digest, design.asked), compute)
