@@ -179,6 +179,9 @@ def places(graphs: GraphSet, contrast: Contrast, may_scale: bool, work: Work) ->
         notes.append("The graphs' weights differ widely in scale, so each is relative to its mean.")
     if len(edges) == MAX_CELLS // len(inside):
         notes.append(f"The {len(edges):,} commonest pairs of nodes were tested.")
+    present = np.count_nonzero(np.bincount(shared.pairs[np.unique(weights.indices)].ravel()))
+    if present > len(nodes):
+        notes.append(f"Of {present:,} nodes, {present - len(nodes):,} are too rare to compare.")
     return Places(shared, edges, nodes, networks, contrast, " ".join(notes))
 
 
