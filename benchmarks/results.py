@@ -2,6 +2,7 @@
 
 from benchmarks import results_paper, results_prediction
 from benchmarks.document import rewrite
+from benchmarks.harness.table import false_alarms_and_power
 
 HEAD = f"""# Results
 
@@ -14,6 +15,7 @@ Wherever something is predicted, the protocol is the same. {results_prediction.P
 if __name__ == "__main__":
     sections = {
         "paper": results_paper.clustering,
+        "harness": false_alarms_and_power,
         "probe-clustering": results_prediction.probe_clustering,
         "probe-svm": results_prediction.probe_svm,
         "esol": results_prediction.esol,

@@ -53,7 +53,7 @@ LESSON = Lesson(
     "These 600 trees all come from one generator. The group is just the larger ones, roughly. Yet "
     "a search for what sets it apart finds substructures, and they pass every test.",
     "Compare only graphs of one size. The two curves fall onto each other, and nothing is left to "
-    "report. The app always does this.",
+    "report. The app always does this, and allows for density in the same way.",
     Control("Compare among", "Which graphs a graph is compared with.", WAYS, WAYS[0], "buttons"),
     scene,
 )
