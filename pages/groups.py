@@ -4,7 +4,7 @@ from mfd_core.session import filters
 from mfd_core.session.facts import named_groups, opponents, outcomes
 from pages.components.screens import testing
 from pages.components.state import asking, dataset, jobs, view
-from pages.components.views import why
+from pages.components.views import triads, why
 from pages.components.widgets import code, controls, method, shell, sidebar
 
 shell.begin("How do groups differ?", "Whether they do, and then in what.")
@@ -47,4 +47,5 @@ sides = group.against(other)
 how = filters.asked_with(graphs, view.everything(), group, other, adjust)
 testing.tests(study, sides, how)
 why.in_full(graphs, asking.ask(study.explain, *sides, **how), (first, second))
+triads.profile(study, dict(zip((first, second), group.sides(other), strict=True)))
 code.offer()

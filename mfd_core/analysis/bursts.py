@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.scaling import total_weights
 
 #: A graph is compared with the median of so many around it, which must be at least so many.
 AROUND, FEWEST = 15, 5
@@ -31,7 +32,4 @@ def _activity(graphs: GraphSet) -> np.ndarray:
     events = graphs.columns.get("events")
     if events is not None and events.dtype.kind in "iu" and events.min() >= 0:
         return events
-    if not graphs.weighted:
-        return graphs.n_edges
-    owners = np.repeat(np.arange(len(graphs)), 2 * graphs.n_edges)
-    return np.bincount(owners, abs(graphs.weights), len(graphs)) / 2
+    return total_weights(graphs)

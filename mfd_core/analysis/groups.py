@@ -27,6 +27,12 @@ class Group:
             return (self.column if self.is_high else self.argument,)
         return self.argument, other.argument
 
+    def sides(self, other: "Group | None") -> tuple[np.ndarray, np.ndarray]:
+        """The positions of its members, and of the graphs that they are compared with."""
+        return self.members, self.rest if other is None else np.setdiff1d(
+            other.members, self.members
+        )
+
 
 def named_groups(graphs: GraphSet, selected: np.ndarray, unit: str | None) -> dict[str, Group]:
     """The selection and the rest, each class, each value of any column with few values, and the

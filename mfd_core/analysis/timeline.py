@@ -18,15 +18,17 @@ from mfd_core.analysis.why.places import have_places
 from mfd_core.errors import InputError
 from mfd_core.graphs import columns
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.scaling import SCALE, total_weights
 from mfd_core.graphs.times import DAY, Clock, clock_of
 from mfd_core.learn import changes
+from mfd_core.method.fitted import Fitted
 from mfd_core.runtime import cache
 from mfd_core.runtime.display import Result
 from mfd_core.runtime.sampling import sample
 from mfd_core.runtime.work import Callback, Work
 
-SHAPE, WHO = "shape", "who"
-QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom"}
+SHAPE, WHO, AMOUNT = "shape", "who", "amount"
+QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom", AMOUNT: "the total weight"}
 #: So many graphs are used, and so many of those span the kernel's space. A cycle is sought in so
 #: many of its dimensions. Changes need them all: where ties last, the first few look like a trend.
 GRAPHS, ANCHORS, DIMENSIONS = 4000, 500, 16
@@ -144,14 +146,23 @@ def under(lens: Lens, by: str, ask: str | None, progress: Callback | None) -> Ti
     graphs, own = lens.graphs, WHO if lens.matches_nodes else SHAPE
     if ask is None:
         ask = "both" if lens.left_open and have_places(graphs) else own
-    if ask not in ("both", *QUESTIONS):
+    if ask not in ("both", SHAPE, WHO):
         raise InputError(f'ask must be "shape", "who" or "both", not {ask!r}.')
-    spaces = {}
-    for question in QUESTIONS if ask == "both" else [ask]:
-        other = Lens(graphs, method_for(question, lens), {}, lens.n_jobs)
+    spaces, scale = {}, {SCALE.name: lens.scale}
+    for question in (SHAPE, WHO) if ask == "both" else [ask]:
+        other = Lens(graphs, method_for(question, lens), scale, lens.n_jobs)
         spaces[question] = (lens if question == own else other).space(progress)
+    if scaled := [space.fitted for space in spaces.values() if space.fitted.scales]:
+        spaces[AMOUNT] = _totals(scaled[0])
     key = "timeline", graphs.digest, by, *((name, space.key) for name, space in spaces.items())
     return cache.remember(key, lambda: _timeline(graphs, spaces, by, lens.work(progress)))
+
+
+def _totals(fitted: Fitted) -> Space:
+    """What scaling hides from a method: the logarithm of each graph's total weight."""
+    totals = total_weights(fitted.graphs)
+    points = np.log(totals + np.mean(totals) / 1000)[:, None]
+    return Space(fitted, (fitted.key, AMOUNT), points=points)
 
 
 def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work) -> Timeline:
@@ -184,7 +195,7 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
             at = int(np.searchsorted(ticks, ticks[used[change.at]]))
             rows.append((at, QUESTIONS[question], change.p, strength))
         regimes = np.split(order[used], places)
-        odd += [_odd(space, regime, work) for regime in regimes]
+        odd += [_odd(space, regime, work) for regime in regimes if question != AMOUNT]
     times, table = clock.shown(values), _merged(rows)
     table.insert(0, "position", order[at_places := table.pop("at").to_numpy(int)])
     table.insert(1, "time", times[at_places])
@@ -218,9 +229,11 @@ def _merged(rows: list[tuple[int, str, float, float]]) -> pd.DataFrame:
     """Two questions may find one change a little apart. It stands where it is the stronger."""
     kept: list[list[Any]] = []
     for at, *rest in sorted(rows, key=lambda row: -row[3]):
-        near = [row for row in kept if abs(row[0] - at) <= changes.SHORTEST and row[1] != rest[0]]
+        near = [
+            row for row in kept if abs(row[0] - at) <= changes.SHORTEST and rest[0] not in row[1]
+        ]
         if near:
-            near[0][1] = " and in ".join(QUESTIONS.values())
+            near[0][1] = " and in ".join(x for x in QUESTIONS.values() if x in near[0][1] + rest[0])
         else:
             kept.append([at, *rest])
     return pd.DataFrame(sorted(kept), columns=["at", "asked", "p", "strength"])

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from mfd_core.analysis.why.places import have_places
 from mfd_core.errors import InputError
-from mfd_core.graphs.graphset import GraphSet, entry_rows
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.runtime.display import Result
 
@@ -25,6 +25,7 @@ class Turnover(Result):
     #: Every `node` with an edge in either period, most changed first. Its `status` is "left",
     #: "came" or "stayed"; `before` and `after` are its mean total weight in a graph; and `change`
     #: adds up how far the mean weight of each of its edges moved, so new partners count too.
+    #: Arcs count at both their ends.
     table: pd.DataFrame
 
     def of(self, status: str | None) -> pd.DataFrame:
@@ -62,16 +63,20 @@ def turnover_between(graphs: GraphSet, before: np.ndarray, after: np.ndarray) ->
     rows, columns = codes[entry_rows(both)], codes[both.indices]
     cut, means, present = both.indptr[both.offsets[len(before)]], [], []
     for part, count in (slice(cut), len(before)), (slice(cut, None), len(after)):
-        entries = both.weights[part], (rows[part], columns[part])
+        entries = amounts(both)[part], (rows[part], columns[part])
         means.append(sparse.csr_array(entries, (len(names),) * 2) / count)
         present.append(np.bincount(rows[part], minlength=len(names)) > 0)
+
+    def at_nodes(matrix: sparse.csr_array) -> np.ndarray:
+        return matrix.sum(axis=1) + (matrix.sum(axis=0) if graphs.directed else 0)
+
     table = pd.DataFrame(
         {
             "node": names,
             "status": np.select([~present[1], ~present[0]], [LEFT, CAME], STAYED),
-            "before": means[0].sum(axis=1),
-            "after": means[1].sum(axis=1),
-            "change": abs(means[1] - means[0]).sum(axis=1),
+            "before": at_nodes(means[0]),
+            "after": at_nodes(means[1]),
+            "change": at_nodes(abs(means[1] - means[0])),
         }
     )[present[0] | present[1]]
     return Turnover(table.sort_values("change", ascending=False, kind="stable", ignore_index=True))

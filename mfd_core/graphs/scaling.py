@@ -47,6 +47,12 @@ def scaled(graphs: GraphSet, scale: str) -> GraphSet:
     return cache.remember(key, lambda: with_amounts(graphs, compute()))
 
 
+def total_weights(graphs: GraphSet) -> np.ndarray:
+    """Each graph's sum of weights, whatever their signs."""
+    totals = np.bincount(graph_of_entry(graphs), abs(amounts(graphs)), len(graphs))
+    return totals if graphs.directed else totals / 2
+
+
 def scale_for(graphs: GraphSet) -> str:
     """Signs alone, and fractions such as correlations, are on one scale already."""
     if not graphs.weighted:

@@ -89,8 +89,8 @@ def before_and_after(
     sides = np.arange(len(before)), len(before) + np.arange(len(after))
     stage, traces = Stage(graphs[np.r_[before, after]], sides[0]), []
     notes = stage.notes()
-    for k, (side, title, word, tint) in enumerate(
-        zip(sides, ("Before", "After"), ("weaker", "stronger"), (FAR, NEAR), strict=True)
+    for k, (side, title, tint) in enumerate(
+        zip(sides, ("Before", "After"), (FAR, NEAR), strict=True)
     ):
         edges = stage.strongest(side)[0]
         traces.append(stage.lines(edges, k * APART))
@@ -101,7 +101,7 @@ def before_and_after(
             )
             look = {
                 "line": {"color": tint, "width": 1.6},
-                "name": f"{word} after",
+                "name": f"{places.ways[k]} after",
                 "showlegend": True,
             }
             traces.append(stage.lines(ends[(ends >= 0).all(axis=1)], k * APART, **look))

@@ -32,6 +32,7 @@ PRINTS: dict[str, tuple[str, ...]] = {
     ),
     "brief": ("best", "print({0}.in_words())"),
     "test": ("verdict", "print({0})"),
+    "triads": ("triads", "print({0}.in_words())"),
     "timeline": ("timeline", "print({0})"),
     "in_size": ("sizes", "print({0})"),
     "turnover": ("turnover", "print({0}.summary)", "print({0}.table.head(10).to_string())"),

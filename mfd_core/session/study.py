@@ -40,6 +40,7 @@ from mfd_core.analysis.prediction.problem import Problem, Search
 from mfd_core.analysis.prediction.results import CrossValidation, Predictor
 from mfd_core.analysis.shares import Shares, shares_of
 from mfd_core.analysis.together.design import Design
+from mfd_core.analysis.triads import Triads, triads
 from mfd_core.analysis.why.contrast import MADE_FROM_THEM, Contrast
 from mfd_core.analysis.why.explanation import Explanation, explanation
 from mfd_core.analysis.why.places import have_places
@@ -241,6 +242,17 @@ class Study(Result):
             >>> with_triangles = study.find("1-2-3-1")
         """
         return containing(self.graphs, wanted_in(self.graphs, pattern), self._lens.work(progress))
+
+    @documented
+    def triads(self, which: Any = None, *, progress: Callback | None = None) -> Triads:
+        """Reciprocity, cycles, balance, and the triads against twins with the same degrees.
+
+        Returns: a `table` with one row a triad, and what stands out `in_words()`.
+        Example:
+            >>> table = mfd.Study(mfd.builtin_graphs("who-beats-whom")).triads().table
+        """
+        graphs = self.graphs if which is None else self._some(which)
+        return copy.deepcopy(triads(graphs, self._lens.work(progress)))
 
     @documented
     def associations(self, *, progress: Callback | None = None) -> pd.DataFrame:

@@ -120,7 +120,7 @@ def test_more_hostility_is_not_called_weaker():
     [
         ("league_results", 112, 11_010, 2_298, 1_634, 13_779),
         ("friendship", 18, 5_258, 1_521, 26, 882),
-        ("food_webs", 20, 12_632, 388, 702, 43_176),
+        ("food_webs", 20, 12_605, 388, 702, 43_176),
         ("passing", 128, 10_834, 4_651, None, None),
     ],
 )
@@ -159,3 +159,47 @@ def test_logarithms_bring_a_subjects_scans_together(data_dir):
     subjects = study.graphs.columns[study.unit]
     nearest = (study.distances().to_numpy() + np.diag(np.full(222, np.inf))).argmin(axis=1)
     assert study.settings["scale"] == "log" and (subjects[nearest] == subjects).sum() > 200
+
+
+def test_the_triads_are_those_that_networkx_counts():
+    graphs = random_arcs(5)
+    counts = mfd.Study(graphs).triads().table["count"]
+    assert counts.to_dict() == {
+        x: sum(nx.triadic_census(g)[x] for g in graphs) for x in counts.index
+    }
+
+
+def test_no_triad_stands_out_among_random_arcs_and_planted_ones_do():
+    words = [mfd.Study(random_arcs(10, 10 * seed)).triads().in_words() for seed in range(20)]
+    assert sum("no triad stands out" not in each for each in words) <= 2
+    graphs = [nx.gnm_random_graph(40, 40, seed, directed=True) for seed in range(10)]
+    for graph in graphs:
+        for first in range(0, 30, 3):
+            nx.add_cycle(graph, range(first, first + 3))
+    assert "commoner: cycle" in mfd.Study(graphs).triads().in_words()
+
+
+@pytest.mark.parametrize("density", [0.2, 0.7])
+def test_twins_keep_each_nodes_arcs_out_in_and_both_ways(density):
+    arcs = (np.random.default_rng(0).random((4, 14, 14)) < density) * (1 - np.eye(14))
+    graphs = mfd.as_graphs(list(arcs * np.arange(1, 15)))
+    twins = mfd.rewired(graphs)
+    for i, old in enumerate(arcs > 0):
+        new = twins.adjacency(i).toarray() > 0
+        assert (new != old).sum() > 10
+        for ours, theirs in (new, old), (new.T, old.T), (new & new.T, old & old.T):
+            assert np.array_equal(ours.sum(axis=1), theirs.sum(axis=1))
+        assert sorted(twins.adjacency(i).data) == sorted(graphs.adjacency(i).data)
+
+
+def test_a_timeline_sees_the_total_weight_that_scaling_hides():
+    random = np.random.default_rng(0)
+    rates = 20 * random.random((12, 12))
+    days = mfd.as_graphs([random.poisson(rates) * (1 if day < 30 else 3) for day in range(60)])
+    study = mfd.Study(days.replace(columns={"time": np.arange(60)}))
+    timeline = study.timeline()
+    assert study.settings["scale"] != "none"
+    assert timeline.changes.tolist() == [30] and "in the total weight" in timeline.summary
+    nodes = timeline.turnover(study.graphs, 0).table.set_index("node")
+    first = days.adjacency().toarray().reshape(60, 12, 60, 12).sum(axis=2)[:30].mean(axis=0)
+    assert np.isclose(nodes["before"][0], first[0].sum() + first[:, 0].sum())
