@@ -188,7 +188,8 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
         else:
             period = None
         stretch = functools.partial(_features, space, order[used])
-        found = changes.changes(stretch, ticks[used], period, overlap, work)
+        single = space.points is not None and space.points.shape[1] == 1
+        found = changes.changes(stretch, ticks[used], period, overlap, work, single)
         places = np.array([change.at for change in found], int)
         strengths = changes.strengths(points, ticks[used], period, places)
         for change, strength in zip(found, strengths, strict=True):

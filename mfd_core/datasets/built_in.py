@@ -115,9 +115,9 @@ def _coloured() -> GraphSet:
 def _who_beats_whom() -> GraphSet:
     return synthesize(
         [
-            Family("hierarchy", 30, (12, 18), {"upsets": 0.03}, "Pecking order"),
-            Family("hierarchy", 30, (12, 18), {"upsets": 0.5}, "Chance"),
-            Family("nominations", 30, (12, 18), {"returned": 0.7}, "Rivalries"),
+            Family("hierarchy", 30, (20, 26), {"upsets": 0.03}, "Pecking order"),
+            Family("hierarchy", 30, (20, 26), {"upsets": 0.5}, "Chance"),
+            Family("nominations", 30, (20, 26), {"returned": 0.7}, "Rivalries"),
         ]
     )
 

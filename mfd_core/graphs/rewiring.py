@@ -119,11 +119,20 @@ def _swap(ends: np.ndarray, mutual: np.ndarray, swaps: int, random: Any) -> None
         across = _way(ends, mutual, ad, a)
         if across == way or across != _way(ends, mutual, cb, c):
             continue
-        for edge, old, new in ((ab, b, d), (cd, d, b), (ad, d, b), (cb, b, d)):
-            if edge >= 0:
-                _remove(ends, heads, links, edge)
-                ends[edge, int(ends[edge, 1] == old)] = new
-                _enter(ends, heads, links, edge)
+        _move(ends, heads, links, ab, b, d)
+        _move(ends, heads, links, cd, d, b)
+        if across:
+            _move(ends, heads, links, ad, d, b)
+            _move(ends, heads, links, cb, b, d)
+
+
+@compiled
+def _move(
+    ends: np.ndarray, heads: np.ndarray, links: np.ndarray, edge: int, old: int, new: int
+) -> None:
+    _remove(ends, heads, links, edge)
+    ends[edge, int(ends[edge, 1] == old)] = new
+    _enter(ends, heads, links, edge)
 
 
 @compiled
@@ -150,7 +159,7 @@ def _find(ends: np.ndarray, heads: np.ndarray, links: np.ndarray, u: int, v: int
         if (a == u and b == v) or (a == v and b == u):
             break
         edge = links[edge]
-    return int(edge)
+    return edge
 
 
 @compiled

@@ -37,6 +37,7 @@ def changes(
     period: int | None,
     overlap: int,
     work: Work,
+    of_one_number: bool = False,
 ) -> list[Change]:
     """`ticks` are the points' times, as whole numbers that never fall; no change parts equal ones.
 
@@ -44,6 +45,7 @@ def changes(
     share some of their data.
     """
     shortest = max(SHORTEST, overlap, (period or 0) // 2)
+    lasting = _lasting_by_residuals if of_one_number else _lasting_by_steps
 
     def stretch(start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
         """Its points less the cycle, and the places in it at which a change may stand."""
@@ -59,7 +61,7 @@ def changes(
             gains = _gains(own, places)
             if stop < end and gains.argmax() == len(places) - 1:
                 continue  # The change may lie a little later still.
-            if (p := _p_value(own, places, overlap)) <= LEVEL:
+            if (p := _p_value(own, places, overlap, lasting)) <= LEVEL:
                 return Change(start + int(places[gains.argmax()]), p)
         return None
 
@@ -104,8 +106,13 @@ def _gains(points: np.ndarray, places: np.ndarray) -> np.ndarray:
     return (sums**2).sum(axis=1) * len(points) / (places * (len(points) - places))
 
 
-def _p_value(points: np.ndarray, places: np.ndarray, overlap: int) -> float:
-    points, places = _news(points[::overlap]), np.unique(places // overlap) - 1
+def _p_value(
+    points: np.ndarray, places: np.ndarray, overlap: int, lasting: Callable[[np.ndarray], float]
+) -> float:
+    """The test is on what is new in each point: itself, less what lasts of the one before."""
+    if len(points := points[::overlap]) < 5:
+        return 1.0
+    points, places = points[1:] - lasting(points) * points[:-1], np.unique(places // overlap) - 1
     if not len(places := places[(places > 0) & (places < len(points))]):
         return 1.0
     random, seen = np.random.default_rng(0), _gains(points, places).max() * (1 - 1e-9) - 1e-12
@@ -117,24 +124,31 @@ def _p_value(points: np.ndarray, places: np.ndarray, overlap: int) -> float:
     return (1 + as_large) / (1 + SHUFFLES)
 
 
-def _news(points: np.ndarray) -> np.ndarray:
-    """Each point but the first, less the share r of the one before that lasts.
+def _lasting_by_steps(points: np.ndarray) -> float:
+    """The share r of each point that lasts into the next.
 
     If x[t] = r x[t - 1] + noise, squared steps over two lags are 1 + r times those over one. Their
     medians are hardly moved by a few true changes. Fresh noise on top, such as a new count on each
     lasting tie, hides r from that ratio. But the steps then still grow r (1 + r) times as much from
     lag 2 to 4 as from lag 1 to 2. Too low an r gives false changes, so the larger one is used.
     """
-    if len(points) < 5:
-        return points[:0]
     steps = [((points[lag:] - points[:-lag]) ** 2).sum(axis=1) for lag in (1, 2, 4)]
     one, two, four = map(np.median, steps)
     if one < 1e-12:
-        return points[1:]
+        return 0.0
     plain = two / one - 1 + max(MARGIN, 1 / np.sqrt(len(points)))
     error = 1.48 * np.median(abs(steps[0] - one)) / np.sqrt(len(points))
     growth = max(four - two, 0) / max(two - one, SURE * error, MARGIN * one)
-    return points[1:] - np.clip(max(plain, np.sqrt(growth + 0.25) - 0.5), 0, 1) * points[:-1]
+    return float(np.clip(max(plain, np.sqrt(growth + 0.25) - 0.5), 0, 1))
+
+
+def _lasting_by_residuals(points: np.ndarray) -> float:
+    """The steps of a single number are too noisy for that. This is the autocorrelation that is left
+    after the best cut, which runs low, and a margin."""
+    cut = 1 + _gains(points, np.arange(1, len(points))).argmax()
+    left = np.vstack([part - part.mean(axis=0) for part in np.split(points, [cut])])
+    seen = (left[1:] * left[:-1]).sum() / ((left**2).sum() + 1e-12)
+    return float(min(max(seen, 0) + 2.5 / np.sqrt(len(points)), 1))
 
 
 def _less_cycle(points: np.ndarray, ticks: np.ndarray, period: int | None) -> np.ndarray:

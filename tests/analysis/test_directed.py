@@ -17,10 +17,10 @@ SEEING.remove("size-density")
 @pytest.fixture(scope="module")
 def edges_of(data_dir):
     @functools.cache
-    def read(name):
+    def read(name, **options):
         folder = "networks" if name == "alliances" else "directed"
         data = zipfile.ZipFile(data_dir / folder / f"{name}.zip").read("edges.csv")
-        graphs = mfd.read_graphs(mfd.Upload("edges.csv", data))
+        graphs = mfd.read_graphs(mfd.Upload("edges.csv", data), **options)
         return graphs.replace(labels=[name] * len(graphs))
 
     return read
@@ -93,7 +93,7 @@ def test_huge_weights_are_scaled_or_refused_by_name(size):
     shapes = [nx.to_numpy_array(nx.gnm_random_graph(9, 14 + i, i)) for i in range(8)]
     study = mfd.Study([size * shape for shape in shapes])
     assert np.allclose(study.distances(), mfd.Study(shapes).distances())
-    assert study.explain([0, 1, 2]).summary and len(study.inspect())
+    assert study.explain(np.arange(8) < 3).summary and len(study.inspect())
     with pytest.raises(mfd.InputError, match=r"MFD cannot compute with weights as large as 1e\+"):
         mfd.Study(study, "mfd").distances()
 
@@ -102,7 +102,7 @@ def test_sending_and_receiving_are_tested_apart():
     random = np.random.default_rng(0)
     flows = 5 + random.random((30, 8, 8)) + 3 * random.random((8, 8))
     flows[:15, 2] += 2
-    why = mfd.explain(list(flows), range(15))
+    why = mfd.explain(list(flows), np.arange(30) < 15)
     top = why.nodes.iloc[0]
     assert (top["node"], top["role"]) == (2, "sending") and top["p"] < 0.01
     assert why.nodes.query("node == 2 and role == 'receiving'")["p"].item() > 0.05
@@ -112,7 +112,7 @@ def test_sending_and_receiving_are_tested_apart():
 def test_more_hostility_is_not_called_weaker():
     ties = np.triu(np.random.default_rng(0).normal(0, 0.1, (30, 8, 8)) - 0.4, 1)
     ties[:15, 0, 1] -= 0.5
-    assert "1 are more negative here" in mfd.explain(list(ties), range(15)).summary
+    assert "1 are more negative here" in mfd.explain(list(ties), np.arange(30) < 15).summary
 
 
 @pytest.mark.parametrize(
@@ -120,12 +120,13 @@ def test_more_hostility_is_not_called_weaker():
     [
         ("league_results", 112, 11_010, 2_298, 1_634, 13_779),
         ("friendship", 18, 5_258, 1_521, 26, 882),
-        ("food_webs", 20, 12_605, 388, 702, 43_176),
+        ("food_webs", 20, 12_632, 388, 702, 43_176),
         ("passing", 128, 10_834, 4_651, None, None),
     ],
 )
 def test_the_known_answers(edges_of, name, graphs, arcs, mutual, cycles, one_way):
-    read = edges_of(name)
+    # A flow of 0 is no arc, and the known answers count the 27 such rows of the food webs.
+    read = edges_of(name, weight=False)
     assert (len(read), read.n_edges.sum()) == (graphs, arcs)
     assert arcs - read.undirected.n_edges.sum() == mutual
     if cycles:

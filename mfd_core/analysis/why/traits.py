@@ -35,7 +35,9 @@ WORDS = {
     "share of negative edges": ("few negative edges", "many negative edges"),
     "share of balanced triangles": ("unbalanced triangles", "balanced triangles"),
 }
-#: What those who study directed or signed networks ask first.
+#: What those who study directed or signed networks ask first. These are a family of tests of their
+#: own, and with the other statistics make up a level of 5%.
+LEADING_LEVEL = 0.04
 LEADING = ("reciprocity", "share of cycles", *OF_SIGN)
 #: The corrected p that a trait must reach, and the least strength of a statistic and of a column.
 LEVEL, TELLING, WORTH_SAYING = 0.01, 0.4, 0.15
@@ -136,8 +138,10 @@ def in_statistics(graphs: GraphSet, contrast: Contrast, work: Work, naming: bool
     sides = {name: (x.dropna().to_numpy(), inside[x.notna()]) for name, x in table.items()}
     traits = [_amount(str(name), *known, contrast) for name, known in sides.items()]
     if not naming:
-        ranks = [table[[trait.column]].rank() for trait in traits]
-        traits = _tested(list(zip(traits, ranks, strict=True)), contrast, work)
+        ranked = [(trait, table[[trait.column]].rank()) for trait in traits]
+        first = [each for each in ranked if each[0].column in LEADING]
+        others = [each for each in ranked if each[0].column not in LEADING]
+        traits = [*_tested(first, contrast, work), *_tested(others, contrast, work)]
     passed = []
     for trait in traits:
         values, own = sides[trait.column]
@@ -145,7 +149,7 @@ def in_statistics(graphs: GraphSet, contrast: Contrast, work: Work, naming: bool
         telling = abs(trait.effect) >= TELLING and abs(here - there) > GAP * max(
             abs(here), abs(there)
         )
-        if telling and (naming or trait.p <= LEVEL):
+        if telling and (naming or trait.p <= (LEADING_LEVEL if trait.column in LEADING else LEVEL)):
             passed.append(trait)
     return sorted(passed, key=lambda t: (t.column not in LEADING, -round(abs(t.effect) * 50)))[:4]
 

@@ -44,6 +44,10 @@ def structure(graphs: GraphSet) -> np.ndarray:
     return remember(("structural probes", graphs.structure_digest), compute)
 
 
+#: The last two probes for direction vary less than the first, so they are stretched.
+REACH = (1, 2, 3)
+
+
 def direction(graphs: GraphSet) -> np.ndarray:
     """(nodes, 3): the share of neighbours that are not mutual, (out − in) / (out + in) by weight,
     and the share of triangles that are one-way cycles. All are 0 where direction says nothing."""
@@ -51,7 +55,7 @@ def direction(graphs: GraphSet) -> np.ndarray:
     one_way = arrows.per_node(graphs, (forth == 0) | (back == 0))
     lead, flow = arrows.per_node(graphs, forth - back), arrows.per_node(graphs, forth + back)
     shares = _share(one_way, np.diff(graphs.indptr)), _share(lead, flow)
-    return np.column_stack([*shares, _share_of_triangles(graphs, "030C")])
+    return np.column_stack([*shares, _share_of_triangles(graphs, "030C")]) * REACH
 
 
 def sign(graphs: GraphSet) -> np.ndarray:
