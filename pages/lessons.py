@@ -2,5 +2,5 @@ from mfd_core.session.lessons import LESSONS
 from pages.components.screens import stage
 from pages.components.widgets import shell
 
-shell.begin("Lessons", "Eleven ideas in twenty minutes. The address reopens exactly what you see.")
+shell.begin("Lessons", "Twelve ideas in twenty minutes. The address reopens exactly what you see.")
 stage.present(LESSONS)

@@ -14,7 +14,6 @@ from mfd_core.runtime.sampling import sample
 
 #: With more points than this, a picture shows their density, under a sample that can be hovered.
 MAX_POINTS, HOVERED = 15_000, 1000
-LINE_TITLE = "MMFD line: from large and sparse graphs to small and dense ones"
 #: A legend of more groups than this would take the room of the points. Hovering names them.
 MAX_KEYED = 8
 SYMBOLS = ("circle", "diamond", "square")
@@ -278,3 +277,8 @@ def _lines(words: str) -> list[str]:
     """A signpost's words on up to three lines. A chain of labels may break after a dash."""
     lines = textwrap.wrap(words.replace("–", "– "), 18, max_lines=3, placeholder=" …")
     return [line.replace("– ", "–") for line in lines]
+
+
+def line_title(graphs: GraphSet) -> str:
+    without = ", without direction" * graphs.directed
+    return f"MMFD line{without}: from large and sparse graphs to small and dense ones"

@@ -183,6 +183,9 @@ class _Writer:
             return self._study(value)
         if id(value) in self.graphs_of:
             return f"{self._study(self.graphs_of[id(value)])}.graphs"
+        for study in self.graphs_of.values():
+            if value is study.graphs.undirected:
+                return f"{self._study(study)}.graphs.undirected"
         if id(value) in self._names and not isinstance(value, str | float | None):
             return self._names[id(value)]
         if isinstance(value, Source):

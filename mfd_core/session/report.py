@@ -163,7 +163,9 @@ def _pictures(
         "p", "Every point is a graph. The line runs from large and sparse to small and dense."
     )
     line = Lens(study.graphs, "mmfd", methods.line_settings(study), None).space().coordinates()
-    yield _figure(points.line(line[:, 0], colours, names, title=points.LINE_TITLE, height=170))
+    yield _figure(
+        points.line(line[:, 0], colours, names, title=points.line_title(graphs), height=170)
+    )
     if mapped is None:
         return
     title = methods.title_of(mapped.method)

@@ -41,7 +41,7 @@ def test_k_is_suggested_and_clusters_explained_without_labels():
     assert suggest_count(space).best == 2
     assert suggest_count(space_of(FAMILIES)).best == 4
     paths, cliques = profiles.profiles_of(space, mfd.cluster(graphs, 2), QUIET)
-    assert paths.name == "chain of 3" and cliques.name.startswith("clique")
+    assert paths.name.startswith("sparse") and cliques.name.startswith("dense")
     assert paths.typical[0] in (4, 5) and paths.oddest[0] == 0
     assert paths.distances[1] == pytest.approx(mfd.pairwise_distances(graphs)[:10, 10:].mean())
 

@@ -190,3 +190,12 @@ def test_the_counts_under_a_lack_say_that_they_are_of_graphs_with_the_pattern():
     why = mfd.explain(trees, np.arange(60) < 30)
     assert why.heading(why.found[0]) == "Lacks triangle"
     assert why.evidence(why.found[0]) == "it is in 0 of 30 here, 30 of 30 elsewhere"
+
+
+def test_sides_of_different_density_are_told_apart_only_beyond_their_twins():
+    sparse = [nx.gnm_random_graph(30, 45, seed) for seed in range(30)]
+    denser = [nx.gnm_random_graph(30, 90, seed) for seed in range(30)]
+    lattices = [nx.watts_strogatz_graph(30, 6, 0.05, seed) for seed in range(30)]
+    assert mfd.explain(denser + sparse, np.arange(60) < 30).patterns.empty
+    why = mfd.explain(lattices + sparse, np.arange(60) < 30)
+    assert len(why.patterns) and "random twins" in why.summary

@@ -63,7 +63,7 @@ def test_predict_shows_the_given_split_beside_cross_validation(page, tmp_path):
     page.open("data").upload(path).go("predict").set("Folds", "2").click("Run")
     table = page.table().set_index("method")
     given = mfd.cross_validate(
-        graphs.replace(columns={"split": split}), method="size", folds="split"
+        graphs.replace(columns={"split": split}), method="size-density", folds="split"
     )
     assert table["on the given split"].iloc[-1] == round(100 * given.mean, 1)
     assert "On the given split it gets" in page.text

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, stats
 
 from mfd_core.analysis.why.contrast import FEWEST, Contrast
 from mfd_core.graphs.columns import is_amount, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.node_data import scramble
 from mfd_core.graphs.patterns import search
-from mfd_core.graphs.patterns.census import Census, census
+from mfd_core.graphs.patterns.census import Census, census, census_of_twins
 from mfd_core.graphs.patterns.enumeration import LARGEST, edges_in, nodes_in
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.words import MANY, in_words
@@ -33,8 +33,12 @@ ADDS, KEEPS = 3.5, 0.4
 #: If size leaves less than this share of a contrast to test, the summary says so.
 OVERLAP = 0.1
 APART = (
-    "The two sides hardly overlap in size, in density or in what is adjusted for, so their "
-    "substructures can hardly be compared."
+    "The two sides hardly overlap in size or in what is adjusted for, so their substructures can "
+    "hardly be compared."
+)
+BY_TWINS = (
+    "The two sides hardly overlap in density, so a substructure counts only if it also sets the "
+    "graphs apart from random twins with their degrees."
 )
 #: A smaller pattern stands for the best one if it reaches this share of its z.
 AS_MUCH = 0.97
@@ -103,9 +107,14 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
     scheme, tested = tested_on.scheme, features.tested[held]
     table, values = scheme.pooled(table[held].T).T.tocsr(), scheme.pooled(tested_on.values)
     strata, scores = _strata(graphs, tested_on), scheme.pooled(contrast.scores()[own])
-    if (centred(scores, strata) ** 2).sum() < OVERLAP * len(scores) * scores.var():
-        note = f"{APART} {note}".strip()
+    by_twins = _lie_apart(scores, strata)
+    if by_twins:
+        strata = _strata(graphs, tested_on, by_density=False)
+        note = f"{APART if _lie_apart(scores, strata) else BY_TWINS} {note}".strip()
     result = associate(table, scores, strata, work)
+    if by_twins and (passed := np.flatnonzero(result.p <= LEVEL)).size:
+        p = _against_twins(graphs, features, tested[passed], result.z[passed], tested_on, work)
+        result.p[passed] = np.maximum(result.p[passed], p * len(tested))
     residuals, found = centred(values, strata), []
     weights = np.where(features.per_node[tested] > 0, LESSER, 1)
     merits: dict[int, float] = {}
@@ -124,6 +133,34 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
         counts = int(has[contrast.inside].sum()), int(has[~contrast.inside].sum())
         found.append(Found(pattern, members, features.per_node[row], *counts, effect, result.p[k]))
     return found, note
+
+
+def _lie_apart(scores: np.ndarray, strata: np.ndarray) -> bool:
+    return bool((centred(scores, strata) ** 2).sum() < OVERLAP * len(scores) * scores.var())
+
+
+def _against_twins(
+    graphs: GraphSet,
+    features: Features,
+    rows: np.ndarray,
+    z: np.ndarray,
+    contrast: Contrast,
+    work: Work,
+) -> np.ndarray:
+    """For each row, the p of a sign test: do the graphs hold more of it than their twins on the side
+    where it is the commoner, or less on the other? Density alone does neither."""
+    twins, patterns = census_of_twins(graphs, work), features.rows[rows]
+    contrast = contrast.among(np.flatnonzero(np.isin(contrast.rows, twins.searched)))
+    own, theirs = (
+        each.counts[patterns][:, np.searchsorted(each.searched, contrast.rows)]
+        for each in (features.census, twins)
+    )
+    lead, p = (own - theirs).T @ sparse.diags_array(np.sign(z)), []
+    for sign, side in (1.0, contrast.inside), (-1.0, ~contrast.inside):
+        pooled = contrast.scheme.pooled(sparse.diags_array(sign * side) @ lead)
+        agree, disagree = (pooled > 0).sum(axis=0), (pooled < 0).sum(axis=0)
+        p.append(stats.binom.sf(agree - 1, agree + disagree, 0.5))
+    return 2 * np.minimum(*p)
 
 
 def _have_amounts(graphs: GraphSet) -> bool:
@@ -169,7 +206,7 @@ def _limits(features: Features, searched: int, total: int) -> str:
     return " ".join(notes)
 
 
-def _strata(graphs: GraphSet, contrast: Contrast) -> np.ndarray:
+def _strata(graphs: GraphSet, contrast: Contrast, by_density: bool = True) -> np.ndarray:
     """Items of about one size and density, among those that agree in the adjusting columns, and
     for a paired group in their unit."""
     scheme = contrast.scheme
@@ -190,6 +227,7 @@ def _strata(graphs: GraphSet, contrast: Contrast) -> np.ndarray:
         strata = split(pd.factorize(levels, use_na_sentinel=False)[0].take)
     if contrast.at_equal_size:
         strata = split(lambda members: size_strata(sizes[members]))
+    if contrast.at_equal_size and by_density:
         strata = split(lambda members: density_bands(edges[members], sizes[members]))
     return strata
 

@@ -16,6 +16,7 @@ from mfd_core.graphs.patterns import enumeration
 from mfd_core.graphs.patterns.enumeration import KEY_BITS, LARGEST
 from mfd_core.graphs.patterns.keys import Keyed, keyed
 from mfd_core.graphs.patterns.pattern import Pattern
+from mfd_core.graphs.rewiring import rewired
 from mfd_core.runtime import cache
 from mfd_core.runtime.sampling import sample
 from mfd_core.runtime.work import Work, checkpoint, spans
@@ -68,9 +69,23 @@ def census(graphs: GraphSet, work: Work) -> Census:
     return cache.remember(("census", graphs.content_digest), lambda: _census(graphs, work))
 
 
-def _census(graphs: GraphSet, work: Work) -> Census:
+def census_of_twins(graphs: GraphSet, work: Work) -> Census:
+    """The same patterns in the same rows, counted in the searched graphs' rewired twins."""
+
+    def compute() -> Census:
+        own = census(graphs, work)
+        twins = _census(rewired(graphs[own.searched]), work, own.largest)
+        none = sparse.csr_array((1, len(twins.searched)), dtype=np.int32)
+        counts = sparse.vstack([twins.counts, none], format="csr")
+        rows = pd.Index(twins.keys).get_indexer(own.keys)
+        return Census(own.searched[twins.searched], own.largest, own.keys, counts[rows])
+
+    return cache.remember(("census of twins", graphs.content_digest), compute)
+
+
+def _census(graphs: GraphSet, work: Work, largest: int | None = None) -> Census:
     arrays, chosen = keyed(graphs), sample(len(graphs), MAX_GRAPHS)
-    largest = _affordable_size(arrays, chosen, work)
+    largest = largest or _affordable_size(arrays, chosen, work)
     totals = _totals(arrays, largest, chosen, work)
     turn = np.random.default_rng(0).permutation(np.flatnonzero(totals <= PER_GRAPH))
     kept = np.sort(turn[np.cumsum(totals[turn]) <= 1.25 * BUDGET])

@@ -72,7 +72,9 @@ def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
 def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
     values = state.line()
     height = 170 if mfd.methods()[state.study.method].one_dimensional else 105
-    figure = points.line(values, colours, state.graphs.names, chosen, points.LINE_TITLE, height)
+    figure = points.line(
+        values, colours, state.graphs.names, chosen, points.line_title(state.graphs), height
+    )
     if colours.numbers is not None:
         figure.update_traces(marker_showscale=False)
     show.graph_points(figure, "line", points.on_line(values), selecting.pick)

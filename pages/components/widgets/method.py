@@ -198,7 +198,7 @@ class Clustered:
     def line(self) -> np.ndarray:
         """Each graph's MMFD value, under those of the method's settings that MMFD shares."""
         shared = methods.line_settings(self.study)
-        return asking.ask(mfd.mmfd_embedding, self.graphs, **shared)
+        return asking.ask(mfd.mmfd_embedding, self.graphs.undirected, **shared)
 
 
 def clustered(
