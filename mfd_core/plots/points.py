@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from mfd_core.graphs.graphset import GraphSet
 from mfd_core.plots import density, style
 from mfd_core.plots.style import FADED, HIDDEN_AXIS, Colouring, figure, text
 from mfd_core.runtime.sampling import sample

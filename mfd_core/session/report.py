@@ -164,7 +164,7 @@ def _pictures(
     )
     line = Lens(study.graphs, "mmfd", methods.line_settings(study), None).space().coordinates()
     yield _figure(
-        points.line(line[:, 0], colours, names, title=points.line_title(graphs), height=170)
+        points.line(line[:, 0], colours, names, title=points.line_title(study.graphs), height=170)
     )
     if mapped is None:
         return

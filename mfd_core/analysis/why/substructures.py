@@ -147,7 +147,7 @@ def _against_twins(
     contrast: Contrast,
     work: Work,
 ) -> np.ndarray:
-    """For each row, the p of a sign test: do the graphs hold more of it than their twins on the side
+    """For each row, the p of a sign test: do graphs hold more of it than their twins on the side
     where it is the commoner, or less on the other? Density alone does neither."""
     twins, patterns = census_of_twins(graphs, work), features.rows[rows]
     contrast = contrast.among(np.flatnonzero(np.isin(contrast.rows, twins.searched)))
