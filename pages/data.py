@@ -27,6 +27,8 @@ data = sidebar.data()
 graphs = data.graphs
 recent.listing()
 browsing.summary(graphs)
+opening.direction(uploading=way in ("Files", "Folder"))
+browsing.notes(graphs)
 browsing.class_choice(data)
 browsing.distributions(graphs)
 browsing.gallery(graphs)

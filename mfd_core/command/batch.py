@@ -16,6 +16,7 @@ from tqdm import tqdm
 from mfd_core import api
 from mfd_core.analysis.clustering import ALGORITHMS
 from mfd_core.analysis.summary import assignments, matrix_table
+from mfd_core.command import flags
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
@@ -40,7 +41,7 @@ _WORDS = {"none": None, "full": None, "true": True, "false": False}
 def run(command: str, arguments: list[str]) -> None:
     given = _parser(command).parse_intermixed_args(arguments)
     output = Path(given.output).expanduser() if given.output else None
-    reading = _reading(dict(given.read))
+    reading = _reading(dict(given.read)) | flags.reading(given)
     if output:
         _check_output(
             output, [*given.paths, str(reading["labels"])] if "labels" in reading else given.paths
@@ -144,6 +145,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
         "metavar": "NAME=VALUE",
     }
     add("--set", help="any other setting of the method", **pairs)
+    flags.add_reading(parser)
     add("--read", help="an argument of read_graphs, such as kind=matrix or labels=FILE", **pairs)
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("--quiet", action="store_true", help="no progress bar")

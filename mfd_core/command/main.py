@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 
+from mfd_core.command import flags
 from mfd_core.errors import InputError
 
 COMMANDS = ("cluster", "distances", "embed")
@@ -47,8 +48,16 @@ def _open_app(arguments: list[str]) -> None:
     parser.add_argument("--host", default="localhost", help="the address to listen on")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--no-keep", action="store_true", help="keep no upload or work on disk")
+    flags.add_reading(parser)
     given = parser.parse_intermixed_args(arguments)
     for path in given.paths:
         if not os.path.exists(path):
             raise InputError(f"{path}: there is no such file or folder.")
-    serve(given.paths, given.host, given.port, not given.no_browser, not given.no_keep)
+    serve(
+        given.paths,
+        given.host,
+        given.port,
+        not given.no_browser,
+        not given.no_keep,
+        flags.reading(given),
+    )

@@ -14,6 +14,7 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import Any
 
 from mfd_core.errors import InputError
 from mfd_core.session import environment
@@ -29,10 +30,18 @@ def app_script() -> Path:
     return installed if installed.exists() else package.parent / "app.py"
 
 
-def serve(paths: list[str], host: str, port: int | None, browser: bool, keep: bool) -> None:
+def serve(
+    paths: list[str],
+    host: str,
+    port: int | None,
+    browser: bool,
+    keep: bool,
+    reading: dict[str, Any],
+) -> None:
     """Serve the app until interrupted."""
     if paths:
         os.environ[environment.PATHS] = json.dumps([os.path.abspath(path) for path in paths])
+        os.environ[environment.READING] = json.dumps(reading) if reading else ""
     if not keep:
         os.environ[environment.KEEP_MB] = "0"
     # OpenBLAS's idle threads would spin on cores that the browser needs. It reads this as it loads.
@@ -103,7 +112,9 @@ def _get_ready() -> None:
     on_first_compile(lambda: print(compiling_in_words(), flush=True))
     paths = environment.launch_paths()
     try:
-        for problem in source.launched(paths).problems if paths else ():
+        for problem in (
+            source.launched(paths, environment.launch_reading()).problems if paths else ()
+        ):
             print(problem, flush=True)
     except InputError as error:
         print(error, flush=True)

@@ -70,6 +70,8 @@ def from_edges(
         rows = np.r_[np.arange(len(sources)), again]
         sources, targets = np.r_[sources, targets[again]], np.r_[targets, sources[again]]
         weights, labels = take(weights, rows), take(labels, rows)
+        if fields.get("events") and len(again):
+            fields["events"] = fields["events"].with_returns(again)
 
     seen: Counter[str] = Counter()
     owner = np.repeat(np.arange(len(sizes), dtype=np.int32), np.diff(offsets))

@@ -17,7 +17,7 @@ from scipy import sparse
 from mfd_core.errors import InputError
 from mfd_core.graphs import tensors
 from mfd_core.graphs.build import REPEATS, counted, from_edges, from_matrices, merge_notes
-from mfd_core.graphs.direction import ARCS, DROPPED, EDGES, KEPT, Decision
+from mfd_core.graphs.direction import ARCS, EDGES, KEPT, Decision, note_in, other_notes
 from mfd_core.graphs.graphset import GraphSet, amounts, starts
 from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.graphs.shared_nodes import node_ids
@@ -62,9 +62,10 @@ def to_graphset(
 def _as_asked(graphs: GraphSet, directed: bool | None) -> GraphSet:
     if directed is None or directed == graphs.directed:
         return graphs
-    notes = [note for note in graphs.notes if not note.startswith((KEPT, DROPPED))]
+    how = "Each edge goes both ways" if directed else "A pair has the stronger of its arcs"
+    notes = [*other_notes(graphs.notes), *Decision(directed, False, f"as asked. {how}").notes]
     graphs = graphs.replace(arcs=graphs.weights) if directed else graphs.undirected
-    return graphs.replace(notes=[*notes, *Decision(directed, False, "as asked").notes])
+    return graphs.replace(notes=notes)
 
 
 def checked(graphs: Any) -> GraphSet:
@@ -125,8 +126,10 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
     node_labels = join("node labels", [s.node_labels for s in sets], nodes, "")
     edge_labels = join("edge labels", [s.edge_labels for s in sets], entries, "")
     shifts = starts(nodes).tolist()
-    if directed := any(s.directed for s in sets):
-        notes = [note for note in notes if not note.startswith(DROPPED)]
+    directed, decided, notes = any(s.directed for s in sets), note_in(notes), other_notes(notes)
+    if decided and decided.startswith(KEPT) == directed:
+        notes.append(decided)
+    if directed:
         plain = sum(len(s) for s in sets if not s.directed)
         notes += counted("Undirected graphs among the directed, whose edges go both ways", plain)
     return GraphSet(

@@ -1,6 +1,6 @@
 """Whether listed edges have a direction: by what their source says, or else by their pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +14,8 @@ STRAY = 0.01
 ROUNDING = 0.011
 #: How the note on direction begins.
 KEPT, DROPPED = "Directed: ", "Undirected: "
+#: How the reason begins where nothing but the pairs shows a direction.
+BY_PAIRS = "some pairs are listed both ways"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ EDGES = Listing("edges")
 ARCS = Listing("arcs", reason="the source declares it")
 MATRIX = Listing("matrix", adds_up=False, mirrors=True)
 ROWS = Listing("rows")
+#: Each node's neighbours, which as a rule name it in turn.
+NEIGHBOURS = Listing("rows", adds_up=False, mirrors=True)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,19 @@ class Decision:
     @property
     def notes(self) -> list[str]:
         return [f"{KEPT if self.directed else DROPPED}{self.reason}."] if self.reason else []
+
+
+def note_in(notes: Iterable[str]) -> str:
+    """The one note on direction, or none. Those of several sources are joined."""
+    said = [note for note in notes if note.startswith((KEPT, DROPPED))]
+    start = KEPT if any(note.startswith(KEPT) for note in said) else DROPPED
+    own = (note[len(start) : -1] for note in said if note.startswith(start))
+    reasons = dict.fromkeys(reason for several in own for reason in several.split("; or "))
+    return f"{start}{'; or '.join(reasons)}." if reasons else ""
+
+
+def other_notes(notes: Iterable[str]) -> list[str]:
+    return [note for note in notes if not note.startswith((KEPT, DROPPED))]
 
 
 def needs_pairs(listing: Listing, asked: bool | None) -> bool:
@@ -105,7 +122,7 @@ def _of_rows(blocks: Sequence[Pairs]) -> Decision:
     if _are_coin_flips(counts, blocks):
         return Decision(False, False, "pairs recur in either order, as if by chance")
     how = "with different weights" if twice == pairs else "and others one way only"
-    return Decision(True, False, f"some pairs are listed both ways, {how}")
+    return Decision(True, False, f"{BY_PAIRS}, {how}")
 
 
 def _agree(totals: np.ndarray, firsts: np.ndarray) -> np.ndarray:

@@ -41,6 +41,14 @@ class Events:
     time: str | None = None
     until: str | None = None
 
+    def with_returns(self, rows: np.ndarray) -> "Events":
+        """With these events once more, from target to source."""
+        every = np.r_[np.arange(len(self.ends)), rows]
+        ends = np.concatenate([self.ends, self.ends[rows, ::-1]])
+        weights = None if self.weights is None else self.weights[every]
+        columns = {name: Text.of(text.cells().take(every)) for name, text in self.columns.items()}
+        return Events(ends, weights, columns, self.time, self.until)
+
     def parts(self) -> list[Any]:
         """All of it, to hash."""
         texts = (x for name, text in self.columns.items() for x in (name, text.offsets, text.data))

@@ -39,6 +39,26 @@ STEPS = (
     r"\w*(time|date|year|month|week|day|hour|minute|second|step|period|frame|round|wave|start)\w*"
 )
 TIME = r"\w*(time|timestamp|date)|ts?|year|day|when|sent(at)?|createdat|epoch"
+LAYER = r"layer(id|name|no|number)?"
+#: Names of two columns that say which way an edge points: from the first to the second.
+_POINTING = (
+    ("sender|passer|giver|donor|actor|initiator|aggressor", "receiver|recipient|victim"),
+    ("winner|dominant", "loser|subordinate"),
+    ("prey|resource", "predator|consumer"),
+    ("pre(synaptic)?", "post(synaptic)?"),
+    ("citing", "cited"),
+    ("follower", "followee|followed|following"),
+    ("caller", "callee"),
+    ("nominator", "nominee"),
+    ("payer|lender", "payee|borrower"),
+    ("seller|supplier|exporter", "buyer|customer|importer"),
+    ("origin", "dest(ination)?"),
+    ("parent", "child"),
+    ("regulator|tf", "target|regulated"),
+    ("cause", "effect"),
+)
+_OF_END = r"(node|body|pt|root|neuron|cell|user|player|team|paper|species|gene|id|name|code)*"
+_ENDS = [[re.compile(f"{_OF_END}({end}){_OF_END}") for end in pair] for pair in _POINTING]
 
 
 @functools.lru_cache(maxsize=1024, typed=True)
@@ -50,6 +70,20 @@ def key(name: Any) -> str:
 def find(pattern: str, names: Sequence[str]) -> int | None:
     """The first column whose name fits."""
     return next((i for i, name in enumerate(names) if re.fullmatch(pattern, key(name))), None)
+
+
+def pointing(names: Sequence[str]) -> tuple[int, int] | None:
+    """The source and the target, where names such as "winner" and "loser" give a direction."""
+    return _pointing(tuple(map(key, names[:50])))
+
+
+@functools.lru_cache(maxsize=64)
+def _pointing(keys: tuple[str, ...]) -> tuple[int, int] | None:
+    for ends in _ENDS:
+        sources, targets = ([i for i, k in enumerate(keys) if end.fullmatch(k)] for end in ends)
+        if sources and targets:
+            return sources[0], targets[0]
+    return None
 
 
 def is_label_name(name: str) -> bool:

@@ -1,5 +1,6 @@
 """Graphs in memory. A DataFrame of edges goes through the rules for any table."""
 
+import dataclasses
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs import convert
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import timed
+from mfd_core.io.columns import pointing
 from mfd_core.io.options import Column, Options
 from mfd_core.io.tables import choose, header
 from mfd_core.io.tables.grid import from_table
@@ -53,6 +55,8 @@ def as_graphs(
     if cutting and hasattr(graphs, "nodes") and hasattr(graphs, "edges"):
         import networkx as nx
 
+        if directed is None:
+            options = dataclasses.replace(options, directed=graphs.is_directed())
         graphs = nx.to_pandas_edgelist(graphs)
     if isinstance(graphs, pd.DataFrame) and (cutting or _lists_edges(graphs)):
         return timed.cut(_of_edges(graphs, options), options)
@@ -60,7 +64,8 @@ def as_graphs(
 
 
 def _lists_edges(frame: pd.DataFrame) -> bool:
-    return len(frame) != frame.shape[1] and header.names_roles(frame.columns.astype(str).to_numpy())
+    names = list(map(str, frame.columns))
+    return len(frame) != len(names) and (header.names_roles(names) or bool(pointing(names)))
 
 
 def _of_edges(frame: pd.DataFrame, options: Options) -> GraphSet:

@@ -13,7 +13,7 @@ TRIANGLE_KINDS = (
     "lower-with-diagonal",
 )
 KINDS = ("edges", "matrix", "adjacency-list", "molecules", "two-mode", *TRIANGLE_KINDS)
-ROLES = ("source", "target", "weight", "graph", "label", "smiles", "time")
+ROLES = ("source", "target", "weight", "graph", "label", "smiles", "time", "sign", "layer")
 
 Column = str | int | bool | None
 
@@ -37,6 +37,10 @@ class Options:
     target: Column = None
     #: In GraphML, GEXF, GML and JSON, the edge attribute; in TU, the edge attribute's position.
     weight: Column = None
+    #: The column or edge attribute that makes edges positive or negative.
+    sign: Column = None
+    #: The column or edge attribute whose every value gets a graph.
+    layer: Column = None
     #: The column that says which graph a row belongs to, or that names a molecule.
     graph: Column = None
     #: The column of class labels: in the table of graphs, or in `labels`.

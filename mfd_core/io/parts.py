@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import detect, text, timed
 from mfd_core.io.columns import SUBJECT, find
@@ -64,7 +65,7 @@ def read_all(files: list[File], shared: Options, per_file: Mapping[str, Options]
 def _attempt(part: Part, parse: Callable[[Options], GraphSet], options: Options) -> Part:
     """A refusal offers only those of its choices that turn out to work."""
     try:
-        part.graphs = timed.cut(parse(options), options)
+        part.graphs = timed.cut(to_graphset(parse(options), directed=options.directed), options)
     except Unsettled as error:
         offers = []
         for choice in error.choices:

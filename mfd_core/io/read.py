@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.convert import to_graphset
+from mfd_core.graphs.direction import other_notes
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
-from mfd_core.io.files import Gathering, Upload
-from mfd_core.io.join import nodes, sides, subjects
+from mfd_core.io.files import File, Gathering, Upload
+from mfd_core.io.join import agreement, nodes, sides, subjects
 from mfd_core.io.join.collect import collect
 from mfd_core.io.options import Column, Options, is_given
 from mfd_core.io.parts import Part, read_all
@@ -35,6 +37,8 @@ def read_graphs(
     source_column: Column = None,
     target_column: Column = None,
     weight: Column = None,
+    sign: Column = None,
+    layer: Column = None,
     graph: Column = None,
     label: Column = None,
     smiles: Column = None,
@@ -61,6 +65,8 @@ def read_graphs(
             "lower-with-diagonal".
         header, decimal: Whether a table's first row holds names; its decimal mark.
         source_column, target_column, weight: The columns of an edge's ends and weight.
+        sign: The column that makes edges positive or negative: numbers, + and −, or words.
+        layer: The column of layers, each of which becomes a graph on the same named nodes.
         graph, label, smiles: The columns of a row's graph, its class and its molecule.
         node_label: The node value that holds node labels, in GraphML, GEXF, GML and JSON.
         labels: A table (path, upload, DataFrame or dict) about the graphs, or about their
@@ -89,6 +95,8 @@ def read_graphs(
         source=source_column,
         target=target_column,
         weight=weight,
+        sign=sign,
+        layer=layer,
         graph=graph,
         label=label,
         smiles=smiles,
@@ -120,7 +128,10 @@ def read_report(
     """Read what can be read. `per_file` replaces `options` for the files that it names."""
     options, per_file = options or Options(), per_file or {}
     if isinstance(sources, GraphSet):
-        return _with_table(Report(sources, (), ()), options, per_file)
+        given = to_graphset(sources, directed=options.directed)
+        return _with_table(Report(given, (), ()), options, per_file)
+    if options.directed is not None:
+        per_file = _pointed(per_file, options, dict.fromkeys(per_file, options.directed))
     shared = options if options.labels is None else dataclasses.replace(options, label=None)
     several = isinstance(sources, list | tuple | Iterator) and not hasattr(sources, "read")
     with Gathering() as found:
@@ -129,14 +140,24 @@ def read_report(
             problem = f"{saved[0]} is a workspace. Open it alone in the app, or with Study.open."
             return Report(None, (problem,), ())
         try:
-            parts = _within_limits(read_all(found.files, shared, per_file))
+            parts, tables, skipped = _sorted_out(found.files, shared, per_file)
+            again, decided = agreement.overruled(
+                {
+                    part.report.name: part.graphs
+                    for part in parts
+                    if part.graphs and per_file.get(part.report.name, shared).directed is None
+                }
+            )
+            if again:
+                del parts
+                agreed = _pointed(per_file, shared, again)
+                parts, tables, skipped = _sorted_out(found.files, shared, agreed)
         except limits.LimitError as error:
             return Report(None, (str(error),), ())
 
-    tables = sides.take_subject_tables(parts, shared.label)
-    sides.join_node_tables(parts, shared, per_file)
-    skipped = sides.skip_strays(parts)
     graphs = _collect(parts, titles, found.skipped, skipped)
+    if graphs and decided:
+        graphs = graphs.replace(notes=[decided, *other_notes(graphs.notes)])
     if graphs:
         graphs = _with_subjects(graphs, tables, shared, per_file)
     files = tuple(map(_final, parts))
@@ -145,6 +166,26 @@ def read_report(
         aside = f" (skipped: {text.some(found.skipped)})" if found.skipped else ""
         problems.append(f"{text.some(titles) or 'The list'}: there are no graphs in it{aside}.")
     return _with_table(Report(graphs, tuple(problems), files, tuple(skipped)), options, per_file)
+
+
+def _pointed(
+    per_file: Mapping[str, Options], shared: Options, directed: Mapping[str, bool]
+) -> dict[str, Options]:
+    """`per_file`, with a direction for some files."""
+    return {**per_file} | {
+        name: dataclasses.replace(per_file.get(name, shared), directed=value)
+        for name, value in directed.items()
+    }
+
+
+def _sorted_out(
+    files: list[File], shared: Options, per_file: Mapping[str, Options]
+) -> tuple[list[Part], list[tuple[Part, Grid]], list[str]]:
+    """Every file's part; those that are tables of subjects; and the files that were skipped."""
+    parts = _within_limits(read_all(files, shared, per_file))
+    tables = sides.take_subject_tables(parts, shared.label)
+    sides.join_node_tables(parts, shared, per_file)
+    return parts, tables, sides.skip_strays(parts)
 
 
 def _with_table(report: Report, options: Options, per_file: Mapping[str, Options]) -> Report:

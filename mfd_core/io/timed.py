@@ -2,6 +2,7 @@
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import windows
+from mfd_core.graphs.direction import DROPPED, KEPT
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.times import DayOrMonth, NotTimes
 from mfd_core.io.options import Options, is_given
@@ -32,5 +33,5 @@ def cut(graphs: GraphSet, options: Options) -> GraphSet:
         if not is_given(options.time):
             raise
         parts = windows.by_layer(graphs, str(graphs.events.time), options.repeats)
-    read = [note for note in graphs.notes if note.startswith("Columns read")]
+    read = [note for note in graphs.notes if note.startswith(("Columns read", KEPT, DROPPED))]
     return parts.replace(notes=(*read, *parts.notes))

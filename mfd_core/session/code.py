@@ -43,24 +43,28 @@ def workspace_lines(path: str) -> tuple[str, ...]:
 
 
 def reading_lines(
-    name: str, paths: Sequence[str], options: Mapping[str, Options], faulty: bool
+    name: str, paths: Sequence[str], options: Mapping[str, Options], faulty: bool, **arguments: Any
 ) -> tuple[str, ...]:
     """Lines that set `name` to the graphs in `paths`, without the files that are `faulty`."""
     if not options and not faulty:
-        return (f"{name} = mfd.read_graphs({list(paths)!r})",)
+        return (f"{name} = mfd.read_graphs({list(paths)!r}{keywords(arguments)})",)
     lines = ["from mfd_core.io.read import read_report"]
+    if options or arguments:
+        lines.append("from mfd_core.io.options import Options")
+    given = f", Options({keywords(arguments)[2:]})" if arguments else ""
     if options:
-        lines += ["from mfd_core.io.options import Options", f"options = {dict(options)!r}"]
-    given = ", per_file=options" if options else ""
+        lines.append(f"options = {dict(options)!r}")
+        given += ", per_file=options"
     return (*lines, f"{name} = read_report({list(paths)!r}{given}).graphs")
 
 
 def drawing_lines(name: str, graphs: GraphSet) -> list[str]:
     """Lines that set `name` to a few small graphs, node by node."""
     lines = ["import networkx as nx", f"{name} = {{}}"]
+    kind = ", nx.DiGraph" if graphs.directed else ""
     for i, title in enumerate(graphs.names):
         graph = graphs.to_networkx(i)
-        lines.append(f"{name}[{title!r}] = nx.empty_graph({list(graph)!r})")
+        lines.append(f"{name}[{title!r}] = nx.empty_graph({list(graph)!r}{kind})")
         lines.append(
             f"{name}[{title!r}].add_weighted_edges_from({list(graph.edges(data='weight'))!r})"
         )

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 #: The paths given on the command line, as JSON. A browser has no way to name a path.
 PATHS = "MFD_EXPLORER_PATHS"
+#: How the command line asks for them to be read, as a view's "reading".
+READING = "MFD_EXPLORER_READING"
 #: Under `explore`: the file in which the notebook looks for the selection, and the link's secret.
 SELECTION_FILE, SECRET = "MFD_EXPLORER_SELECTION", "MFD_EXPLORER_SECRET"
 #: Where uploads and work are kept, and how many MiB of them. 0 keeps nothing.
@@ -22,6 +24,10 @@ personal = False
 
 def launch_paths() -> list[str]:
     return json.loads(os.environ.get(PATHS, "[]"))
+
+
+def launch_reading() -> str:
+    return os.environ.get(READING, "")
 
 
 def holds_secret(texts: Iterable[str]) -> bool:

@@ -19,6 +19,7 @@ from mfd_core.graphs.columns import (
     split_column,
 )
 from mfd_core.graphs.convert import concatenate
+from mfd_core.graphs.direction import other_notes
 from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.graphs.neighbourhoods import are_egos
 from mfd_core.graphs.patterns.search import Wanted

@@ -22,8 +22,8 @@ class Keeper:
         self.previous = ""
         #: The entry that was last read or written, and the work that was then in the view.
         self._seen: tuple[str, list[str]] = "", []
-        #: What tells the launched graphs from others, once they have been read.
-        self.launched = ""
+        #: What tells the launched graphs from others, under each reading that is known.
+        self.launched: set[str] = set()
         self._recording = threading.Lock()
 
     def source_name(self) -> str:
@@ -36,7 +36,7 @@ class Keeper:
 
     def can_open(self, entry: kept.Entry) -> bool:
         """Work on launched files needs them, under the same paths or as the same graphs."""
-        return entry.paths in ([], self.paths) or entry.view.get("launched") == self.launched != ""
+        return entry.paths in ([], self.paths) or entry.view.get("launched") in self.launched
 
     def entries(self) -> list[kept.Entry]:
         return list(filter(self.can_open, self.shelf.entries()))
@@ -100,9 +100,8 @@ class Keeper:
     def like(self, name: str, digest: str = "") -> kept.Entry | None:
         """The entry that holds this same work, as after following a link or uploading twice."""
         wanted = name, digest, work_in(self.view)
-        same = (
-            e for e in self.entries() if (e.view.get("data"), e.digest, work_in(e.view)) == wanted
-        )
+        current = (entry for entry in self.entries() if entry.version == kept.VERSION)
+        same = (e for e in current if (e.view.get("data"), e.digest, work_in(e.view)) == wanted)
         return next(same, None)
 
     def facts(self, entry: kept.Entry) -> list[str]:

@@ -27,7 +27,7 @@ from mfd_core.session import environment
 DEFAULT_MB = 2048
 #: Seconds without a change, after which no other server can still be writing a file.
 ABANDONED = 600
-RECORD = "entry.json"
+RECORD, VERSION = "entry.json", 2
 _ID = re.compile(r"[0-9a-f]{32}")
 _storing = threading.Lock()
 
@@ -75,6 +75,8 @@ class Entry:
     #: A message for each file of the upload that was left out.
     problems: list[str] = field(default_factory=list)
     used: float = field(default=0.0, compare=False)
+    #: An earlier one's view is brought up to date once its graphs are open.
+    version: int = VERSION
 
 
 class Shelf:
@@ -217,7 +219,7 @@ def in_words(size: int) -> str:
 
 
 def _record(entry: Entry) -> bytes:
-    return json.dumps({"version": 1, **vars(entry)}).encode()
+    return json.dumps(vars(entry)).encode()
 
 
 def _bytes_in(folders: Iterable[Path]) -> int:

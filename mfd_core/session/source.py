@@ -1,6 +1,7 @@
 """Graphs as they were opened, with the code that opens them again."""
 
 import contextlib
+import dataclasses
 import functools
 import os
 import threading
@@ -13,13 +14,15 @@ from mfd_core.analysis.mapping import SavedMap
 from mfd_core.datasets.built_in import BUILT_IN, builtin_graphs
 from mfd_core.datasets.synthesis import from_recipe, synthesize
 from mfd_core.errors import InputError
+from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.files import Upload
 from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
-from mfd_core.session import code, workspace
+from mfd_core.session import code, reading, workspace
+from mfd_core.session.upgrades import READING_OF_VERSION_1
 
 _reading = threading.Lock()
 
@@ -41,17 +44,36 @@ def named(name: str) -> Source:
     return cache.remember(("source", name), lambda: _made(name))
 
 
-def launched(paths: Sequence[str]) -> Source:
-    """The files that the server was started on. They are read once."""
+def launched(paths: Sequence[str], asked: str = "") -> Source:
+    """The files that the server was started on. They are read once for each reading."""
     with _reading:
-        return _launched(tuple(paths))
+        return _launched(tuple(paths), reading.to_text(reading.parse(asked)))
 
 
 @functools.cache
-def digest_with_hydrogens(*paths: str) -> str:
-    """What work that version 0.1 kept knows launched molecules by."""
-    graphs = read_report(list(paths), Options(listed_hydrogens=True)).graphs
+def digest_in_version_1(*paths: str) -> str:
+    """What version 1 of the kept work knows launched files by."""
+    options = Options(**READING_OF_VERSION_1, listed_hydrogens=True)
+    graphs = read_report(list(paths), options).graphs
     return "" if graphs is None else graphs.content_digest[:8]
+
+
+def as_asked(opened: Source, asked: str) -> Source:
+    """Graphs without their files, under a reading. Only their direction can still change."""
+    directed = reading.parse(asked).get("directed")
+    if directed is None:
+        return opened
+    lines = (*opened.code, f"graphs = mfd.as_graphs(graphs, directed={directed})")
+    if directed == opened.graphs.directed:
+        return dataclasses.replace(opened, code=lines)
+    key = "direction", opened.graphs.fingerprint
+    graphs = cache.remember(key, lambda: to_graphset(opened.graphs, directed=directed))
+    return dataclasses.replace(opened, graphs=graphs, code=lines, map=None)
+
+
+def are_files(paths: Sequence[str]) -> bool:
+    """Whether launched paths hold graphs to read, and not a workspace."""
+    return len(paths) != 1 or not paths[0].lower().endswith(workspace.EXTENSION)
 
 
 def of_workspace(file: Upload, path: str) -> Source:
@@ -102,11 +124,12 @@ def _made(name: str) -> Source:
 
 
 @functools.cache
-def _launched(paths: Sequence[str]) -> Source:
-    if len(paths) == 1 and paths[0].lower().endswith(workspace.EXTENSION):
-        return of_workspace_at(paths[0])
-    report = read_report(list(paths))
+def _launched(paths: Sequence[str], asked: str) -> Source:
+    if not are_files(paths):
+        return as_asked(of_workspace_at(paths[0]), asked)
+    arguments = reading.parse(asked)
+    report = read_report(list(paths), Options(**arguments))
     if report.graphs is None:
         raise InputError("\n".join(report.problems[:5]))
-    lines = code.reading_lines("graphs", paths, {}, bool(report.problems))
+    lines = code.reading_lines("graphs", paths, {}, bool(report.problems), **arguments)
     return Source(report.graphs, lines, problems=report.problems)

@@ -13,12 +13,21 @@ import numpy as np
 from mfd_core.datasets.built_in import BUILT_IN
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.io.files import Upload
 from mfd_core.io.write import safe_name
 from mfd_core.runtime import cache, writing
 from mfd_core.runtime.digest import digest_of
-from mfd_core.session import code, environment, filters, kept, selection, source, workspace
+from mfd_core.session import (
+    code,
+    environment,
+    filters,
+    kept,
+    reading,
+    selection,
+    source,
+    upgrades,
+    workspace,
+)
 from mfd_core.session.history import History
 from mfd_core.session.keeper import Keeper, detail_of
 from mfd_core.session.source import Source
@@ -65,6 +74,8 @@ class Session:
     def opened(self) -> Source:
         """The source that the view names, or else a built-in collection and a notice."""
         view, name = self.view, self.keeper.source_name()
+        if name == "launch" and not view["launched"] and not view["reading"]:
+            view.put_or_drop("reading", environment.launch_reading())
         try:
             opened = self._read(name)
         except InputError as error:
@@ -75,9 +86,12 @@ class Session:
             return self.opened()
         launched = opened.graphs.content_digest[:8] if name == "launch" else ""
         differs = view.get("launched", launched) != launched
-        if differs and launched and are_molecules(opened.graphs):
-            differs = view["launched"] != self.run(source.digest_with_hydrogens, *self.keeper.paths)
-        if differs:
+        if differs and launched and view["launched"] == self._launched_in_version_1():
+            view["reading"] = reading.to_text(upgrades.READING_OF_VERSION_1)
+            opened = self._read(name)
+            launched = opened.graphs.content_digest[:8]
+            self._upgrade(opened.graphs)
+        elif differs:
             if (view["steps"] or view["selected"]) and not self._shut_out:
                 self.notify(
                     "This address holds steps or a selection for other graphs than the app was "
@@ -86,8 +100,11 @@ class Session:
                 )
             view.untie()
             return self.opened()
+        if (entry := self.keeper.entry()) and entry.version == 1:
+            self._upgrade(opened.graphs)
         if launched:
-            view["launched"] = self.keeper.launched = launched
+            view["launched"] = launched
+            self._know_launched(launched, opened.graphs.title)
         if opened.view and not view["data"]:  # The server was started on a workspace.
             view.replace({**without_shelf(opened.view), **view, "data": name})
         if opened.problems and not self._problems_shown:
@@ -96,11 +113,46 @@ class Session:
         self.graphs = opened.graphs
         return opened
 
+    def _launched_in_version_1(self) -> str:
+        return str(self.run(source.digest_in_version_1, *self.keeper.paths))
+
+    def _know_launched(self, digest: str, title: str) -> None:
+        """Version 1's work on files of this title may be on these very files, since moved."""
+        keeper = self.keeper
+        if not keeper.launched and any(
+            entry.version == 1 and entry.title == title and not keeper.can_open(entry)
+            for entry in self.shelf.entries()
+        ):
+            keeper.launched.add(self._launched_in_version_1())
+        keeper.launched.add(digest)
+
+    def _upgrade(self, graphs: GraphSet) -> None:
+        """Put a view that version 1 of the kept work holds, and its entry, in today's terms."""
+        self.view.replace(upgrades.view_of_version_1(self.view, graphs))
+        if (entry := self.keeper.entry()) and entry.version == 1:
+            self.keeper.follow(upgrades.entry_of_version_1(entry, graphs))
+
+    def can_point(self) -> bool:
+        """Whether the source still knows from which end each edge was listed."""
+        if (name := self.keeper.source_name()) != "launch":
+            return self._stored(name).graphs.directed
+        paths = self.keeper.paths
+        return source.are_files(paths) or self.run(source.launched, paths).graphs.directed
+
+    def set_direction(self, directed: bool) -> None:
+        """The steps and the selection stay."""
+        asked = reading.parse(self.view["reading"]) | {"directed": directed}
+        self.view["reading"] = reading.to_text(asked)
+        self.view.drop("launched")
+
     def _read(self, name: str) -> Source:
-        if name == "launch" and self.keeper.paths:
-            return self.run(source.launched, self.keeper.paths)
-        if name == "launch":
+        if name != "launch":
+            return source.as_asked(self._stored(name), self.view["reading"])
+        if not self.keeper.paths:
             raise InputError("The app was not started on any files.")
+        return self.run(source.launched, self.keeper.paths, self.view["reading"])
+
+    def _stored(self, name: str) -> Source:
         if name != "own":
             return self.run(source.named, name)
         entry = self.keeper.entry()
@@ -110,7 +162,7 @@ class Session:
                 "and may have been forgotten. Open them again under Data."
             )
         if entry and not (self._own and self._own[0] == (entry.id, entry.digest)):
-            bare = dataclasses.replace(entry, view={}, earlier=[], used=0)
+            bare = dataclasses.replace(entry, view={}, earlier=[], used=0, version=kept.VERSION)
             self._own = (entry.id, entry.digest), self.run(_load, self.shelf, bare)
         assert self._own
         lines = code.workspace_lines(self.shelf.paths(entry)[0]) if entry else self._own[1].code
@@ -217,7 +269,7 @@ class Session:
             earlier, old = [], None if view["selected"] or fitting != view.steps() else old
             view.drop(*TIED_TO_GRAPHS)
             view.put_steps(fitting)
-        view.drop("launched")
+        view.drop("launched", "reading")
         digest = digest_of(graphs.fingerprint)
         entry = None if old else keeper.like("own", digest)
         view.update(data="own", kept=same.id if (same := old or entry) else kept.new_id())

@@ -1,19 +1,50 @@
 """What earlier formats stored, in today's terms."""
 
+import contextlib
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.scaling import SCALE
-from mfd_core.session import steps
+from mfd_core.session import kept, steps
+from mfd_core.session.view import PENDING
+
+#: The arguments of `read_graphs` that give the graphs which version 1's work was done on.
+READING_OF_VERSION_1: dict[str, Any] = {
+    "directed": False,
+    "repeats": "mean",
+    "sign": False,
+    "layer": False,
+}
 
 
-def view_of_version_1(view: dict[str, str], graphs: GraphSet) -> dict[str, str]:
+def view_of_version_1(view: Mapping[str, str], graphs: GraphSet) -> dict[str, str]:
     """Then, weights were not scaled, signs had no probes, and the strongest edges were the most
     positive."""
-    view = view | ({SCALE.name: "none"} if graphs.weighted else {})
+    view = dict(view)
+    # Windows count their events, and bonds can become weights.
+    if graphs.weighted or graphs.events or "bond_orders" in view.get("steps", ""):
+        view[SCALE.name] = "none"
     if not graphs.signed:
         return view
-    done = steps.parse(view.get("steps", ""))
-    for step in done:
-        if step[0] == "prepare" and isinstance(step[-1], dict) and "keep_strongest" in step[-1]:
-            step[-1]["keep_highest"] = step[-1].pop("keep_strongest")
     view["probe-mmfd.direction_weight"] = "0.0"
-    return view | ({"steps": steps.to_text(done)} if done else {})
+    if f"{PENDING}keep_strongest" in view:
+        view[f"{PENDING}keep_highest"] = view.pop(f"{PENDING}keep_strongest")
+    for name in view.keys() & {"steps", "after"}:
+        with contextlib.suppress(InputError):  # Whoever applies the steps says what is wrong.
+            view[name] = steps.to_text(list(map(_step_of_version_1, steps.parse(view[name]))))
+    return view
+
+
+def _step_of_version_1(step: steps.Step) -> steps.Step:
+    match step:
+        case ["prepare", {"keep_strongest": share, **others}]:
+            return ["prepare", {**others, "keep_highest": share}]
+    return step
+
+
+def entry_of_version_1(entry: kept.Entry, graphs: GraphSet) -> kept.Entry:
+    view, *earlier = (view_of_version_1(view, graphs) for view in (entry.view, *entry.earlier))
+    return dataclasses.replace(entry, view=view, earlier=earlier, version=kept.VERSION)

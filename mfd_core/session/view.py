@@ -6,7 +6,8 @@ from outside, so whoever reads a value checks it and falls back on a default.
 "data" names the source: a built-in collection, a recipe for synthesis, "launch" for the files that
 the server was started on, or "own" for graphs on the shelf. "kept" names the entry of the shelf
 that follows the view. "launched" tells which graphs "launch" stood for, since the next server may
-be started on others. "selected" always holds the selection: with "filters", what passes them all.
+be started on others. "reading" overrules what the reader would decide, such as the direction.
+"selected" always holds the selection: with "filters", what passes them all.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,7 +18,7 @@ import numpy as np
 from mfd_core.datasets import sketch
 from mfd_core.session import filters, selection, steps
 
-NAMING_SOURCE = ("data", "kept", "launched")
+NAMING_SOURCE = ("data", "kept", "launched", "reading")
 #: Choices that mean something only for the graphs on which they were made.
 TIED_TO_GRAPHS = ("selected", "filters", "a", "b", "k", "page", "change")
 #: The same for a source. A method's own settings are matched by the part after the dot.

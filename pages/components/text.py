@@ -31,6 +31,8 @@ CONTROLS = {
     "source_column": "Source column",
     "target_column": "Target column",
     "weight": "Weight",
+    "sign": "Sign column",
+    "layer": "Layer column",
     "graph": "Graph column",
     "label": "Class column",
     "time": "Time column",

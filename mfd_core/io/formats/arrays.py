@@ -112,7 +112,7 @@ def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: i
     if options.kind in TRIANGLE_KINDS:
         return _triangles(arrays, name, options)
     if options.kind == "two-mode":
-        return _two_mode(arrays, name)
+        return _two_mode(arrays, name, options)
     stacks = {} if options.kind == "edges" else arrays
     found = {key: s for key in stacks if (s := _squares(arrays[key], stack_axis)) is not None}
     if not found:
@@ -126,7 +126,11 @@ def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: i
         for title in numbered_names(name if len(found) == 1 else key, len(stack))
     ]
     about = about_graphs({k: v for k, v in arrays.items() if k not in found}, names, options)
-    return from_squares([matrix for stack in found.values() for matrix in stack], **about.only())
+    return from_squares(
+        [matrix for stack in found.values() for matrix in stack],
+        directed=options.directed,
+        **about.only(),
+    )
 
 
 def from_squares(squares: list[Any], notes: list[str], **fields: Any) -> GraphSet:
@@ -254,7 +258,7 @@ def _triangles(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     return graphs.replace(labels=about.labels, columns=about.columns, notes=notes)
 
 
-def _two_mode(arrays: dict[str, Any], name: str) -> GraphSet:
+def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     key = _largest(arrays)
     if key is None or arrays[key].ndim != 2:
         raise InputError(f"there is no matrix of numbers in it. It holds: {_shapes(arrays)}.")
@@ -267,6 +271,7 @@ def _two_mode(arrays: dict[str, Any], name: str) -> GraphSet:
         matrix.row,
         matrix.col + height,
         matrix.data,
+        directed=options.directed,
         names=[name],
         node_labels=np.array(["row", "column"], object).repeat([height, width]),
         notes=[

@@ -1,8 +1,8 @@
 """Graphviz DOT, through pydot, with any number of graphs.
 
 Subgraphs are flattened, an edge to a subgraph goes to each of its nodes, and the defaults of
-`node [...]` and `edge [...]` hold. Ports and drawing styles are lost. See `networks` for what
-values mean.
+`node [...]` and `edge [...]` hold. An edge's `dir` says which way it points. Ports and drawing
+styles are lost. See `networks` for what values mean.
 """
 
 import re
@@ -27,7 +27,7 @@ SIGNATURE = re.compile(
 _BRACES = re.compile(rf"{_QUOTED}|//[^\n]*|[{{}}]", re.S)
 _STYLE = re.compile(
     r"(font|arrow|label|head|tail).+|\w*(color|width)|shape|style|pos|lp|height|fixedsize|margin"
-    r"|dir|len|minlen|constraint|tooltip|url|href|peripheries|_\w+_|l(head|tail)|rects",
+    r"|len|minlen|constraint|tooltip|url|href|peripheries|_\w+_|l(head|tail)|rects",
     re.I,
 )
 #: pydot takes an attribute with one of these names for an argument of its own, unless it is quoted.
@@ -44,6 +44,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
     for graph in graphs:
         title = _unquoted(graph.get_name()) if len(graphs) > 1 else ""
         network = Network({"name": title}, directed=graph.get_type().lower() == "digraph")
+        network.adds_up = not graph.obj_dict.get("strict")
         _fill(network, graph.obj_dict, {"node": {}, "edge": {}, "graph": {}})
         networks.append(network)
     return assemble(networks, name, options)
@@ -103,10 +104,14 @@ def _fill(network: Network, graph: Mapping[str, Any], defaults: dict[str, Values
             sources, targets = (_nodes(network, end, defaults) for end in item["points"])
             count = len(network.edges) + len(sources) * len(targets)
             limits.check(count, limits.MAX_CELLS // 5, "edges")
+            values = defaults["edge"] | values
+            way = values.pop("dir", None)
+            directed = None if way is None else way in ("forward", "back")
             for source in sources:
                 for target in targets:
                     place = f"the edge from {source!r:.40} to {target!r:.40}"
-                    network.add_edge(source, target, defaults["edge"] | values, place)
+                    ends = (target, source) if way == "back" else (source, target)
+                    network.add_edge(*ends, values, place, directed)
             named += sources + targets
         elif (keyword := item["name"].lower()) in defaults:
             defaults[keyword] = defaults[keyword] | values

@@ -18,6 +18,7 @@ import pyarrow as pa
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import tensors
+from mfd_core.graphs.direction import MATRIX, Listing
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.columns import key, position
@@ -135,7 +136,7 @@ def from_records(records: Sequence[Any], name: str, options: Options) -> GraphSe
     return to_graphs(given, options)
 
 
-def to_graphs(given: tensors.Tensors, options: Options) -> GraphSet:
+def to_graphs(given: tensors.Tensors, options: Options, listing: Listing = MATRIX) -> GraphSet:
     """`label=` picks one of the targets or columns, and `weight=` an edge feature by position."""
     limits.check_size(len(given.names), int(given.n_nodes.sum()), len(given.ends))
     if isinstance(options.weight, str):
@@ -146,4 +147,4 @@ def to_graphs(given: tensors.Tensors, options: Options) -> GraphSet:
         names = list(given.columns)
         label = names[position(options.label, names, "label")]
         given.targets = {label: given.columns.pop(label)}
-    return tensors.from_tensors(given, weight=options.weight, **options.rules)
+    return tensors.from_tensors(given, weight=options.weight, listing=listing, **options.rules)

@@ -12,7 +12,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
 from mfd_core.io.formats import markup
 from mfd_core.io.formats.markup import Element
-from mfd_core.io.formats.networks import Network, Values, assemble
+from mfd_core.io.formats.networks import DIRECTED, Network, Values, assemble
 from mfd_core.io.options import Options
 
 
@@ -45,6 +45,7 @@ def _network(graph: Element) -> Network:
         return result
 
     network = Network({"name": graph.get("name")} if graph.get("name") else {})
+    network.directed = DIRECTED.get(graph.get("defaultedgetype"))
     if graph.get("mode") == "dynamic":
         network.notes.append("The graph changes over time; all its nodes and edges were read.")
     spells: dict[str, list[Values]] = {}
@@ -53,7 +54,6 @@ def _network(graph: Element) -> Network:
             network.add_node(element.get("id"), values(element), element.place)
             spells[element.get("id")] = _spells(element)
         elif element.tag == "edge":
-            network.directed |= element.get("type", graph.get("defaultedgetype")) == "directed"
             _add_spells(network, element, values(element), spells)
     return network
 
@@ -63,8 +63,9 @@ def _add_spells(
 ) -> None:
     source, target = edge.get("source"), edge.get("target")
     spells = _spells(edge) or _together(of_nodes.get(source, []), of_nodes.get(target, []))
+    network.adds_up &= len(spells) < 2  # An edge that comes back is still one edge.
     for spell in spells or [{}]:
-        network.add_edge(source, target, values | spell, edge.place)
+        network.add_edge(source, target, values | spell, edge.place, DIRECTED.get(edge.get("type")))
 
 
 def _spells(element: Element) -> list[Values]:

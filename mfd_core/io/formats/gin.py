@@ -12,7 +12,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
-from mfd_core.graphs.direction import BOTH_WAYS
+from mfd_core.graphs.direction import NEIGHBOURS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.formats.networks import numbered_names
@@ -61,7 +61,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         np.array(sizes)[kept],
         np.repeat(np.arange(len(degrees)), degrees),
         targets,
-        listing=BOTH_WAYS,
+        listing=NEIGHBOURS,
         **options.rules,
         names=np.array(numbered_names(name, len(sizes)), object)[kept],
         labels=None if options.label is False else text.typed(labels)[kept],

@@ -52,9 +52,15 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         edges.append(np.column_stack([high, low]) + offsets[members][graph, None])
     sources, targets = np.concatenate(edges).T
     names = numbered_names(name, len(parts))
-    directed = any(mark == "&" for mark, _ in alike)
+    marked = np.array([mark == "&" for mark, _, _ in parts])
     return from_edges(
-        sizes, sources, targets, listing=ARCS if directed else SIMPLE, **options.rules, names=names
+        sizes,
+        sources,
+        targets,
+        listing=ARCS if marked.any() else SIMPLE,
+        two_way=np.repeat(~marked, sizes)[sources],
+        **options.rules,
+        names=names,
     )
 
 

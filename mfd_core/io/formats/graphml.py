@@ -12,10 +12,10 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, amounts, listed_once
 from mfd_core.io.formats import markup, uncut
 from mfd_core.io.formats.markup import Element
-from mfd_core.io.formats.networks import COLUMN, Network, Values, assemble
+from mfd_core.io.formats.networks import COLUMN, DIRECTED, Network, Values, assemble
 from mfd_core.io.options import Options
 
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -55,7 +55,9 @@ class _Keys:
 def parse(content: str, name: str, options: Options) -> GraphSet:
     root = markup.parse(content)
     keys, graphs = _Keys(root), root.all("graph")
-    networks = [Network(keys.values(graph)) for graph in graphs]
+    networks = [
+        Network(keys.values(g), directed=DIRECTED.get(g.get("edgedefault"))) for g in graphs
+    ]
     for network, graph in zip(networks, graphs, strict=True):
         groups = _fill(network, graph, keys) - {end for edge in network.edges for end in edge[:2]}
         for group in groups:
@@ -75,15 +77,15 @@ def _title(key: Element) -> str:
 
 def _fill(network: Network, graph: Element, keys: _Keys) -> set[str]:
     """Add a graph and those inside it. Returns the nodes that hold other nodes."""
-    default = "true" if graph.get("edgedefault") == "directed" else "false"
+    default = DIRECTED.get(graph.get("edgedefault"), network.directed)
     groups = set()
     for child in graph.children:
         if child.tag == "node":
             network.add_node(child.get("id"), keys.values(child), child.place)
         elif child.tag == "edge":
-            network.directed |= child.get("directed", default) in ("true", "1")
+            directed = DIRECTED.get(child.get("directed"), default)
             source, target = child.get("source"), child.get("target")
-            network.add_edge(source, target, keys.values(child), child.place)
+            network.add_edge(source, target, keys.values(child), child.place, directed)
         elif child.tag == "hyperedge":
             ends = [end.get("node") for end in child.all("endpoint")]
             network.add_hyperedge(ends, keys.values(child), child.place)
@@ -115,7 +117,7 @@ def _fields(graphs: GraphSet) -> dict[str, dict[str, Any]]:
             **{f"attribute_{i}": values for i, values in enumerate(attributes, 1)},
         },
         "edge": {
-            "weight": graphs.weights if graphs.weighted else None,
+            "weight": amounts(graphs) if graphs.weighted else None,
             "label": graphs.edge_labels,
         },
     }
@@ -147,15 +149,16 @@ def write(graphs: GraphSet, stream: IO[bytes]) -> None:
     def data(tag: str, i: int) -> str:
         return "".join(f'<data key="{k}">{_text(v.item(i))}</data>' for k, v in keys[tag].items())
 
+    kind, once = "directed" if graphs.directed else "undirected", listed_once(graphs)
     for i in range(len(graphs)):
         nodes = range(graphs.offsets[i], graphs.offsets[i + 1])
-        lines = [f'<graph id="g{i}" edgedefault="undirected">{data("graph", i)}']
+        lines = [f'<graph id="g{i}" edgedefault="{kind}">{data("graph", i)}']
         lines += (f'<node id="n{u}">{data("node", u)}</node>' for u in nodes)
         lines += (
-            f'<edge source="n{u}" target="n{v}">{data("edge", entry)}</edge>'
+            f'<edge source="n{u}" target="n{graphs.indices[entry]}">{data("edge", entry)}</edge>'
             for u in nodes
             for entry in range(graphs.indptr[u], graphs.indptr[u + 1])
-            if (v := graphs.indices[entry]) > u
+            if once[entry]
         )
         put("\n".join([*lines, "</graph>"]))
     put("</graphml>")

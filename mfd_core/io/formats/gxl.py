@@ -18,7 +18,7 @@ from mfd_core.io import limits
 from mfd_core.io.files import File, stem
 from mfd_core.io.formats import markup
 from mfd_core.io.formats.markup import Element
-from mfd_core.io.formats.networks import Network, Values, assemble
+from mfd_core.io.formats.networks import DIRECTED, Network, Values, assemble
 from mfd_core.io.options import Options
 
 _ATOMIC = {"int", "integer", "float", "double", "string", "bool", "enum"}
@@ -107,15 +107,14 @@ def _networks(root: Element) -> list[Network]:
 
 
 def _network(graph: Element) -> Network:
-    network = Network(dict(_values(graph)))
-    default = "true" if graph.get("edgemode") in ("directed", "defaultdirected") else "false"
+    network = Network(dict(_values(graph)), directed=DIRECTED.get(graph.get("edgemode")))
     for element in graph.walk():
         if element.tag == "node":
             network.add_node(element.get("id"), dict(_values(element)), element.place)
         elif element.tag == "edge":
-            network.directed |= element.get("isdirected", default) == "true"
+            directed = DIRECTED.get(element.get("isdirected"))
             source, target = element.get("from"), element.get("to")
-            network.add_edge(source, target, dict(_values(element)), element.place)
+            network.add_edge(source, target, dict(_values(element)), element.place, directed)
         elif element.tag == "rel":
             ends = [end.get("target") for end in element.all("relend")]
             network.add_hyperedge(ends, dict(_values(element)), element.place)

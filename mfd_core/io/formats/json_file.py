@@ -34,7 +34,7 @@ def _to_graphs(top: Any, name: str, options: Options) -> GraphSet:
     if records and isinstance(records[0], dict) and isinstance(records[0].get("edge_index"), list):
         return edge_index.from_records(records, name, options)
     if matrices := _matrices(top, name, options):
-        return to_graphset(matrices)
+        return to_graphset(matrices, directed=options.directed)
     if karate.is_graph2vec(top):
         return karate.parse_graph2vec(top, name, options)
     if karate.is_collection(top):

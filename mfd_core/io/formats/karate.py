@@ -12,6 +12,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import ROWS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import as_column
 from mfd_core.io import limits, text
@@ -75,7 +76,8 @@ def parse_collection(top: dict[str, list[Any]], options: Options) -> GraphSet:
         sizes,
         pairs[:, 0],
         pairs[:, 1],
-        None if options.weight is False else weights,
+        None if options.weight is False or set(weights) == {1} else weights,
+        listing=ROWS,
         **options.rules,
         names=list(graphs),
         node_names=as_column(nodes),

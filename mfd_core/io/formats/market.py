@@ -1,6 +1,6 @@
 """Matrix Market, through SciPy: one real, integer or pattern matrix, as coordinates or in full.
 
-An entry that is listed twice follows the rule for repeated edges, rather than being summed.
+An entry that is listed twice has the mean of its values, unless `repeats` says otherwise.
 """
 
 import io
@@ -43,7 +43,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         matrix = _read(f"array real {symmetry}", body)
         if symmetry == "skew-symmetric":
             matrix = np.tril(matrix) + np.tril(matrix).T
-        return from_matrices([matrix], names=[name])
+        return from_matrices([matrix], directed=options.directed, names=[name])
     body = re.sub(r"(?m)^([ \t]*[0-9]+)(?:\.0*)?([ \t]+[0-9]+)\.0*(?!\S)", r"\1\2", body)
     _check(body, _NO_ENDS, "a row and a column")
     # As a general matrix, its entries come as they are listed.
@@ -54,6 +54,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
         matrix.col,
         matrix.data,
         listing=MATRIX if symmetry == "general" else BOTH_WAYS,
+        two_way=np.full(matrix.nnz, symmetry != "general"),
         **options.rules,
         names=[name],
     )

@@ -49,7 +49,9 @@ def to_graphs(
     for record, place in zip(found, places, strict=True):
         if not hasattr(record["am"], "shape") or not arrays.is_square(record["am"]):
             raise InputError(f"{place}.am is not a square matrix of numbers.")
-    graphs = arrays.from_squares([record["am"] for record in found], **about.only(kept))
+    graphs = arrays.from_squares(
+        [record["am"] for record in found], directed=options.directed, **about.only(kept)
+    )
     labels = _per_node(found, places, "nl", "values")
     attributes = _per_node(found, places, "nl", "vecvalues")
     if attributes is None:

@@ -2,6 +2,7 @@
 
 The formats' parsers fill in `Network`s, and `assemble` gives the names one meaning for all:
 - an edge's "weight", or else its "value", is its weight, and its "label" is its label;
+- an edge's "sign" makes it positive or negative, and each value of its "layer" gets a graph;
 - a node's "name", or a "label" that no other node of its graph has, is its name;
 - a node's "node_label", repeated "label", "element", "type", "class" or "group" is its label;
 - a node's "node_group" is its group;
@@ -12,25 +13,31 @@ The formats' parsers fill in `Network`s, and `assemble` gives the names one mean
 import itertools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import counted, from_edges
-from mfd_core.graphs.direction import ARCS, EDGES
+from mfd_core.graphs import windows
+from mfd_core.graphs.build import counted, from_edges, merge_notes
+from mfd_core.graphs.direction import ARCS, EDGES, ROWS, Listing
 from mfd_core.graphs.events import Events, Text
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import as_column
-from mfd_core.io import limits, text
+from mfd_core.io import limits, signs, text
 from mfd_core.io.columns import TIME
 from mfd_core.io.options import Options
+from mfd_core.io.refusals import Choice, Unsettled
 
 Values = dict[str, Any]
 
 COLUMN = "column:"
+#: How the XML formats say whether a graph or an edge is directed.
+DIRECTED = dict.fromkeys(("directed", "defaultdirected", "true", "1"), True) | dict.fromkeys(
+    ("undirected", "defaultundirected", "mutual", "false", "0"), False
+)
 _NODE_LABELS = ("node_label", "label", "element", "atom", "symbol", "type", "class", "group")
 _UNREMARKED = {"id", "key", "index", "name", "label", "source", "target", "attributes", "graphics"}
 
@@ -41,7 +48,12 @@ class Network:
     nodes: dict[Any, Values] = field(default_factory=dict)
     #: Source, target, values, and the place in the file.
     edges: list[tuple[Any, Any, Values, str]] = field(default_factory=list)
-    directed: bool = False
+    #: What the file says of its edges, unless one says otherwise. None if it does not say.
+    directed: bool | None = None
+    #: The same for each of `edges`.
+    arrows: list[bool | None] = field(default_factory=list)
+    #: Whether an edge that is listed again is another edge.
+    adds_up: bool = True
     notes: list[str] = field(default_factory=list)
 
     def add_node(self, node: Any, values: Values, place: str) -> None:
@@ -51,16 +63,19 @@ class Network:
             raise InputError(f"{place}: there are two nodes with the id {node!r:.40}.")
         self.nodes[node] = values
 
-    def add_edge(self, source: Any, target: Any, values: Values, place: str) -> None:
+    def add_edge(
+        self, source: Any, target: Any, values: Values, place: str, directed: bool | None = None
+    ) -> None:
         if source is None or target is None:
             raise InputError(f"{place}: an edge lacks its source or its target.")
         self.edges.append((source, target, values, place))
+        self.arrows.append(self.directed if directed is None else directed)
 
     def add_hyperedge(self, ends: Sequence[Any], values: Values, place: str) -> None:
         limits.check(len(self.edges) + len(ends) ** 2, limits.MAX_CELLS // 5, "edges")
         self.notes += counted("Hyperedges, each now edges between all its ends", 1)
         for source, target in itertools.combinations(ends, 2):
-            self.add_edge(source, target, values, place)
+            self.add_edge(source, target, values, place, directed=False)
 
 
 def assemble(
@@ -80,36 +95,76 @@ def assemble(
     edge_values = [values for _, _, values, _ in edges]
     edge_keys = _keys(edge_values)
     weight = _weight_key(edge_values, edge_keys, options, notes)
-    weights = None
+    weights: Any = None
     if weight:
         weights = [text.weight(values.get(weight, 1), place) for _, _, values, place in edges]
+    if sign := _sign_key(edge_values, [k for k in edge_keys if k != weight], options):
+        weights = signs.applied(_signs(edges, sign), weights, sized=options.weight is not False)
+        notes.append(f"The edges' {sign!r} was taken for their sign.")
     edge_label = _choose(None, ("label", "interaction", *edge_labels), edge_keys, "")
     per_node = _node_fields(networks, (*_NODE_LABELS, *node_labels), options, notes)
-    events = None
+    events = layer = None
     if len(networks) == 1:
-        events = _events(ends, weights, edge_values, [k for k in edge_keys if k != weight], options)
+        if options.window is None and options.graph is not False:
+            layer = _choose(options.layer, ("layer",), edge_keys, "layer")
+        spare = [key for key in edge_keys if key not in (weight, sign)]
+        events = _events(ends, weights, edge_values, spare, layer, options)
     timing = (events.time, events.until) if events else ()
-    notes += _unused("Edge", edge_keys, (weight, edge_label, *timing), "weight")
+    notes += _unused("Edge", edge_keys, (weight, sign, layer, edge_label, *timing), "weight")
     notes += counted("Graphs without nodes, left out", sum(not n.nodes for n in networks))
     if not any(network.nodes for network in networks):
         raise InputError("its graph has no nodes.")
-    return from_edges(
+    arrows = [arrow for network in networks for arrow in network.arrows]
+    graphs = from_edges(
         [len(network.nodes) for network in networks if network.nodes],
         ends[0::2],
         ends[1::2],
         weights,
         edge_labels=_column(edge_values, edge_label),
-        listing=ARCS if any(network.directed for network in networks) else EDGES,
+        listing=_listing(networks, set(arrows)),
+        two_way=[arrow is False for arrow in arrows],
         **options.rules,
         notes=notes,
         events=events,
         **per_node,
         **_graph_fields(networks, name, options),
     )
+    if layer is None or len({str(values.get(layer)) for values in edge_values}) < 2:
+        return graphs
+    layers = windows.by_layer(graphs, layer, options.repeats)
+    return layers.replace(notes=merge_notes([*graphs.notes, *layers.notes]))
+
+
+def _listing(networks: list[Network], arrows: set[bool | None]) -> Listing:
+    said = arrows or {bool(network.directed) for network in networks}
+    listing = ARCS if True in said else ROWS if None in said else EDGES
+    return replace(listing, adds_up=all(network.adds_up for network in networks))
+
+
+def _sign_key(edges: list[Values], keys: list[str], options: Options) -> str | None:
+    """Only a name says that a value is a sign, since a label of + or − is a label."""
+    sign = _choose(options.sign, ("sign", "polarity"), keys, "sign")
+    if sign and options.sign is None:
+        return sign if signs.are_in(sign, {str(v.get(sign, "")) for v in edges}) else None
+    return sign
+
+
+def _signs(edges: list[tuple[Any, Any, Values, str]], key: str) -> np.ndarray:
+    given = np.array([signs.of("" if v.get(key) is None else v[key]) for _, _, v, _ in edges])
+    if not np.isfinite(given).all():
+        _, _, values, place = edges[int(np.argmin(np.isfinite(given)))]
+        cause = f"{place}: {values[key]!r:.40} {signs.NO_SIGN}"
+        raise Unsettled(cause, [Choice("edges without signs", {"sign": False})])
+    return given
 
 
 def _events(
-    ends: list[int], weights: Any, edges: list[Values], keys: list[str], options: Options
+    ends: list[int],
+    weights: Any,
+    edges: list[Values],
+    keys: list[str],
+    layer: str | None,
+    options: Options,
 ) -> Events | None:
     """The edges' times and any values that recur, to cut one network by."""
     timely = (name for name in keys if name == "start" or re.fullmatch(TIME, name.lower()))
@@ -119,7 +174,7 @@ def _events(
     columns = {
         key: Text.of(pa.array(cells, pa.string()))
         for key, cells in texts.items()
-        if key in (time, until) or 1 < len(set(cells)) <= len(cells) / 2
+        if key in (time, until, layer) or 1 < len(set(cells)) <= len(cells) / 2
     }
     weights = None if weights is None else np.array(weights, float)
     pairs = np.array(ends, np.int32).reshape(-1, 2)

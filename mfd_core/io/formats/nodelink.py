@@ -115,7 +115,7 @@ def _network(data: Values, name: str | None) -> Network:
     values |= {key: data[key] for key in ("name", "label", "class", "y") if key in data}
     values |= about if isinstance(about, dict) else {}
     scalars = {k: v for k, v in values.items() if isinstance(v, str | int | float)}
-    network = Network(scalars, directed=data.get("directed") is True)
+    network = Network(scalars, directed=_directed(data))
     data = _out_of_elements(data)
     has_ids = _add_nodes(network, _list(data, "nodes"))
     for i, item in enumerate(_links(data, list(network.nodes)), 1):
@@ -127,6 +127,16 @@ def _network(data: Values, name: str | None) -> Network:
             link.pop("weight", None)
     _resolve_ends(network, has_ids)
     return network
+
+
+def _directed(item: Values) -> bool | None:
+    """What a graph or a link says of itself. Graphology has "undirected", and a type."""
+    if isinstance(item.get("directed"), bool):
+        return bool(item["directed"])
+    if item.get("undirected") is True:
+        return False
+    kind = item["options"].get("type") if isinstance(item.get("options"), dict) else None
+    return {"directed": True, "mixed": True, "undirected": False}.get(str(kind))
 
 
 def _out_of_elements(data: Values) -> Values:
@@ -183,8 +193,8 @@ def _add_link(network: Network, item: Any, place: str) -> None:
         raise InputError(f"{place}: expected a source and a target, not {item!r:.40}.")
     link = _flat(item)
     source, target = map(_id, _ends(link))
-    link = {key: value for key, value in link.items() if key not in ("from", "to")}
-    network.add_edge(source, target, link, place)
+    values = {k: x for k, x in link.items() if k not in ("from", "to", "directed", "undirected")}
+    network.add_edge(source, target, values, place, _directed(link))
 
 
 def _add_hyperedge(network: Network, item: Any, place: str) -> None:

@@ -14,6 +14,7 @@ import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import default_names
+from mfd_core.graphs.direction import NEIGHBOURS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.tensors import Tensors
 from mfd_core.graphs.values import whole_if_possible
@@ -97,7 +98,8 @@ def parse(folder: Folder, options: Options) -> GraphSet:
     if count > 1:
         for i, (scheme, files) in enumerate(folder.splits.items()):
             given.columns[f"split {scheme}" if i else "split"] = _split(files, count)
-    return edge_index.to_graphs(given, options).replace(title=stem(folder.name))
+    # OGB lists an undirected edge once, from either end.
+    return edge_index.to_graphs(given, options, NEIGHBOURS).replace(title=stem(folder.name))
 
 
 def _check_rows(file: File, rows: int, wanted: int, unit: str) -> None:

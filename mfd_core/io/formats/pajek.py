@@ -101,6 +101,7 @@ def _start(title: str, rest: str, place: str) -> _Network:
 def _graph(network: _Network, options: Options) -> GraphSet:
     size, names, labels = network.size, {}, None
     edges: list[Edge] = []
+    two_way: list[bool] = []
     for section, rows in network.sections:
         if section == "vertices":
             names = {network.node(words[0], place): words[1] for place, words in rows if words[1:]}
@@ -115,6 +116,7 @@ def _graph(network: _Network, options: Options) -> GraphSet:
             edges += [_edge(network, words, place) for place, words in rows]
         elif section == "partition" and labels is None and len(rows) == size:
             labels = text.typed([words[0] for _, words in rows])
+        two_way += [section.startswith("edges")] * (len(edges) - len(two_way))
     sources, targets, weights = np.array(edges, float).reshape(-1, 3).T
     kinds = {section for section, rows in network.sections if rows}
     if names:
@@ -125,8 +127,9 @@ def _graph(network: _Network, options: Options) -> GraphSet:
         [size],
         sources,
         targets,
-        None if options.weight is False else weights,
+        None if options.weight is False or (weights == 1).all() else weights,
         listing=ARCS if kinds & {"arcs", "arcslist"} else MATRIX if "matrix" in kinds else EDGES,
+        two_way=np.array(two_way, bool),
         **options.rules,
         names=[network.name],
         node_names=text.typed([names.get(i, str(i + 1)) for i in range(size)]) if names else None,

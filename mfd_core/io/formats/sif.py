@@ -11,8 +11,9 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.direction import ROWS, Listing
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import limits, text
+from mfd_core.io import limits, signs, text
 from mfd_core.io.columns import ROLE_NAMES, key
 from mfd_core.io.options import Options
 
@@ -20,6 +21,12 @@ _COMMENT = re.compile(r"\s*(#+|%|//)( |$)")
 _WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
 _SOURCE = ROLE_NAMES["source"] + r"|(node|gene|protein|participant|interactor)[a1]"
 _RELATION = r"(interaction|relation(ship)?|edge)(type)?|type"
+#: Cytoscape's protein to DNA, to reaction and so on; Pathway Commons' relations; and plain verbs.
+_POINTING = re.compile(
+    r"pd|pr|rc|cr|pm|mp|-+[>|]|controls-.+|catalysis-precedes|used-to-produce"
+    r"|(activat|stimulat|regulat|phosphorylat)(es|ion)|inhibit(s|ion)|repress(es|ion)",
+    re.I,
+)
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
@@ -38,11 +45,18 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
     edges = [(numbers[row[0]], numbers[node], row[1]) for row in rows for node in row[2:]]
     limits.check_size(nodes=len(ids), edges=len(edges))
     notes += counted("Lines with a relation but no target", sum(len(row) == 2 for row in rows))
+    relations = [relation for _, _, relation in edges]
+    pointing = {word for word in set(relations) if _POINTING.fullmatch(word)}
+    signed = options.sign is not False and signs.are_in("relation", set(relations))
+    reason = f"relations such as {min(pointing, default='')!r} point one way"
     return from_edges(
         [len(ids)],
         [source for source, _, _ in edges],
         [target for _, target, _ in edges],
-        edge_labels=np.array([relation for _, _, relation in edges], object) if edges else None,
+        list(map(signs.of, relations)) if signed else None,
+        edge_labels=np.array(relations, object) if edges else None,
+        listing=Listing("arcs", reason=reason) if pointing else ROWS,
+        two_way=[relation not in pointing for relation in relations] if pointing else None,
         **options.rules,
         names=[name],
         node_names=text.typed(ids) if numbered else np.array(ids, object),

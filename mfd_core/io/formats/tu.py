@@ -3,6 +3,7 @@
 Read: graph labels, graph attributes (as columns), node labels, node attributes and edge labels.
 Edge attributes are lost, unless `weight=` gives the position of one to use as the weight.
 The format holds only numbers, so names and text go in NAME_extras.json, which other tools ignore.
+An edge is listed both ways and an arc one way.
 Classes are written as graph labels, and labels with fractions as the only graph attribute.
 """
 
@@ -18,8 +19,9 @@ import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, default_names, from_edges
-from mfd_core.graphs.direction import BOTH_WAYS
-from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node, take
+from mfd_core.graphs.direction import ARCS, BOTH_WAYS, NEIGHBOURS, Listing
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, graph_of_node, take
+from mfd_core.graphs.pairs import BLOCK
 from mfd_core.graphs.values import are_whole, as_column
 from mfd_core.io import limits, text
 from mfd_core.io.files import File
@@ -113,7 +115,7 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
         ends[:, 1],
         weights,
         edge_labels=dataset.table("edge_labels", len(ends), "edges", _edge_labels),
-        listing=BOTH_WAYS,
+        listing=_listing(extras, ends, weights),
         **options.rules,
         names=as_column(extras["names"]) if "names" in extras else [f"G{i}" for i in ids.tolist()],
         labels=labels,
@@ -123,6 +125,18 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
         **per_node,
     )
     return uncut.restore(graphs, extras.get(uncut.KEY))
+
+
+def _listing(extras: dict[str, Any], ends: np.ndarray, weights: np.ndarray | None) -> Listing:
+    """Nearly every dataset mirrors its edges. A checksum shows that without gathering the pairs."""
+    if extras.get("directed") is True:
+        return ARCS
+    balance = 0
+    for start in range(0, len(ends), BLOCK):
+        u, v = ends[start : start + BLOCK].T.astype(np.uint64, order="C")
+        forth, back = pd.util.hash_array(u << 32 | v), pd.util.hash_array(v << 32 | u)
+        balance += int((forth - back).sum())
+    return NEIGHBOURS if balance % 2**64 or weights is not None else BOTH_WAYS
 
 
 def _graphs(file: File) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
@@ -201,16 +215,19 @@ def write(graphs: GraphSet, stream: IO[bytes], name: str) -> None:
     extras |= {k: x.tolist() for k in _NODE_TEXT if (x := getattr(graphs, k)) is not None}
     if kept := uncut.to_text(graphs):
         extras[uncut.KEY] = kept
+    listed: Any = slice(None)
+    if graphs.directed:
+        listed, extras["directed"] = graphs.arcs != 0, True
     tables = {
-        "A": np.column_stack([entry_rows(graphs), graphs.indices]) + 1,
+        "A": np.column_stack([entry_rows(graphs), graphs.indices])[listed] + 1,
         "graph_indicator": graph_of_node(graphs) + 1,
         "node_attributes": graphs.node_attributes,
         "node_labels": _codes(graphs.node_labels, "node_labels", extras),
-        "edge_labels": _codes(graphs.edge_labels, "edge_labels", extras),
+        "edge_labels": _codes(take(graphs.edge_labels, listed), "edge_labels", extras),
         **_target(graphs, extras),
     }
     if graphs.weighted:
-        tables["edge_attributes"], extras["weight"] = graphs.weights, 0
+        tables["edge_attributes"], extras["weight"] = amounts(graphs)[listed], 0
     if graphs.columns:
         extras["columns"] = {key: values.tolist() for key, values in graphs.columns.items()}
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -250,7 +267,7 @@ def _extras(file: File | None) -> dict[str, Any]:
     data = file.read()
     try:
         extras = dict(json.loads(data))
-        others = ("title", "weight", "target", "columns", uncut.KEY)
+        others = ("title", "directed", "weight", "target", "columns", uncut.KEY)
         lists = [v for key, v in extras.items() if key not in others]
         if all(isinstance(v, list) for v in (*lists, *extras.get("columns", {}).values())):
             return extras

@@ -3,20 +3,22 @@
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.formats import markup
 from mfd_core.io.formats.markup import Element
-from mfd_core.io.formats.networks import Network, Values, assemble
+from mfd_core.io.formats.networks import DIRECTED, Network, Values, assemble
 from mfd_core.io.options import Options
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
     root = markup.parse(content)
-    network = Network({"name": root.get("label", "")}, directed=root.get("directed") == "1")
+    network = Network({"name": root.get("label", "")}, directed=DIRECTED.get(root.get("directed")))
     for element in root.walk():
         if element.tag == "node" and not element.get("href"):
             values = {"name": element.get("label", element.get("id")), **_values(element)}
             network.add_node(element.get("id"), values, element.place)
         elif element.tag == "edge" and not element.get("href"):
             ends = element.get("source"), element.get("target")
-            network.add_edge(*ends, _values(element), element.place)
+            network.add_edge(
+                *ends, _values(element), element.place, DIRECTED.get(element.get("directed"))
+            )
     return assemble([network], name, options)
 
 

@@ -7,7 +7,8 @@ import re
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, merge_notes
-from mfd_core.graphs.graphset import GraphSet, entry_rows
+from mfd_core.graphs.direction import other_notes
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, listed_once
 from mfd_core.io.columns import key
 from mfd_core.io.files import File
 from mfd_core.io.formats.networks import Network, assemble
@@ -50,7 +51,7 @@ def join(graph: GraphSet, nodes: Grid, node_label: str | None) -> GraphSet:
         for i, head in enumerate(heads)
         if i != column and head and any(body[:, i])
     }
-    network = Network()
+    network = Network(directed=graph.directed)
     for row, node in enumerate(body[:, column]):
         network.add_node(node or None, {k: v[row] for k, v in values.items()}, grid.place(row + 1))
     assert graph.node_names is not None
@@ -59,14 +60,15 @@ def join(graph: GraphSet, nodes: Grid, node_label: str | None) -> GraphSet:
     if len(absent) == len(ids):
         raise InputError(f"none of the edges' nodes is in the column {heads[column]!r}.")
     network.nodes |= {node: {} for node in absent}
-    for entry, (u, v) in enumerate(zip(entry_rows(graph), graph.indices, strict=True)):
-        if u < v:
-            label = {} if graph.edge_labels is None else {"label": graph.edge_labels[entry]}
-            network.add_edge(ids[u], ids[v], {"weight": graph.weights[entry], **label}, "")
+    rows, weights = entry_rows(graph), amounts(graph)
+    for entry in listed_once(graph).nonzero()[0]:
+        label = {} if graph.edge_labels is None else {"label": graph.edge_labels[entry]}
+        source, target = ids[rows[entry]], ids[graph.indices[entry]]
+        network.add_edge(source, target, {"weight": weights[entry], **label}, "")
     joined = assemble([network], str(graph.names[0]), Options(node_label=node_label))
     notes = ["A table of nodes was joined to its table of edges."]
     notes += counted("Nodes that only the table of edges names", len(absent))
-    notes += [note for note in joined.notes if note not in graph.notes]
+    notes += [note for note in other_notes(joined.notes) if note not in graph.notes]
     return joined.replace(
         labels=graph.labels, columns=graph.columns, notes=merge_notes([*graph.notes, *notes])
     )

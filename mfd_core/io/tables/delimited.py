@@ -31,7 +31,8 @@ def from_text(content: str, *, prose: bool = False) -> Grid:
     if not text.is_text(content):
         raise NotGraphs("this is not text, nor any binary format that can be read.")
     if not prose and (pairs := typed_edges.in_one_line(content)):
-        return from_rows((1, pair) for pair in pairs).replace(delimiter=",")
+        arrows = len(re.findall("(?<!<)->|→", content)) == len(pairs)
+        return from_rows((1, pair) for pair in pairs).replace(delimiter=",", arrows=arrows)
     declared = re.match(r'"?sep=(.)"?[,; \t]*(?=\n|$)', content, re.I)
     content = composed(content[declared.end() :] if declared else content)
     stated = declared[1] if declared else None

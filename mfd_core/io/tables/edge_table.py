@@ -16,13 +16,14 @@ import pyarrow.compute as pc
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges
-from mfd_core.graphs.direction import MATRIX, ROWS
+from mfd_core.graphs.direction import NEIGHBOURS
 from mfd_core.graphs.events import Events, Text
-from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import limits, text
+from mfd_core.graphs.graphset import GraphSet, take
+from mfd_core.io import limits, signs, text
 from mfd_core.io.columns import key
 from mfd_core.io.options import Options
 from mfd_core.io.refusals import Choice, Unsettled
+from mfd_core.io.tables.declared import listing_of, type_column
 from mfd_core.io.tables.grid import SAMPLE, Grid
 from mfd_core.io.tables.numbers import classes, folded, mostly_numbers, numbers, typed
 from mfd_core.io.tables.reading import Reading
@@ -71,7 +72,10 @@ def edge_table(found: Reading, name: str, options: Options) -> EdgeTable:
     weights = None
     if "weight" in roles and (body.index[whole, roles["weight"]] >= 0).any():
         weights = _weights(body, roles["weight"], whole, options.decimal, notes)
-    graph, graph_names = _graphs(body, roles.get("graph"), name)
+    if "sign" in roles:
+        given = _signs(body, roles["sign"], whole, notes)
+        weights = signs.applied(given, weights, sized=options.weight is not False)
+    graph, graph_names = _graphs(body, found.graph_columns, name)
     others = [*found.free, *(i for role, i in roles.items() if role in ("time", "label"))]
     columns = {found.names[i]: body.column(i) for i in sorted(others)}
     time = found.names[roles["time"]] if "time" in roles else None
@@ -92,6 +96,7 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     weights = None if table.weights is None else table.weights[rows]
     names: dict[str, Any] = {"names": table.graph_names, "node_names": node_names}
     events = _events(table, rows, weights) if len(sizes) == 1 else None
+    listing, two_way = listing_of(found)
     del table  # Its text is as large as all that follows.
     if len(nodes) > 100_000:
         pa.default_memory_pool().release_unused()
@@ -101,7 +106,8 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         sources,
         targets,
         weights,
-        listing=ROWS,
+        listing=listing,
+        two_way=take(two_way, rows),
         **options.rules,
         notes=notes,
         events=events,
@@ -136,7 +142,7 @@ def adjacency_to_graphs(found: Reading, name: str, options: Options) -> GraphSet
     return from_edges(
         sizes,
         *ends,
-        listing=MATRIX,
+        listing=NEIGHBOURS,
         **options.rules,
         names=[name],
         node_names=names,
@@ -190,13 +196,20 @@ def _are_integers(texts: pa.Array) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, f"^({_INTEGER})$")).as_py())
 
 
-def _graphs(body: Grid, column: int | None, name: str) -> tuple[np.ndarray, np.ndarray]:
-    if column is None:
+def _graphs(body: Grid, columns: list[int], name: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's graph, and the graphs' names. Each layer of a graph is one, named after both."""
+    if not columns:
         return np.zeros(len(body), np.int32), np.array([name], object)
-    graph, names = body.codes(column)
+    *outer, column = columns
+    graph, distinct = body.codes(column)
     if (graph < 0).any():
         raise InputError(f"{body.place(int(graph.argmin()), column)}: the graph's name is missing.")
-    return graph, names.to_numpy(zero_copy_only=False)
+    names = distinct.to_numpy(zero_copy_only=False)
+    if not outer:
+        return graph, names
+    owner, owners = _graphs(body, outer, name)
+    graph, pairs = pd.factorize(owner.astype(np.int64) * len(names) + graph)
+    return graph, owners[pairs // len(names)] + "/" + names[pairs % len(names)]
 
 
 def _check_lone_nodes(found: Reading, lone: np.ndarray) -> None:
@@ -220,12 +233,25 @@ def _weights(
     notes += counted("Edges without a weight, given 1", int((absent & whole).sum()))
     weights = numbers(body.column(column), body.delimiter, decimal)
     weights[absent | ~whole] = 1
+    if np.isnan(weights).any() and all(map(signs.of_word, body.codes(column)[1].to_pylist())):
+        return _signs(body, column, whole, notes)
     if not np.isfinite(weights).all():
         row = int(np.argmin(np.isfinite(weights)))
         cell = body.cells([row], column)[0]
         cause = f"{body.place(row, column)}: the weight {cell!r:.40} is not a finite number."
         raise Unsettled(cause, [Choice("edges without weights", {"weight": False})])
     return weights
+
+
+def _signs(body: Grid, column: int, whole: np.ndarray, notes: list[str]) -> np.ndarray:
+    codes, distinct = body.codes(column)
+    notes += counted("Edges without a sign, taken as positive", int((whole & (codes < 0)).sum()))
+    values = np.array([*map(signs.of, distinct.to_pylist()), 1.0])[np.where(whole, codes, -1)]
+    if not np.isfinite(values).all():
+        row = int(np.argmin(np.isfinite(values)))
+        cause = f"{body.place(row, column)}: {body.cells([row], column)[0]!r:.40} {signs.NO_SIGN}"
+        raise Unsettled(cause, [Choice("edges without signs", {"sign": False})])
+    return values
 
 
 def _first_rows(graph: np.ndarray, count: int) -> np.ndarray:
@@ -246,14 +272,14 @@ def _labels(found: Reading, table: EdgeTable, options: Options, notes: list[str]
     own = np.append(codes[given], -1)[_first_rows(table.graph[given], len(table.graph_names))]
     kinds = pd.factorize(np.array(list(map(folded, texts)), object))[0]
     clash = given[kinds[codes[given]] != kinds[own[table.graph[given]]]]
-    if not len(clash) and ("graph" in found.roles or options.label is not None):
+    if not len(clash) and (found.graph_columns or options.label is not None):
         labels, merged = classes(texts[own], body.delimiter, options.decimal)
         if not merged and len(set(kinds)) < len(kinds):
             merged = ["Classes that differ only in case or a full stop were merged."]
         notes += merged
         return {"labels": labels}
     notes.append(f"The column {found.names[column]!r} was read as edge labels.")
-    if options.label is not None or "graph" in found.roles:
+    if options.label is not None or found.graph_columns:
         row = int(clash[0])
         name, second = table.graph_names[table.graph[row]], texts[codes[row]]
         cause = f"{body.place(row, column)}: graph {name!r} has a second label, {second!r}."
@@ -280,7 +306,9 @@ def _graph_columns(
 ) -> dict[str, np.ndarray]:
     """The columns that are constant in each graph. A note names the others."""
     body, columns, unused = found.body, {}, []
-    first = _first_rows(table.graph, len(table.graph_names)) if "graph" in found.roles else None
+    first = _first_rows(table.graph, len(table.graph_names)) if found.graph_columns else None
+    if len(found.graph_columns) > 1:
+        columns = {found.names[i]: text.typed(body.cells(first, i)) for i in found.graph_columns}
     for i in sorted([*found.free, *(i for role, i in found.roles.items() if role == "time")]):
         cells = table.columns[found.names[i]].fill_null("")
         if first is not None and cells.equals(cells.take(first[table.graph])):
@@ -291,7 +319,7 @@ def _graph_columns(
             )
         elif found.names[i] == table.time:
             notes.append(f"Each graph holds all its times, so {found.title_of(i)} is not used.")
-        elif body.filled[:, i].any():
+        elif body.filled[:, i].any() and i != type_column(found):
             unused.append(i)
     if unused:
         note = f"Columns not used: {text.some([found.names[i] for i in unused])}."

@@ -38,6 +38,8 @@ class Grid:
     sheet: str | None = None
     #: How many of the file's columns lie to the left of the first.
     margin: int = 0
+    #: Whether each row was written with an arrow, as "a -> b".
+    arrows: bool = False
 
     def __len__(self) -> int:
         return len(self.index)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from mfd_core.io.columns import NODE, ROLE_NAMES, ROW_NAMES, SUBJECT, find, key
+from mfd_core.io.columns import NODE, ROLE_NAMES, ROW_NAMES, SUBJECT, find, key, pointing
 from mfd_core.io.tables import trim
 from mfd_core.io.tables.grid import Grid
 from mfd_core.io.tables.numbers import are_times, counts_up, is_number, mostly_numbers
@@ -192,7 +192,7 @@ def _has_familiar_words(first: list[str]) -> bool:
     ):
         return True
     nouns = all(re.fullmatch(_NOUNS, key(cell)) for cell in first[:2])
-    return nouns or {"subject", "object"} <= set(map(key, first))
+    return nouns or bool(pointing(first)) or {"subject", "object"} <= set(map(key, first))
 
 
 def _has_twins_of_its_own(first: list[str], rest: np.ndarray) -> bool:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges, from_matrices
+from mfd_core.graphs.direction import MATRIX, SIMPLE
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import matrices, text
 from mfd_core.io.columns import is_label_name, position
@@ -40,7 +41,10 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     notes += counted("Empty cells read as no edge", int(empty.sum()))
     notes += counted("Files with a single number, read as a graph of one node", int(size == 1))
     node_names = None if nodes is None else text.typed(nodes)
-    return from_matrices([kept], names=[name], node_names=node_names, notes=[*body.notes, *notes])
+    notes = [*body.notes, *notes]
+    return from_matrices(
+        [kept], directed=options.directed, names=[name], node_names=node_names, notes=notes
+    )
 
 
 def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
@@ -70,6 +74,8 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         note += " The numbers in its first column were taken for the rows' names."
     ends = nodes[rows], nodes[len(beside) + columns]
     fields: dict[str, Any] = {
+        "listing": MATRIX if sides is None else SIMPLE,
+        "directed": options.directed,
         "names": [name],
         "node_names": names,
         "node_labels": sides,

@@ -54,6 +54,11 @@ class Reading:
     def has_ends(self) -> bool:
         return "source" in self.roles and "target" in self.roles
 
+    @property
+    def graph_columns(self) -> list[int]:
+        """Those that together say which graph a row belongs to."""
+        return [self.roles[role] for role in ("graph", "layer") if role in self.roles]
+
     def replace(self, **changes: Any) -> "Reading":
         other = dataclasses.replace(self, **changes)
         if not changes.keys() & {"grid", "header"}:

@@ -12,8 +12,19 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.errors import InputError
-from mfd_core.io import text
-from mfd_core.io.columns import ROLE_NAMES, ROW_NAMES, STEPS, TIME, TITLES, find, key, position
+from mfd_core.io import signs, text
+from mfd_core.io.columns import (
+    LAYER,
+    ROLE_NAMES,
+    ROW_NAMES,
+    STEPS,
+    TIME,
+    TITLES,
+    find,
+    key,
+    pointing,
+    position,
+)
 from mfd_core.io.options import ROLES, Options, is_given
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables import trim
@@ -52,7 +63,7 @@ def with_named_roles(table: Reading, options: Options) -> Reading:
     for role in (
         role
         for role in ROLES
-        if table.header and asked[role] is None and role not in (*roles, "time")
+        if table.header and asked[role] is None and role in ROLE_NAMES and role not in roles
     ):
         free = ["" if i in roles.values() else name for i, name in enumerate(names)]
         exact = find(role, free)
@@ -117,6 +128,15 @@ def one_stated_end(table: Reading, options: Options) -> list[Reading]:
         return []
     other = "target" if "source" in table.roles else "source"
     return [table.giving({other: table.free[0]}).replace(named=True)]
+
+
+def pointing_names(table: Reading, options: Options) -> list[Reading]:
+    """Such as "winner" and "loser". Without direction, ends that have no role yet keep their order."""
+    ends = [table.roles[end] for end in ("source", "target") if end in table.roles]
+    names = [name if i in (*ends, *table.free) else "" for i, name in enumerate(table.names)]
+    if not table.header or not (pair := pointing(names)):
+        return []
+    return [_ends(table, *(sorted(pair) if options.directed is False and not ends else pair))]
 
 
 def twin_names(table: Reading, options: Options) -> list[Reading]:
@@ -191,6 +211,31 @@ def short_log(table: Reading, options: Options) -> list[Reading]:
     return [log] if options.window is not None else [log, _ends(table, a, b).giving({"weight": c})]
 
 
+def multiplex(table: Reading, options: Options) -> list[Reading]:
+    """Layer, node, node, weight: a few numbered layers in turn, in which a node recurs."""
+    stated = options.graph, options.layer, options.weight, options.window
+    if not _three_unnamed(table) or len(table.free) != 4 or set(stated) != {None}:
+        return []
+    a, b, c, d = table.free
+    if not _numbers_layers(table, a) or _is_time(table, d) or _is_time(table, c):
+        return []
+    first, second, third = _distinct(table, [a, b, c])
+    codes = table.body.rows(slice(COMPARED)).codes([a, b, c])[0]
+    in_runs = np.count_nonzero(np.diff(codes[:, 0])) + 1 == len(first)
+    few = 3 * len(first) <= len(second | third) and len(first) < min(len(second), len(third))
+    recur = _count_rows(codes[:, :2]) < _count_rows(codes) == len(codes)
+    if not (in_runs and few and recur and second & third and mostly_numbers(table.body.head[:, d])):
+        return []
+    return [_ends(table, b, c).giving({"layer": a, "weight": d})]
+
+
+def _numbers_layers(table: Reading, column: int) -> bool:
+    """Whether it holds 1, 2, 3 and so on, each several times."""
+    (values,) = _distinct(table, [column])
+    counted = [set(map(str, range(start, start + len(values)))) for start in (0, 1)]
+    return 1 < len(values) <= len(table.body) / 3 and values in counted
+
+
 def leading_column(table: Reading, options: Options) -> list[Reading]:
     """The second and third columns share their names, so the first is a time or names graphs."""
     if not _three_unnamed(table) or options.graph is not None or options.weight is not None:
@@ -241,9 +286,11 @@ def first_columns(table: Reading, options: Options) -> list[Reading]:
 ENDS: tuple[Callable[[Reading, Options], list[Reading]], ...] = (
     named_ends,
     one_stated_end,
+    pointing_names,
     twin_names,
     numbered_rows,
     triples,
+    multiplex,
     leading_column,
     contacts,
     short_log,
@@ -260,6 +307,29 @@ def graph_column(found: Reading, options: Options) -> Reading:
         fits = i < found.roles["source"] and re.fullmatch(ROW_NAMES, key(found.names[i]))
         if fits and found.body.filled[:, i].all() and not found.body.is_unique(i):
             return found.giving({"graph": i})
+    return found
+
+
+def layer_column(found: Reading, options: Options) -> Reading:
+    settled = options.layer is not None or options.window is not None or options.graph is False
+    column = find(LAYER, found.names)
+    if settled or column not in found.free or not found.body.filled[:, column].all():
+        return found
+    return found.giving({"layer": column}) if len(found.body.codes(column)[1]) > 1 else found
+
+
+def sign_column(found: Reading, options: Options) -> Reading:
+    """Unless it is named "sign", one that is constant in each graph is about the graphs."""
+    for i in found.free if options.sign is None else ():
+        name, some = found.names[i], set(found.body.cells(slice(SAMPLE), i))
+        if not signs.are_in(name, some | {"+", "-"}):
+            continue
+        if not signs.are_in(name, found.body.codes(i)[1].to_pylist()):
+            continue
+        graphs = [found.body.codes(column)[0] for column in found.graph_columns]
+        rows = np.column_stack([np.zeros(len(found.body), int), *graphs, found.body.codes(i)[0]])
+        if "sign" in key(name) or _count_rows(rows) > _count_rows(rows[:, :-1]):
+            return found.giving({"sign": i})
     return found
 
 
@@ -347,7 +417,16 @@ def doubtful_first_row(found: Reading, options: Options) -> Reading:
     return found.giving({}, f"{note} Set header=True if it names the columns.")
 
 
-EXTRAS = (graph_column, mail_subject, time_column, end_labels, weight_column, doubtful_first_row)
+EXTRAS = (
+    graph_column,
+    mail_subject,
+    layer_column,
+    time_column,
+    end_labels,
+    sign_column,
+    weight_column,
+    doubtful_first_row,
+)
 
 
 def lists_names(table: Reading) -> bool:
@@ -381,6 +460,8 @@ def likeliest_ends(table: Reading) -> list[Reading]:
         amounts = [i for i in many.free if mostly_numbers(many.body.cells(slice(200), i))]
         weighs = len(amounts) == 1 and not re.fullmatch(_NOT_WEIGHTS, key(many.names[amounts[0]]))
         found.insert(0, many.giving({"weight": amounts[0]}) if weighs else many)
+    if not table.header and table.grid.width == 4 and _numbers_layers(table, 2):
+        found.insert(0, _ends(table, 0, 1).giving({"graph": 2, "weight": 3}))
     return found
 
 

@@ -141,10 +141,12 @@ def without_arrows(grid: Grid) -> Grid:
     """Edges that are written "a -> b"."""
     if grid.width < 3 or grid.head[0, 1] not in _ARROWS:
         return grid
-    if not set(grid.codes(1)[1].to_pylist()) <= _ARROWS:
+    if not (marks := set(grid.codes(1)[1].to_pylist())) <= _ARROWS:
         return grid
     return grid.replace(
-        index=np.delete(grid.index, 1, axis=1), lengths=np.maximum(grid.lengths - 1, 1)
+        index=np.delete(grid.index, 1, axis=1),
+        lengths=np.maximum(grid.lengths - 1, 1),
+        arrows=marks <= {"->", "→"},
     )
 
 
@@ -158,7 +160,10 @@ def split_at_dashes(grid: Grid) -> Grid:
     ):
         return grid  # A list of ids, such as "sub-01".
     rows = [re.split(r"->|--?|–", cell) for cell in cells]
-    return grid.rewritten(rows) if max(map(len, rows)) == 2 and all(map(all, rows)) else grid
+    if max(map(len, rows)) != 2 or not all(map(all, rows)):
+        return grid
+    arrows = all("->" in cell for cell, row in zip(cells, rows, strict=True) if row[1:])
+    return grid.rewritten(rows).replace(arrows=arrows)
 
 
 def split_interactions(grid: Grid) -> Grid:

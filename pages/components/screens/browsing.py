@@ -7,7 +7,7 @@ from mfd_core import GraphSet, Study
 from mfd_core.plots import charts, drawings
 from mfd_core.plots.adjacencies import adjacency_gallery
 from mfd_core.session import steps
-from mfd_core.session.facts import label_in_words, overview
+from mfd_core.session.facts import label_in_words, other_notes, overview
 from pages.components.state import history, jobs
 from pages.components.text import advice, count, plain
 from pages.components.views import selecting
@@ -22,10 +22,14 @@ def summary(graphs: GraphSet) -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name, value in jobs.run(overview, graphs).items():
             st.metric(name, plain(value), width="content")
-    if graphs.notes:
-        label = f"{count(len(graphs.notes), 'note')} on what was assumed or changed"
-        with st.expander(label, expanded=len(graphs.notes) <= 3, icon=":material/info:"):
-            st.markdown("\n".join(f"- {advice(note)}" for note in graphs.notes[:100]))
+
+
+def notes(graphs: GraphSet) -> None:
+    """The note on direction has a line of its own."""
+    if said := other_notes(graphs.notes):
+        label = f"{count(len(said), 'note')} on what was assumed or changed"
+        with st.expander(label, expanded=len(said) <= 3, icon=":material/info:"):
+            st.markdown("\n".join(f"- {advice(note)}" for note in said[:100]))
 
 
 def class_choice(study: Study) -> None:

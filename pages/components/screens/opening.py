@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from mfd_core import GraphSet, InputError, Upload, fetch_tu
-from mfd_core.session import source, workspace
+from mfd_core.session import reading, source, workspace
 from mfd_core.session.files import LABELS_TABLE, Options, Report, natural, read_report
 from mfd_core.session.specs import BUILT_IN
 from pages.components.state import dataset, history, jobs, shelf, view
@@ -29,6 +29,7 @@ class Batch:
     files: list[Upload] = field(default_factory=list)
     labels: Upload | None = None
     options: dict[str, Options] = field(default_factory=dict)
+    directed: bool | None = None
     #: With no files, the graphs that were open when the table of labels came.
     base: GraphSet | None = None
     #: The last reading, and the graphs that were open after it.
@@ -101,13 +102,15 @@ def read_upload() -> None:
             return _open_workspace(saved[0], batch)
         st.warning(f"{plain(saved[0].name)} is a workspace. To open it, upload it on its own.")
     files = [file for file in batch.files if file not in saved]
-    options = Options(labels=batch.labels)
+    options = Options(labels=batch.labels, directed=batch.directed)
     report = jobs.run(read_report, batch.base or files, options, dict(batch.options))
     if report is not batch.report and report.graphs not in (None, batch.base):
         before = dataset.opened().graphs if batch.is_open else None
         left_out = [*left_out, *report.problems, *report.skipped]
         history.open_own(report.graphs, before, _origin(batch, report.graphs), left_out)
         batch.is_open, batch.opened = True, None
+        if batch.directed is not None:
+            view.session().set_direction(batch.directed)
     batch.report, batch.opened = report, dataset.opened().graphs
     if report.graphs not in (None, batch.base):
         _opened(report.graphs, None if report.files[-1].problem else batch.labels)
@@ -116,6 +119,27 @@ def read_upload() -> None:
     if report.graphs is None and len(files) == 1 and is_table:
         _offer_to_join(files[0])
     understood.panel(report, batch.options, batch.number)
+
+
+def direction(uploading: bool) -> None:
+    """What was decided, and the switch. An upload that is still at hand is read again."""
+    graphs, batch = dataset.opened().graphs, _batch()
+    at_hand = uploading and batch.is_open and bool(batch.files)
+    possible = at_hand or view.session().can_point()
+
+    def switch() -> None:
+        if at_hand:
+            st.session_state["upload"].directed = st.session_state["directed"]
+        else:
+            view.session().set_direction(st.session_state["directed"])
+
+    help = "Whether an edge points from its source to its target."
+    if not possible:
+        help += " These graphs hold no direction. To give a file one, upload it and switch then."
+    st.session_state["directed"] = graphs.directed
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Directed", key="directed", on_change=switch, help=help, disabled=not possible)
+        st.caption(plain(reading.direction_in_words(graphs)))
 
 
 def _origin(batch: Batch, graphs: GraphSet) -> str:

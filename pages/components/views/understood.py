@@ -26,12 +26,14 @@ ROLES = {
     "source": ("Source column", "One end of each edge."),
     "target": ("Target column", "The other end of each edge."),
     "weight": ("Weight column", "How strong each edge is."),
+    "sign": ("Sign column", "Whether each edge is positive or negative."),
+    "layer": ("Layer column", "Each layer becomes a graph, on the same named nodes."),
     "graph": ("Graph column", "The name of the graph that a row belongs to."),
     "label": ("Class column", "The class of each graph."),
     "time": ("Time column", "When each edge happened, to cut the network by."),
     "smiles": ("SMILES column", "The molecule of each row."),
 }
-EDGE_ROLES = ("source", "target", "weight", "graph", "label", "time")
+EDGE_ROLES = ("source", "target", "weight", "sign", "graph", "layer", "label", "time")
 WITH_NAMED_VALUES = ("GraphML", "GEXF", "GML", "XGMML", "JSON", "GXL", "DOT")
 
 
@@ -123,13 +125,13 @@ class _Form:
         for role in roles.get(file.kind or "", ()):
             self.column(role)
         if file.kind == "edges":
-            ways = {"mean weight": "mean", "sum of weights": "sum", "how often listed": "count"}
+            ways = {"sum of weights": "sum", "mean weight": "mean", "how often listed": "count"}
             help = "What a pair of nodes weighs if it is listed several times (repeats=)."
-            self.choice("repeats", "Repeated pairs", ways, "mean weight", help)
+            self.choice("repeats", "Repeated pairs", ways, "sum of weights", help)
 
     def column(self, role: str) -> None:
         choices: dict[str, Any] = {head: i for i, head in enumerate(_heads(self.file))}
-        if role in ("weight", "graph", "label", "time"):
+        if role not in ("source", "target", "smiles"):
             choices["none"] = False
         label, help = ROLES[role]
         found = self.file.roles.get(role, "as found" if self.file.format == "labels" else "none")
