@@ -146,3 +146,20 @@ def test_csv_on_standard_output_is_the_same_on_windows(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(sent, "cp1252", newline="\r\n"))
     assert main(["distances", str(tmp_path / "g.zip")]) == 0
     assert sent.getvalue().startswith("graph,β,é\r\nβ,0".encode())
+
+
+def test_flags_overrule_the_reader(tmp_path, capsys):
+    (path := tmp_path / "mail.csv").write_text(
+        "graph,sender,receiver\nx,a,b\nx,a,c\nx,a,c\ny,b,a\ny,c,a\n"
+    )
+
+    def distance(*flags):
+        output = str(tmp_path / "d.npy")
+        assert main(["distances", str(path), "--method", "probe-mmfd", "-o", output, *flags]) == 0
+        return np.load(output)[0, 1]
+
+    assert distance("--repeats", "mean") > 1e-3 and "Directed: " in capsys.readouterr().err
+    assert distance("--undirected") > 1e-3 and "Undirected: " in capsys.readouterr().err
+    assert distance("--undirected", "--repeats", "mean") == pytest.approx(0, abs=1e-6)
+    with pytest.raises(SystemExit):
+        distance("--directed", "--undirected")

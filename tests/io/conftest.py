@@ -28,3 +28,18 @@ def edges():
         return {"-".join(sorted([str(names[u]), str(names[v])])): float(w) for u, v, w in entries}
 
     return listing
+
+
+@pytest.fixture
+def arcs():
+    """`arcs(graphs)` is {"a>b": weight}, or None if they are undirected."""
+
+    def listing(graphs):
+        if not graphs.directed:
+            return None
+        names = graphs.node_names
+        names = np.arange(graphs.offsets[-1]) if names is None else names
+        entries = zip(entry_rows(graphs), graphs.indices, graphs.arcs, strict=True)
+        return {f"{names[u]}>{names[v]}": float(w) for u, v, w in entries if w}
+
+    return listing

@@ -1,7 +1,7 @@
 """Small files with a trait that real ones have. tests/fixtures/inputs/cases.json has the readings.
 
-Counts are totals over the collection. "note" and "error" must be mentioned; with "or_error", a
-refusal that mentions it is right too.
+Counts are totals over the collection, in which a pair counts once, whichever way it points. "note"
+and "error" must be mentioned; with "or_error", a refusal that mentions it is right too.
 """
 
 import json
@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
+from mfd_core.graphs.graphset import amounts, mirror_entries
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "inputs"
 CASES = json.loads((FOLDER / "cases.json").read_text())
@@ -28,11 +29,12 @@ def uploads(path):
 
 def facts(graphs):
     labels, node_labels = graphs.labels, graphs.node_labels
+    forth, back = amounts(graphs), amounts(graphs)[mirror_entries(graphs)]
     return {
         "graphs": len(graphs),
         "nodes": graphs.n_nodes.sum(),
-        "edges": graphs.n_edges.sum(),
-        "total_weight": pytest.approx(graphs.weights.sum() / 2),
+        "edges": graphs.undirected.n_edges.sum(),
+        "total_weight": pytest.approx(np.where(forth == back, forth / 2, forth).sum()),
         "names": list(map(str, graphs.names)),
         "labels": None if labels is None else [str(label).lower() for label in labels],
         "degrees": np.diff(graphs.indptr).tolist(),

@@ -150,7 +150,8 @@ def test_three_by_three_is_settled_by_kind(read, edges):
     with pytest.raises(InputError, match="kind="):
         read(content)
     assert edges(read(content, kind="edges")) == {"1-2": 5, "2-3": 6, "1-3": 7}
-    assert edges(read(content, kind="matrix")) == {"0-1": 2, "0-2": 4, "1-2": 3.5}
+    matrix = read(content, kind="matrix").adjacency(0).toarray()
+    assert matrix.tolist() == [[0, 2, 5], [2, 0, 6], [3, 1, 0]]
     (file,) = read_report(Upload("g.csv", content.encode())).files
     assert file.problem and file.rows[2] == ("3", "1", "7") and len(file.columns) == 3
 

@@ -79,7 +79,8 @@ def test_damaged_files_load_or_raise_input_error(form):
             data[at : at + rng.choice([0, 1, 1, 3, 20, 10**6])] = rng.choice(pieces)
         with contextlib.suppress(InputError):
             graphs = read_graphs(Upload("g", bytes(data)))
-            matrix = graphs.adjacency()
+            assert np.isfinite(graphs.adjacency().data).all()
+            matrix = graphs.undirected.adjacency()
             assert np.isfinite(matrix.data).all() and not (matrix != matrix.T).nnz
 
 

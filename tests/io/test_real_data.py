@@ -1,5 +1,6 @@
 """Public data as its makers ship it gives the counts that they publish."""
 
+import zipfile
 from collections import Counter
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import mfd_core as mfd
 
 COUNTS = {
-    "networks/CollegeMsg.txt": (1, 1899, 13_838),
+    "networks/CollegeMsg.txt": (1, 1899, 20_296),
     "networks/detailed_list_of_contacts_Hospital.dat": (1, 75, 1139),
     "networks/europe-airports.edgelist": (1, 399, 5993),
     "two-mode/M_PL_001.csv": (1, 185, 361),
@@ -41,3 +42,45 @@ def test_mice(data_dir):
 def test_airports_take_their_classes_from_the_table_beside_them(data_dir):
     graph = mfd.read_graphs(sorted((data_dir / "networks").glob("*europe-airports*")))
     assert len(graph) == 1 and len(set(graph.node_labels)) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "arcs", "mutual"),
+    [
+        ("friendship", 18, 5258, 1521),
+        ("league_results", 112, 11_010, 2298),
+        ("passing", 128, 10_834, 4651),
+        ("food_webs", 20, 12_632 - 27, 388),  # So many rows weigh 0.
+        ("law_firm", 3, 2219, 560),
+    ],
+)
+def test_directed_tables(data_dir, name, count, arcs, mutual):
+    graphs = edges_in(data_dir / "directed" / f"{name}.zip")
+    assert graphs.directed and (len(graphs), graphs.n_edges.sum()) == (count, arcs)
+    assert arcs - graphs.undirected.n_edges.sum() == mutual
+
+
+def edges_in(path):
+    with zipfile.ZipFile(path) as archive:
+        (name,) = (name for name in archive.namelist() if "edges" in name)
+        return mfd.read_graphs(mfd.Upload(name, archive.read(name)))
+
+
+def test_alliances_have_their_enemies(data_dir):
+    graphs = edges_in(data_dir / "networks" / "alliances.zip")
+    assert not graphs.directed and (len(graphs), graphs.n_edges.sum()) == (51, 41_295)
+    assert Counter(graphs.weights) == {-1: 2 * 5071, 1: 2 * (41_295 - 5071)}
+
+
+def test_messages_and_contacts_add_up(data_dir):
+    messages = mfd.read_graphs(data_dir / "networks" / "CollegeMsg.txt")
+    assert messages.arcs.sum() == 59_835 and messages.undirected.n_edges[0] == 13_838
+    contacts = mfd.read_graphs(data_dir / "networks" / "detailed_list_of_contacts_Hospital.dat")
+    assert not contacts.directed
+    assert (contacts.weights.sum() / 2, contacts.weights.max()) == (32_424, 1059)
+
+
+@pytest.mark.slow
+def test_no_tu_dataset_is_directed_or_weighted(data_dir):
+    sets = [mfd.read_graphs(path) for path in (data_dir / "tu").glob("*.zip")]
+    assert sets and not [graphs.title for graphs in sets if graphs.directed or graphs.weighted]

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -46,6 +47,24 @@ def assert_equal(back, graphs):
 @given(collections(described=True))
 def test_any_collection(form, graphs):
     assert_equal(read_back(graphs, form), graphs)
+
+
+@FORMATS
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(*[st.integers(0, 4)] * 2, st.sampled_from([1, -1, 2.5]), st.booleans())))
+def test_any_arcs(form, rows):
+    network = nx.empty_graph(5, nx.DiGraph)
+    network.add_edges_from((u, v, {"weight": w, "label": "xy"[k]}) for u, v, w, k in rows if u != v)
+    graphs = mfd.as_graphs([network, network.reverse()])
+    back = read_back(graphs, form)
+    assert_equal(back, graphs)
+    assert back.directed and back.to_networkx(0).adj == network.adj
+
+
+def test_networkx_reads_the_arcs_in_graphml():
+    log = mfd.read_graphs(mfd.Upload("log.csv", b"payer,payee,weight\na,b,100\nb,a,-1\nb,c,2"))
+    network = nx.parse_graphml(to_bytes(log, "graphml"))
+    assert nx.to_numpy_array(network).tolist() == [[0, 100, 0], [-1, 0, 2], [0, 0, 0]]
 
 
 @FORMATS

@@ -90,7 +90,7 @@ def test_an_edge_table_keeps_its_other_columns():
     assert "'Rating' as weight" in table.notes[0]
 
 
-@pytest.mark.parametrize(("repeats", "weight"), [(None, 3), ("mean", 3), ("sum", 6), ("count", 2)])
+@pytest.mark.parametrize(("repeats", "weight"), [(None, 6), ("mean", 3), ("sum", 6), ("count", 2)])
 def test_repeats(read, edges, repeats, weight):
     assert edges(read("u,v,weight\na,b,2\na,b,4\nb,c,1\n", repeats=repeats))["a-b"] == weight
 

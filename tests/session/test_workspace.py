@@ -95,7 +95,7 @@ def test_the_unaltered_copy_opens():
 
 
 FAULTS = {
-    "newer MFD Explorer": {"manifest": {"version": 2}},
+    "newer MFD Explorer": {"manifest": {"version": workspace.VERSION + 1}},
     "no version": {"manifest": {"version": "1"}},
     "other kind of file": {"manifest": {"format": "x"}},
     "view is not text": {"manifest": {"view": {"k": 2}}},

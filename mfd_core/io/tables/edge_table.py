@@ -233,7 +233,7 @@ def _weights(
     notes += counted("Edges without a weight, given 1", int((absent & whole).sum()))
     weights = numbers(body.column(column), body.delimiter, decimal)
     weights[absent | ~whole] = 1
-    if np.isnan(weights).any() and all(map(signs.of_word, body.codes(column)[1].to_pylist())):
+    if np.isnan(weights).any() and _are_signs(body, column):
         return _signs(body, column, whole, notes)
     if not np.isfinite(weights).all():
         row = int(np.argmin(np.isfinite(weights)))
@@ -241,6 +241,11 @@ def _weights(
         cause = f"{body.place(row, column)}: the weight {cell!r:.40} is not a finite number."
         raise Unsettled(cause, [Choice("edges without weights", {"weight": False})])
     return weights
+
+
+def _are_signs(body: Grid, column: int) -> bool:
+    """A column of nothing but dashes is empty."""
+    return set(map(signs.of_word, body.codes(column)[1].to_pylist())) in ({1}, {1, -1})
 
 
 def _signs(body: Grid, column: int, whole: np.ndarray, notes: list[str]) -> np.ndarray:

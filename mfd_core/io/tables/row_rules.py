@@ -131,7 +131,7 @@ def one_stated_end(table: Reading, options: Options) -> list[Reading]:
 
 
 def pointing_names(table: Reading, options: Options) -> list[Reading]:
-    """Such as "winner" and "loser". Without direction, ends that have no role yet keep their order."""
+    """Such as "winner" and "loser". Without direction, ends that have no role stay in order."""
     ends = [table.roles[end] for end in ("source", "target") if end in table.roles]
     names = [name if i in (*ends, *table.free) else "" for i, name in enumerate(table.names)]
     if not table.header or not (pair := pointing(names)):

@@ -108,5 +108,7 @@ def test_damaged_files_load_or_raise_input_error(form):
         name = rng.choice(list(files))
         changed = files | {name: damaged(files[name], rng)}
         with contextlib.suppress(InputError):
-            matrix = read_graphs([Upload(*file) for file in changed.items()]).adjacency()
+            graphs = read_graphs([Upload(*file) for file in changed.items()])
+            assert np.isfinite(graphs.adjacency().data).all()
+            matrix = graphs.undirected.adjacency()
             assert np.isfinite(matrix.data).all() and not (matrix != matrix.T).nnz

@@ -76,13 +76,13 @@ def test_a_node_outside_the_graph():
         as_graphs([{"edge_index": [[0], [n]], "num_nodes": 2} for n in (1, 2)])
 
 
-def test_igraph(edges):
+def test_igraph(arcs):
     graph = igraph.Graph(4, [(0, 1), (1, 0), (1, 2)], directed=True)
     graph["name"], graph["label"], graph.es["weight"] = "first", "sick", [1, 2, 5]
     graph.vs["name"], graph.vs["label"] = list("abcd"), list("xxyy")
     graphs = as_graphs([graph, graph], repeats="sum")
     assert (graphs.names[0], graphs.labels[0], graphs.n_nodes.tolist()) == ("first", "sick", [4, 4])
-    assert edges(graphs[1]) == {"a-b": 3, "b-c": 5}
+    assert arcs(graphs[1]) == {"a>b": 1, "b>a": 2, "b>c": 5}
     assert graphs.node_labels.tolist() == list("xxyyxxyy")
 
 
@@ -99,6 +99,6 @@ def test_rdkit_molecules(read):
 def test_repeats():
     graph = nx.MultiGraph([(0, 1, {"weight": 2}), (0, 1, {"weight": 4})])
     weights = [as_graphs(graph, repeats=way).weights[0] for way in (None, "mean", "sum", "count")]
-    assert weights == [3, 3, 6, 2]
+    assert weights == [6, 3, 6, 2]
     with pytest.raises(InputError, match="repeats must be"):
         as_graphs(graph, repeats="max")

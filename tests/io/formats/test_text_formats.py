@@ -153,21 +153,23 @@ def test_matrix_market_names_the_faulty_line(read, entry):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"),
+    ("name", "content", "weight"),
     [
-        ("g.sif", "a pp b\na pd b"),
-        ("g", "t # 0\nv 0 1\nv 1 1\ne 0 1 1\ne 0 1 1"),
-        ("g", "1\n2 0\n0 2 1 1\n0 2 0 0"),
-        ("g", "graph { a -- b; a -- b }"),
-        ("g", "*Vertices 2\n*Edges\n1 2\n1 2"),
-        ("g", "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 1"),
-        ("g", '{"links": [[0, 1], [0, 1]]}'),
-        ("g", '{"g": [[5, 6], [5, 6]]}'),
-        ("g", '{"edge_index": [[0, 0, 1, 1], [1, 1, 0, 0]]}'),
+        ("g.sif", "a pp b\na gl b", 2),
+        ("g", "t # 0\nv 0 1\nv 1 1\ne 0 1 1\ne 0 1 1", 1),
+        ("g", "1\n2 0\n0 2 1 1\n0 2 0 0", 1),
+        ("g", "graph { a -- b; a -- b }", 2),
+        ("g", "strict graph { a -- b; a -- b }", 1),
+        ("g", "*Vertices 2\n*Edges\n1 2\n1 2", 2),
+        ("g", "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 2\n2 1\n2 1", 1),
+        ("g", '{"links": [[0, 1], [0, 1]]}', 2),
+        ("g", '{"g": [[5, 6], [5, 6]]}', 2),
+        ("g", '{"edge_index": [[0, 0, 1, 1], [1, 1, 0, 0]]}', 1),
     ],
 )
-def test_repeats(read, name, content):
-    assert read(content, name).weights.tolist() == [1, 1]
+def test_repeats(read, name, content, weight):
+    assert read(content, name).weights.tolist() == [weight, weight]
+    assert read(content, name, repeats="mean").weights.tolist() == [1, 1]
     assert read(content, name, repeats="count").weights.tolist() == [2, 2]
 
 

@@ -1,0 +1,61 @@
+"""Work that release 0.1 stored means what it meant, though its file is now read with direction.
+
+That release made the fixtures and gave the digests. Never regenerate them.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import mfd_core as mfd
+from mfd_core.graphs.scaling import SCALE
+from mfd_core.session.state import Session
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-1-launched"
+#: As opened, after keeping the strongest half, and after the logarithm.
+OPENED, THINNED, LOGGED = "b832b7cd70e05c3a", "6e7c632d68e820fe", "bec5e732853919a0"
+
+
+def tab(view=()):
+    session = Session(dict(view), "c0" * 16, admitted=True)
+    session.keeper.start(6000)
+    return session
+
+
+@pytest.fixture(params=["in place", "moved"])
+def launched(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FIXTURES, tmp_path / "data"))
+    path = "payments.csv" if request.param == "in place" else str(Path("payments.csv").absolute())
+    monkeypatch.setenv("MFD_KEEP_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("MFD_EXPLORER_PATHS", json.dumps([path]))
+
+
+def test_kept_work_on_a_launched_file(launched):
+    session = tab()
+    assert session.study().graphs.directed and len(session.graphs) == 12
+    (entry,) = session.keeper.entries()
+    session.reopen(entry.id)
+    for each in (lambda: session), (lambda: tab(session.view)), (lambda: tab(entry.view)):
+        now = each()
+        study = now.study()
+        assert study.opened.content_digest.startswith(OPENED) and not now.notices
+        assert study.graphs.content_digest.startswith(LOGGED)
+        assert (now.view["selected"], now.view[SCALE.name]) == ("1.4", "none")
+        assert now.view["kept"] == entry.id and now.shelf.get(entry.id).version == 2
+    now.history.undo(study.steps)
+    assert now.study().graphs.content_digest.startswith(THINNED)
+    now.history.undo(now.view.steps())
+    assert now.view["prepare_keep_highest"] == "0.5" and not now.view["steps"]
+
+
+def test_new_work_is_not_taken_for_old(launched):
+    session = tab({"steps": '[["prepare",{"keep_strongest":0.5}]]'})
+    session.study()
+    assert tab(session.view).study().steps == [["prepare", {"keep_strongest": 0.5}]]
+
+
+def test_a_workspace_of_signed_graphs():
+    study = mfd.Study.open(FIXTURES / "payments.mfdw")
+    assert study.graphs.content_digest.startswith(LOGGED) and not study.graphs.directed
