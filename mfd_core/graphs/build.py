@@ -66,7 +66,7 @@ def from_edges(
     if repeats == "count" and weights is not None:
         weights = np.abs(np.sign(weights))
     if two_way is not None and (listing.kind == "arcs" if directed is None else directed):
-        again = np.flatnonzero(np.asarray(two_way) & (sources != targets))
+        again = np.flatnonzero(np.asarray(two_way, bool) & (sources != targets))
         rows = np.r_[np.arange(len(sources)), again]
         sources, targets = np.r_[sources, targets[again]], np.r_[targets, sources[again]]
         weights, labels = take(weights, rows), take(labels, rows)

@@ -81,7 +81,8 @@ def _attempt(part: Part, parse: Callable[[Options], GraphSet], options: Options)
 
 
 def _in_words(graphs: GraphSet) -> str:
-    counts = {"graph": len(graphs), "node": graphs.n_nodes.sum(), "edge": graphs.n_edges.sum()}
+    link = "arc" if graphs.directed else "edge"
+    counts = {"graph": len(graphs), "node": graphs.n_nodes.sum(), link: graphs.n_edges.sum()}
     return ", ".join(f"{n:,} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items())
 
 

@@ -18,6 +18,7 @@ _NEGATIVE = re.compile(
     r"|dislikes?|oppos(es?|ition)|conflict|dispute|disagree(s|ment)?"
     r"|(inhibit|repress)(s|es|ion|ing|or|ory)?"
 )
+MISSING = "Edges without a sign, taken as positive"
 NO_SIGN = 'is not a sign, such as +, −, 1, -1, "positive" or "negative".'
 
 

@@ -106,7 +106,7 @@ def test_windows_overlap_and_layers_cut_alike():
         4,
     ]
     text = log(["work", "home", "work", "home"], "source,target,layer\n")
-    for layers in read(text, time="layer"), mfd.split(read(text), "layer"):
+    for layers in read(text, time="layer"), mfd.split(read(text, layer=False), "layer"):
         assert layers.names.tolist() == ["home", "work"] and layers.n_nodes.tolist() == [4, 3]
 
 

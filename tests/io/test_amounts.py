@@ -45,7 +45,7 @@ def test_what_is_no_sign_is_refused_with_its_place(read):
 
 
 def test_a_subjects_test_result_is_no_sign(read):
-    graphs = read("subject,u,v,covid\np,a,b,positive\np,b,c,positive\nq,a,b,negative")
+    graphs = read("subject,from,to,covid\np,a,b,positive\np,b,c,positive\nq,a,b,negative")
     assert not graphs.signed and graphs.columns["covid"].tolist() == ["positive", "negative"]
 
 

@@ -47,6 +47,7 @@ DECLARED = [
     ("a -> b\nc -> b", ONE_WAY),
     ("a->b\nc->b", ONE_WAY),
     ("Source,Target,Type\na,b,Directed\nc,b,Undirected", MIXED),
+    ("Source,Target,Type\na,b,directed.\nc,b,", ONE_WAY),
     (",a,b,c\na,0,1,0\nb,0,0,0\nc,0,1,0", ONE_WAY),
     ("from,to\na,b\nb,c\nc,b", None),  # One pair may be a slip.
     ("source,target\na,b\nc,b", None),

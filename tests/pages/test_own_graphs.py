@@ -50,8 +50,8 @@ def test_real_files_load_and_broken_ones_change_nothing(page, data_dir):
     good = [data_dir / "formats" / name for name in names]
     page.upload(*good, ("bad.graphml", "<graphml><graph><node"))
     assert re.search(r"Left out:\s+- bad\.graphml", page.text)
-    assert [page.fact(x) for x in ("Graphs", "Nodes", "Edges")] == ["4", "4 to 115", "3 to 697"]
-    assert "Repeated (parallel) edges merged" in page.text
+    assert [page.fact(x) for x in ("Graphs", "Nodes", "Arcs")] == ["4", "4 to 115", "3 to 1,394"]
+    assert "Pairs listed more than once" in page.text and "edges go both ways: 3" in page.text
 
     page.upload(("who.csv", "name,a,b\nfootball,x,p\nmiserables,x,q\nyed_4_nodes,y,r\n"), box=1)
     assert page.fact("Classes") == "3"
@@ -64,7 +64,7 @@ def test_a_control_settles_ambiguous_tables(page):
     page.open("data").upload(*((f"t{i}.csv", f"1,2,5\n2,3,7\n4,5,{i}\n") for i in (2, 3)))
     assert "t2.csv: this table can be read in two ways" in page.text and "kind=" not in page.text
     assert page.fact("Graphs") == "120"
-    assert "1 graph, 3 nodes, 3 edges" in page.text and "1 graph, 5 nodes, 3 edges" in page.text
+    assert "1 graph, 3 nodes, 6 arcs" in page.text and "1 graph, 5 nodes, 3 edges" in page.text
     assert {"reading-1", "reading-2"} <= page.charts.keys()
     page.click("As a matrix")
     assert (page.fact("Graphs"), page.fact("Nodes")) == ("2", "3")

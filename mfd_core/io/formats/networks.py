@@ -101,6 +101,7 @@ def assemble(
     if sign := _sign_key(edge_values, [k for k in edge_keys if k != weight], options):
         weights = signs.applied(_signs(edges, sign), weights, sized=options.weight is not False)
         notes.append(f"The edges' {sign!r} was taken for their sign.")
+        notes += counted(signs.MISSING, sum(v.get(sign) in (None, "") for v in edge_values))
     edge_label = _choose(None, ("label", "interaction", *edge_labels), edge_keys, "")
     per_node = _node_fields(networks, (*_NODE_LABELS, *node_labels), options, notes)
     events = layer = None

@@ -129,7 +129,7 @@ def _graph(network: _Network, options: Options) -> GraphSet:
         targets,
         None if options.weight is False or (weights == 1).all() else weights,
         listing=ARCS if kinds & {"arcs", "arcslist"} else MATRIX if "matrix" in kinds else EDGES,
-        two_way=np.array(two_way, bool),
+        two_way=two_way,
         **options.rules,
         names=[network.name],
         node_names=text.typed([names.get(i, str(i + 1)) for i in range(size)]) if names else None,

@@ -250,7 +250,7 @@ def _are_signs(body: Grid, column: int) -> bool:
 
 def _signs(body: Grid, column: int, whole: np.ndarray, notes: list[str]) -> np.ndarray:
     codes, distinct = body.codes(column)
-    notes += counted("Edges without a sign, taken as positive", int((whole & (codes < 0)).sum()))
+    notes += counted(signs.MISSING, int((whole & (codes < 0)).sum()))
     values = np.array([*map(signs.of, distinct.to_pylist()), 1.0])[np.where(whole, codes, -1)]
     if not np.isfinite(values).all():
         row = int(np.argmin(np.isfinite(values)))

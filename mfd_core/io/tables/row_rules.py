@@ -460,9 +460,13 @@ def likeliest_ends(table: Reading) -> list[Reading]:
         amounts = [i for i in many.free if mostly_numbers(many.body.cells(slice(200), i))]
         weighs = len(amounts) == 1 and not re.fullmatch(_NOT_WEIGHTS, key(many.names[amounts[0]]))
         found.insert(0, many.giving({"weight": amounts[0]}) if weighs else many)
-    if not table.header and table.grid.width == 4 and _numbers_layers(table, 2):
-        found.insert(0, _ends(table, 0, 1).giving({"graph": 2, "weight": 3}))
-    return found
+    orders = [(0, 1, 2), (2, 0, 1)] if not table.header and table.grid.width == 4 else []
+    layered = [
+        _ends(table, source, target).giving({"graph": layer, "weight": 3})
+        for layer, source, target in orders
+        if _numbers_layers(table, layer)
+    ]
+    return [*layered, *found]
 
 
 def _ends(table: Reading, source: int, target: int) -> Reading:
