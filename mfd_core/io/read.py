@@ -141,15 +141,10 @@ def read_report(
             return Report(None, (problem,), ())
         try:
             parts, tables, skipped = _sorted_out(found.files, shared, per_file)
-            again, decided = agreement.overruled(
-                {
-                    part.report.name: part.graphs
-                    for part in parts
-                    if part.graphs and per_file.get(part.report.name, shared).directed is None
-                }
-            )
+            left_open = [p for p in parts if per_file.get(p.report.name, shared).directed is None]
+            again, decided = agreement.overruled(left_open)
             if again:
-                del parts
+                del parts, left_open
                 agreed = _pointed(per_file, shared, again)
                 parts, tables, skipped = _sorted_out(found.files, shared, agreed)
         except limits.LimitError as error:

@@ -134,7 +134,8 @@ def test_a_data_frame_a_multigraph_and_a_gexf():
 
 def test_the_real_logs(data_dir):
     folder = data_dir / "networks"
-    assert sizes(mfd.read_graphs(folder / "CollegeMsg.txt", window="1D")) == (193, 22_583, 25_739)
+    days = mfd.read_graphs(folder / "CollegeMsg.txt", window="1D")
+    assert sizes(days.undirected) == (193, 22_583, 25_739) and days.arcs.sum() == 59_835
     hospital = mfd.read_graphs(folder / "detailed_list_of_contacts_Hospital.dat")
     assert (
         sizes(mfd.split(hospital, "time"))

@@ -4,14 +4,18 @@ import numpy as np
 
 from mfd_core.graphs.direction import BY_PAIRS, DROPPED, KEPT, STRAY, note_in
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io.parts import Part
 
 
-def overruled(files: dict[str, GraphSet]) -> tuple[dict[str, bool], str]:
+def overruled(parts: list[Part]) -> tuple[dict[str, bool], str]:
     """The files to read again, each with its `directed`; and the note for the whole collection.
 
     A list without a mutual pair is directed beside lists that are. A few pairs that are listed both
-    ways are strays among many that are not. A file that declares itself undirected has no note.
+    ways are strays among many that are not. A file that declares itself undirected has no note,
+    and one in another format says nothing about these.
     """
+    formats = {part.report.format for part in parts if part.graphs and part.graphs.directed}
+    files = {p.report.name: p.graphs for p in parts if p.graphs and p.report.format in formats}
     notes = {name: note_in(graphs.notes) for name, graphs in files.items()}
     directed = [name for name, graphs in files.items() if graphs.directed]
     guessed = [name for name, note in notes.items() if note.startswith(DROPPED)]
