@@ -35,7 +35,7 @@ GRAPHS, ANCHORS, DIMENSIONS = 4000, 500, 16
 #: A cycle must show in the distances themselves, by a `ratio` below this.
 CYCLE_RATIO = 0.97
 #: An odd graph is so many robust deviations out, and so many times as remote as is usual.
-ODD_DEVIATIONS, ODD_TIMES = 5.5, 1.3
+ODD_DEVIATIONS, ODD_TIMES = 7.0, 1.3
 
 
 @dataclass(frozen=True)
@@ -180,6 +180,7 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
         overlap = int(np.clip(np.ceil(np.nanmedian(lengths) / step - 0.1), 1, len(used)))
 
     rows, odd, cycles = list[tuple[int, str, float, float]](), [], []
+    measures = []
     for question, space in spaces.items():
         points = _features(space, order[used], slice(None))
         period = changes.period_of(_leading(points), ticks[used] - ticks[used[0]])
@@ -188,11 +189,10 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
         else:
             period = None
         stretch = functools.partial(_features, space, order[used])
-        single = space.points is not None and space.points.shape[1] == 1
-        found = changes.changes(stretch, ticks[used], period, overlap, work, single)
+        found = changes.changes(stretch, ticks[used], period, overlap, work, question == AMOUNT)
         places = np.array([change.at for change in found], int)
-        strengths = changes.strengths(points, ticks[used], period, places)
-        for change, strength in zip(found, strengths, strict=True):
+        measures.append(functools.partial(changes.strengths, points, ticks[used], period))
+        for change, strength in zip(found, measures[-1](places), strict=True):
             at = int(np.searchsorted(ticks, ticks[used[change.at]]))
             rows.append((at, QUESTIONS[question], change.p, strength))
         regimes = np.split(order[used], places)
@@ -200,6 +200,8 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
     times, table = clock.shown(values), _merged(rows)
     table.insert(0, "position", order[at_places := table.pop("at").to_numpy(int)])
     table.insert(1, "time", times[at_places])
+    # One question may miss a change that another finds, and would credit it to the next one.
+    table["strength"] = np.mean([of(np.searchsorted(used, at_places)) for of in measures], axis=0)
     cycle = min(cycles, key=lambda cycle: cycle.ratio, default=None)
     regime = np.searchsorted(at_places, np.arange(len(order)), side="right")
     busy = np.sort(order[bursts_in(graphs, order, regime, ticks % (cycle.steps if cycle else 1))])

@@ -1,6 +1,6 @@
 """Change points and cycles in a sequence of points, with no count to choose.
 
-Changes are sought from the start onwards, in stretches that double in length, so points that are
+Changes are sought from the start onwards, in stretches that grow by a quarter, so points that are
 added at the end affect only the last stretch. Each change must pass a permutation test. A cycle is
 taken out first, of overlapping windows only those that share nothing are tested, and so is only
 what is new in each point. Penalised searches, such as those of `ruptures`, do none of this.
@@ -14,8 +14,8 @@ import numpy as np
 from mfd_core.runtime.work import Work
 
 LEVEL, SHUFFLES, SHORTEST = 0.005, 399, 3
-#: The length of the first stretch that is searched.
-FIRST = 24
+#: The length of the first stretch that is searched, and of each next one as a multiple.
+FIRST, GROWTH = 24, 1.25
 #: Points a period apart must be nearer than those half a period apart, by this share.
 CYCLIC = 0.15
 #: The share that lasts is taken to be so much more than was measured, or 1 / √points if more.
@@ -93,10 +93,10 @@ def strengths(
 
 
 def _stops(start: int, end: int, length: int) -> Iterator[int]:
-    """The ends of stretches that double in length. Only the last depends on `end`."""
+    """The ends of stretches that grow in length. Only the last depends on `end`."""
     while start + length < end:
         yield start + length
-        length *= 2
+        length = round(length * GROWTH)
     yield end
 
 
@@ -183,7 +183,7 @@ def period_of(points: np.ndarray, ticks: np.ndarray) -> int | None:
 
     random, gap = np.random.default_rng(0), gaps(points)
     weights = np.sqrt(pairs[lags])
-    chance = max((dips(gaps(random.permutation(points))) * weights).max() for _ in range(60))
+    chance = max((dips(gaps(random.permutation(points))) * weights).max() for _ in range(120))
     lowest = (gap[lags] <= gap[lags - 1]) & (gap[lags] <= gap[lags + 1])
     depth = np.where(lowest & (dips(gap) * weights > chance), dips(gap), 0)
     return int(lags[np.argmax(depth >= 0.85 * depth.max())]) if depth.max() > CYCLIC else None

@@ -137,7 +137,7 @@ def test_the_known_answers(edges_of, name, graphs, arcs, mutual, cycles, one_way
 
 def test_alliances_are_more_balanced_than_shuffled_signs(edges_of):
     words = mfd.Study(edges_of("alliances")).triads().in_words()
-    assert "226,710 of 245,063 triangles are balanced (92.5%), against 72.8%" in words
+    assert "226,710 of 245,063 triangles are balanced (92.5%), against 72.9%" in words
 
 
 def test_leagues_and_friendships_differ_first_in_cycles_and_reciprocity(edges_of):

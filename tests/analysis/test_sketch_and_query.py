@@ -21,7 +21,7 @@ def edges_of(graphs):
         ("1\n2\n3", 3, 0),
         ("1 2", 2, 1),
         ("1 2\n2 3\n3 1\n4", 4, 3),
-        ("a-b, b-c; c -> a", 3, 3),
+        ("a-b, b-c; c -> a", 3, 5),
         ("1 2 0.5\n2 3 2\n3 1 -1\n9", 4, 3),
         ("1 2 1\n2 3 2\n3 1 3", 3, 3),
         ("New York,Paris\nParis,Rome\nLe Havre,", 4, 2),
@@ -68,4 +68,4 @@ def test_only_steps_that_can_change_something_are_offered():
     assert offered(sketch.typed_graph("1 2")) == {"normalize"}
     assert offered(sketch.typed_graph("1 2\n3")) == {"normalize", "largest_component"}
     weighted, signed = (offered(sketch.typed_graph(f"a b {w}")) for w in (2, -2))
-    assert {"threshold", "log"} <= weighted and signed - weighted == {"absolute"}
+    assert {"threshold", "log"} <= weighted and signed - weighted == {"absolute", "keep_highest"}

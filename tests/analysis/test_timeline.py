@@ -51,8 +51,9 @@ def test_any_ordered_column_with_ties_and_gaps():
 
 
 def test_the_real_logs(data_dir):
-    messages = mfd.read_graphs(data_dir / "networks" / "CollegeMsg.txt", window="1D")
-    for method in None, "mmfd", "edges":
+    path = data_dir / "networks" / "CollegeMsg.txt"
+    for method, directed in (None, None), ("edges", None), (None, False), ("mmfd", False):
+        messages = mfd.read_graphs(path, window="1D", directed=directed)
         found = set(messages.names[mfd.Study(messages, method).timeline().changes])
         assert len(found) <= 15 and found & {"2004-06-15", "2004-06-16"}
     hospital = mfd.read_graphs(

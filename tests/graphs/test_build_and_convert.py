@@ -41,13 +41,12 @@ def test_notes_count_only_what_occurred():
     )
     counts = {note.split()[0]: note[-2] for note in graphs.notes}
     assert counts == {
-        "Direction": "2",
-        "Pairs": "1",
+        "Directed:": "d",
         "Repeated": "1",
         "Edges": "1",
         "Self-loops": "1",
     }
-    assert len(graphs.notes) == 6
+    assert len(graphs.notes) == 4
     assert as_graphs([np.eye(2), sparse.eye(3), nx.Graph([(0, 0)])]).notes[0].endswith(": 6.")
 
 

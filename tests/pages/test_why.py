@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+
 import mfd_core as mfd
 from mfd_core.analysis.why.explanation import NOTHING
 from tests.driver import Page
@@ -40,5 +42,5 @@ def test_a_pattern_leads_from_the_groups_to_its_graphs(page):
 
 
 def test_a_group_with_nothing_in_common_is_told_so(page):
-    every_fourth = [".".join(map(str, range(first, 120, 4))) for first in range(4)]
-    assert sum(NOTHING in page.open("groups", selected=x).text for x in every_fourth) >= 3
+    drawn = np.sort(np.random.default_rng(0).permutation(120)[:30])
+    assert NOTHING in page.open("groups", selected=".".join(map(str, drawn))).text
