@@ -16,7 +16,7 @@ from mfd_core.runtime.digest import digest_of
 if TYPE_CHECKING:
     import networkx as nx
 
-PER_NODE = ("node_names", "node_labels", "node_attributes", "node_groups")
+PER_NODE = ("node_names", "node_labels", "node_attributes", "node_groups", "node_places")
 PER_ENTRY = ("weights", "arcs", "edge_labels")
 
 
@@ -39,6 +39,8 @@ class GraphSet:
         edge_labels: A label beside each of `weights`: that of its arc, or else of the arc back.
         notes, title: What was assumed or changed; the collection's name.
         node_groups: Such as a brain region's lobe. No method reads them.
+        node_places: Two or three coordinates a node, for drawings alone. NaN where one has none.
+        label_name: The name of the column that the labels came from, if any.
         events, node_columns: What else the file of a single network held, for `split`. A change
             to its edges drops the first, and one to its nodes both.
 
@@ -67,6 +69,8 @@ class GraphSet:
     events: Events | None = None
     node_columns: Mapping[str, np.ndarray] = field(default_factory=dict)
     arcs: np.ndarray | None = None
+    node_places: np.ndarray | None = None
+    label_name: str | None = None
 
     def __post_init__(self) -> None:
         def put(name: str, value: Any) -> None:
@@ -126,6 +130,7 @@ class GraphSet:
             **at_entries(self, entries),
             names=self.names[chosen],
             labels=take(self.labels, chosen),
+            label_name=self.label_name,
             columns={name: values[chosen] for name, values in self.columns.items()},
             **{name: take(getattr(self, name), nodes) for name in PER_NODE},
         )
@@ -138,6 +143,7 @@ class GraphSet:
             changes["weights"] = stronger(changes["arcs"], changes["arcs"][mirror_entries(self)])
         stale: dict[str, Any] = {"events": None} if "weights" in changes else {}
         stale |= {"events": None, "node_columns": {}} if "offsets" in changes else {}
+        stale |= {"label_name": None} if "labels" in changes else {}
         return dataclasses.replace(self, **stale | changes)
 
     @cached_property
