@@ -1,5 +1,6 @@
 """Graphs made of other graphs' nodes: induced subgraphs, and means on shared nodes."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from mfd_core.graphs.graphset import (
     amounts,
     at_entries,
     entry_rows,
+    graph_of_node,
     listed_once,
     runs,
     starts,
@@ -93,3 +95,54 @@ def mean_graph(graphs: GraphSet) -> tuple[GraphSet, np.ndarray]:
         node_groups=take(graphs.node_groups, first),
     )
     return whole.replace(notes=()), codes
+
+
+def with_nodes(graphs: GraphSet, owners: np.ndarray, ids: np.ndarray) -> GraphSet:
+    """With these named nodes first in each graph, whether it had them or not.
+
+    `owners` has the name of each one's graph, as text. A name that no graph has makes a new one.
+    """
+    old = pd.DataFrame(
+        {"graph": graphs.names.astype(str)[graph_of_node(graphs)], "id": node_ids(graphs)}
+    )
+    both = pd.concat([pd.DataFrame({"graph": owners, "id": ids}), old], ignore_index=True)
+    names = pd.Index(pd.unique(np.r_[graphs.names.astype(str), owners.astype(str)]))
+    codes, distinct = pd.factorize(both["id"].astype(str))
+    owner = names.get_indexer(pd.Index(both["graph"]))
+    node, _ = pd.factorize(owner * len(distinct) + codes)
+    firsts = np.unique(node, return_index=True)[1]
+    order = np.argsort(owner[firsts], kind="stable")
+    moved = np.argsort(order)[node[len(owners) :]]
+    was = np.full(len(firsts), -1)
+    was[moved] = np.arange(len(moved))
+    once, added = listed_once(graphs), len(names) - len(graphs)
+
+    def padded(values: np.ndarray | None, places: np.ndarray) -> Any:
+        if values is None or (places >= 0).all():
+            return take(values, places)
+        blank = "" if values.dtype == object else np.nan
+        return np.concatenate([values, np.full((1, *values.shape[1:]), blank)])[places]
+
+    among = np.r_[np.arange(len(graphs)), np.full(added, -1)]
+    events = (
+        graphs.events
+        and not added
+        and replace(graphs.events, ends=moved[graphs.events.ends].astype(np.int32))
+    )
+    fields = {name: padded(getattr(graphs, name), was) for name in PER_NODE}
+    listed = both["id"].to_numpy()[firsts[order]]
+    fields["node_names"] = listed if ids.dtype == old["id"].dtype == int else listed.astype(str)
+    return from_edges(
+        np.bincount(owner[firsts]),
+        moved[entry_rows(graphs)[once]],
+        moved[graphs.indices[once]],
+        amounts(graphs)[once] if graphs.weighted else None,
+        edge_labels=take(graphs.edge_labels, once),
+        directed=graphs.directed,
+        names=names.to_numpy(object) if added else graphs.names,
+        labels=padded(graphs.labels, among),
+        label_name=graphs.label_name,
+        columns={name: padded(values, among) for name, values in graphs.columns.items()},
+        events=events or None,
+        **fields,
+    ).replace(notes=graphs.notes, title=graphs.title)

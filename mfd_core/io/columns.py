@@ -39,6 +39,17 @@ STEPS = (
     r"\w*(time|date|year|month|week|day|hour|minute|second|step|period|frame|round|wave|start)\w*"
 )
 TIME = r"\w*(time|timestamp|date)|ts?|year|day|when|sent(at)?|createdat|epoch"
+#: Names that make a weight of the one column that is left, where its numbers vary in a graph.
+AMOUNTS = (
+    r"r|rho|z|n|fc|sim|syn|qty|flux|total|\w{3,}[^isu]s|(n|num|nb|no)\w{3,}|\w*(weight|count|score"
+    r"|amount|freq|flow|volume|strength|similarity|corr|intensity|affinity|confidence|capacity|value"
+    r"|quantity|traffic|connectivity|prob|duration|rating|trust|number|sum)\w*"
+)
+#: Numbers that are codes, and neither amounts nor the names of graphs; and those that name things.
+CODES = r"\w*(type?|kind|code|flag|status|class|colou?r|label|category|method|evidence|database)s?"
+CODES += r"|\w*(relation|interaction|predicate|comment|note|remark|direct|bond|order)\w*|[pq]val\w*"
+IDS = r"\w*(id|key|index|idx|layer|frame|year|group|season|wave|episode|chapter|site|batch)|no|row"
+COORDINATES = r"lat(itude)?|lon(gitude)?|lng|long|easting|northing"
 LAYER = r"layer(id|name|no|number)?"
 #: Names of two columns that say which way an edge points: from the first to the second.
 _POINTING = (

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,16 +14,17 @@ from mfd_core.graphs.direction import other_notes
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.files import File, Gathering, Upload
-from mfd_core.io.join import agreement, nodes, sides, subjects
+from mfd_core.io.join import agreement, roles, sides, subjects
 from mfd_core.io.join.collect import collect
-from mfd_core.io.options import Column, Options, is_given
-from mfd_core.io.parts import Part, read_all
+from mfd_core.io.options import KINDS, Column, Options, options_for
+from mfd_core.io.parts import Part, read_all, read_file
 from mfd_core.io.refusals import Unsettled
 from mfd_core.io.report import FileReport, Report
-from mfd_core.io.tables.grid import Grid
-from mfd_core.io.tables.header import trimmed
 from mfd_core.io.tables.load import load_any
+from mfd_core.io.tables.reading import Reading
 
+#: The choices of so many unsettled files are tried.
+MAX_OFFERED = 5
 #: The name under which `Options.labels` is reported, and by which `per_file` reaches it.
 LABELS_TABLE = "The table of labels"
 
@@ -34,6 +35,8 @@ def read_graphs(
     kind: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
+    delimiter: str | None = None,
+    skip: int = 0,
     source_column: Column = None,
     target_column: Column = None,
     weight: Column = None,
@@ -42,8 +45,12 @@ def read_graphs(
     graph: Column = None,
     label: Column = None,
     smiles: Column = None,
-    node_label: str | None = None,
+    node_label: Column = None,
     labels: Any = None,
+    offset: int | None = None,
+    correlation: str | None = None,
+    fisher_z: bool = False,
+    files: Mapping[str, Mapping[str, Any]] | None = None,
     skip_invalid: bool = False,
     directed: bool | None = None,
     repeats: str | None = None,
@@ -61,16 +68,22 @@ def read_graphs(
         source: A file, a folder, an archive, an `Upload`, an open file, or a list of them; or a
             `GraphSet`, to which `labels` is then joined.
         kind: What a table holds: "edges", "matrix", "adjacency-list", "molecules", "two-mode",
-            "upper-triangles", "lower-triangles", "upper-with-diagonal" or
-            "lower-with-diagonal".
+            "time-series", "time-series-by-row", "upper-triangles", "lower-triangles",
+            "upper-with-diagonal" or "lower-with-diagonal".
         header, decimal: Whether a table's first row holds names; its decimal mark.
+        delimiter, skip: What splits its lines; how many lines stand above it.
         source_column, target_column, weight: The columns of an edge's ends and weight.
         sign: The column that makes edges positive or negative: numbers, + and −, or words.
         layer: The column of layers, each of which becomes a graph on the same named nodes.
         graph, label, smiles: The columns of a row's graph, its class and its molecule.
-        node_label: The node value that holds node labels, in GraphML, GEXF, GML and JSON.
+        node_label: The node value, or the column of a table of nodes, that holds node labels.
         labels: A table (path, upload, DataFrame or dict) about the graphs, or about their
             nodes.
+        offset: What to add to the numbers of a table about graphs, to get the graphs' own.
+        correlation, fisher_z: For time series, "pearson" or "partial"; whether to take its z.
+        files: Arguments for single files or sheets, by name or by a pattern such as "*.txt".
+            There, `kind` may also be "nodes", "graphs" or "unused", and a table of nodes takes
+            the columns `node`, `graph`, `node_name`, `node_group`, `x`, `y` and `z`.
         skip_invalid: Leave out molecules that cannot be parsed, with a note.
         directed: Whether edges point from source to target. None goes by the data.
         repeats: What a pair that is listed several times weighs: the "sum" of its weights, which
@@ -88,37 +101,18 @@ def read_graphs(
         >>> mfd.read_graphs(file).n_edges.tolist()
         [2, 1]
     """
-    options = Options(
-        kind=kind,
-        header=header,
-        decimal=decimal,
-        source=source_column,
-        target=target_column,
-        weight=weight,
-        sign=sign,
-        layer=layer,
-        graph=graph,
-        label=label,
-        smiles=smiles,
-        node_label=node_label,
-        labels=labels,
-        skip_invalid=skip_invalid,
-        directed=directed,
-        repeats=repeats,
-        window=window,
-        time=time,
-        step=step,
-        dayfirst=dayfirst,
-    )
-    report = read_report(source, options)
+    given = {name: value for name, value in locals().items() if name not in ("source", "files")}
+    per_file = {name: Options.of({**given, **own}) for name, own in (files or {}).items()}
+    report = read_report(source, Options.of(given), per_file)
     if report.problems or report.graphs is None:
         more = [f"And {len(report.problems) - 5:,} more."] if len(report.problems) > 5 else []
-        if report.graphs is not None and any(file.offers for file in report.files):
-            more.append(
-                "An argument holds for the other files too. If it does not suit them, read such a "
-                "file on its own, or move it out of the folder."
-            )
         raise InputError("\n".join([*report.problems[:5], *more]))
+    if unknown := [
+        key
+        for key in per_file
+        if not any(options_for(file.name, {key: per_file[key]}) for file in report.files)
+    ]:
+        raise InputError(f"files: there is no file {unknown[0]!r} among those that were read.")
     return report.graphs
 
 
@@ -129,100 +123,43 @@ def read_report(
     options, per_file = options or Options(), per_file or {}
     if isinstance(sources, GraphSet):
         given = to_graphset(sources, directed=options.directed)
-        return _with_table(Report(given, (), ()), options, per_file)
+        return _with_labels(Report(given, (), ()), options, per_file)
     if options.directed is not None:
-        per_file = _pointed(per_file, options, dict.fromkeys(per_file, options.directed))
+        per_file = {
+            k: dataclasses.replace(x, directed=options.directed) for k, x in per_file.items()
+        }
     shared = options if options.labels is None else dataclasses.replace(options, label=None)
     several = isinstance(sources, list | tuple | Iterator) and not hasattr(sources, "read")
-    with Gathering() as found:
-        titles = [found.add(source) for source in (sources if several else [sources])]
+    with Gathering() as gathered:
+        titles = [gathered.add(source) for source in (sources if several else [sources])]
         if saved := [title for title in titles if title.lower().endswith(".mfdw")]:
             problem = f"{saved[0]} is a workspace. Open it alone in the app, or with Study.open."
             return Report(None, (problem,), ())
         try:
-            parts, tables, skipped = _sorted_out(found.files, shared, per_file)
-            left_open = [p for p in parts if per_file.get(p.report.name, shared).directed is None]
-            again, decided = agreement.overruled(left_open)
-            if again:
-                del parts, left_open
-                agreed = _pointed(per_file, shared, again)
-                parts, tables, skipped = _sorted_out(found.files, shared, agreed)
+            parts = _within_limits(read_all(gathered.files, shared, per_file))
+            _read_again(parts, "kind", agreement.on_series(parts))
+            beside = roles.side_files(parts)
+            aside = set(beside)
+            main = [part for part in parts if part not in aside]
+            again, decided = agreement.on_direction([x for x in main if x.options.directed is None])
+            _read_again(main, "directed", again)
+            graphs = _joined(main, beside, titles)
+            _offer_choices(main)
         except limits.LimitError as error:
             return Report(None, (str(error),), ())
-
-    graphs = _collect(parts, titles, found.skipped, skipped)
-    if graphs and decided:
-        graphs = graphs.replace(notes=[decided, *other_notes(graphs.notes)])
+    unused = [part for part in beside if part.report.kind == "unused"]
+    skipped = _by_pattern(unused)
     if graphs:
-        graphs = _with_subjects(graphs, tables, shared, per_file)
+        notes = [decided, *other_notes(graphs.notes)] if decided else list(graphs.notes)
+        if names := [*skipped, *dict.fromkeys(gathered.skipped)]:
+            notes.append(f"Files skipped, as they are not graphs: {text.some(names, 500)}.")
+        graphs = graphs.replace(notes=notes)
     files = tuple(map(_final, parts))
-    problems = [*found.problems, *(file.problem for file in files if file.problem)]
+    problems = [*gathered.problems, *(file.problem for file in files if file.problem)]
     if graphs is None and not problems:
-        aside = f" (skipped: {text.some(found.skipped)})" if found.skipped else ""
-        problems.append(f"{text.some(titles) or 'The list'}: there are no graphs in it{aside}.")
-    return _with_table(Report(graphs, tuple(problems), files, tuple(skipped)), options, per_file)
-
-
-def _pointed(
-    per_file: Mapping[str, Options], shared: Options, directed: Mapping[str, bool]
-) -> dict[str, Options]:
-    """`per_file`, with a direction for some files."""
-    return {**per_file} | {
-        name: dataclasses.replace(per_file.get(name, shared), directed=value)
-        for name, value in directed.items()
-    }
-
-
-def _sorted_out(
-    files: list[File], shared: Options, per_file: Mapping[str, Options]
-) -> tuple[list[Part], list[tuple[Part, Grid]], list[str]]:
-    """Every file's part; those that are tables of subjects; and the files that were skipped."""
-    parts = _within_limits(read_all(files, shared, per_file))
-    tables = sides.take_subject_tables(parts, shared.label)
-    sides.join_node_tables(parts, shared, per_file)
-    return parts, tables, sides.skip_strays(parts)
-
-
-def _with_table(report: Report, options: Options, per_file: Mapping[str, Options]) -> Report:
-    """The report after joining `options.labels`. A table that is refused changes no graph."""
-    if report.graphs is None or options.labels is None:
-        return report
-    graphs, file = report.graphs, FileReport(LABELS_TABLE, "labels")
-    try:
-        grid = trimmed(load_any(options.labels))
-        first, *rows = map(tuple, grid.head[:9, :30])
-        file = dataclasses.replace(file, header=True, columns=first, rows=tuple(rows))
-        chosen = per_file.get(LABELS_TABLE, options)
-        graphs, format = _joined(graphs, grid, _title_of(options.labels), chosen)
-        file = dataclasses.replace(file, format=format)
-    except InputError as error:
-        file = dataclasses.replace(file, problem=f"{LABELS_TABLE}: {error}")
-    problems = (*report.problems, *filter(None, [file.problem]))
-    return Report(graphs, problems, (*report.files, file), report.skipped)
-
-
-def _joined(graphs: GraphSet, grid: Grid, title: str, options: Options) -> tuple[GraphSet, str]:
-    """The graphs with a table about them or about their nodes, and which of the two it is."""
-    found = subjects.match_of(graphs, grid)
-    about_nodes = re.search(nodes.NODE_WORDS, " ".join(grid.head[0]), re.I)
-    doubtful = (
-        not found.count
-        or (found.loose and about_nodes)
-        or nodes.keys_in(grid)
-        or nodes.is_rather_of_nodes(grid, found, title, graphs.n_nodes)
-    )
-    if found.count and is_given(options.label):  # Only graphs have a class.
-        doubtful = False
-    node_label = options.node_label
-    if doubtful and (joined := nodes.join(graphs, grid, title, node_label, meant=not found.count)):
-        return joined, "table of nodes"
-    return subjects.join(graphs, grid, found, options.label), "labels"
-
-
-def _title_of(table: Any) -> str:
-    if isinstance(table, str | os.PathLike):
-        return os.path.basename(table)
-    return table.name if isinstance(table, Upload) else "The table"
+        passed = f" (skipped: {text.some(gathered.skipped)})" if gathered.skipped else ""
+        problems.append(f"{text.some(titles) or 'The list'}: there are no graphs in it{passed}.")
+    return _with_labels(Report(graphs, tuple(problems), files, tuple(skipped)), options, per_file)
 
 
 def _within_limits(parts: Iterator[Part]) -> list[Part]:
@@ -238,35 +175,128 @@ def _within_limits(parts: Iterator[Part]) -> list[Part]:
     return taken
 
 
-def _collect(
-    parts: list[Part], titles: list[str], unread: list[str], skipped: list[str]
-) -> GraphSet | None:
-    """`unread` names files such as readmes, and `skipped` those that were looked into."""
-    good = [part for part in parts if part.graphs]
-    if not good:
-        return None
-    graphs, notes = collect(good, titles), sides.odd_ones(parts)
-    if unread or skipped:
-        notes.append(f"Files skipped, as they are not graphs: {text.some([*skipped, *unread], 8)}.")
-    return graphs.replace(notes=(*graphs.notes, *notes)) if notes else graphs
+def _read_again(parts: list[Part], option: str, values: Mapping[Part, Any]) -> None:
+    for place, part in enumerate(parts):
+        if part in values:
+            own = {part.report.name: dataclasses.replace(part.options, **{option: values[part]})}
+            read = read_file(part.file, part.options, own)
+            vars(parts[place]).update(vars(next((x for x in read if x.report.name in own), part)))
 
 
-def _with_subjects(
-    graphs: GraphSet,
-    tables: list[tuple[Part, Grid]],
-    options: Options,
-    per_file: Mapping[str, Options],
-) -> GraphSet:
-    for part, grid in tables:
-        noted = graphs.replace(
-            notes=(*graphs.notes, f"{part.file.basename} was joined to the graphs by name.")
+def _joined(main: list[Part], beside: list[Part], titles: list[str]) -> GraphSet | None:
+    """The collection, with what the side tables say. One that fits nothing is named, with why."""
+    read = [part for part in main if part.graphs]
+    graphs, about = collect(read, titles) if read else None, []
+    tables = [part for part in beside if part.grid is not None and part.options.kind != "unused"]
+    for part in beside:
+        cause = (
+            getattr(part.error, "cause", part.error)
+            if part.grid is None or part.grid.width < 2
+            else None
         )
-        label = per_file.get(part.report.name, options).label
+        _set_aside(
+            part,
+            "as asked"
+            if part.options.kind == "unused"
+            else cause or "it fits neither the graphs nor their nodes",
+        )
+    # An atlas may need the groups that a table of ranges gives.
+    tables.sort(key=lambda part: ("atlas" in part.title.lower(), not part.is_named_as_side))
+    for count, part in enumerate(tables if graphs else ()):
         try:
-            graphs = subjects.join(noted, grid, subjects.match_of(graphs, grid), label)
+            partners = sides.partners(part, read)
+            if (
+                count < sides.MAX_TRIED
+                and graphs
+                and sides.is_about_graphs(part, graphs, asked=False)
+            ):
+                about.append(part)
+            elif count < sides.MAX_TRIED or len(partners) == 1:
+                sides.join_nodes(part, partners)
         except InputError as error:
-            part.error = error
+            _set_aside(part, error)
+    if any(part.report.kind == "nodes" for part in tables):
+        graphs = collect(read, titles)
+    for part in about:
+        assert graphs
+        graphs = _with_table(graphs, part)
+        if part.error and not (isinstance(part.error, Unsettled) or part.options.kind == "graphs"):
+            _set_aside(part, part.error)
     return graphs
+
+
+def _set_aside(part: Part, cause: Any) -> None:
+    remark, part.graphs, part.error = str(cause).rstrip("."), None, None
+    part.report = dataclasses.replace(
+        part.report, format=KINDS["unused"], kind="unused", roles={}, remark=remark
+    )
+
+
+def _with_table(graphs: GraphSet, part: Part) -> GraphSet:
+    """With a table about the graphs. One that is refused changes none."""
+    grid = sides.table_of(part)
+
+    def parse(options: Options) -> tuple[GraphSet, Reading]:
+        joined, reading, remark = subjects.join(graphs, grid, part.shown, options)
+        part.report = dataclasses.replace(part.report.under(reading), remark=remark)
+        return joined, reading
+
+    part.report = part.report.under(Reading(grid, "graphs", header=True))
+    try:
+        return parse(part.options)[0]
+    except InputError as error:
+        part.error = error
+    if isinstance(part.error, Unsettled):
+        part.parse, part.options = (
+            parse,
+            dataclasses.replace(part.options, window=None, step=None, time=None),
+        )
+        part.try_choices(None)
+    return graphs
+
+
+def _with_labels(report: Report, options: Options, per_file: Mapping[str, Options]) -> Report:
+    """The report after joining `options.labels`."""
+    graphs, table = report.graphs, options.labels
+    if graphs is None or table is None:
+        return report
+    title = table.name if isinstance(table, Upload) else "The table"
+    title = os.path.basename(table if isinstance(table, str | os.PathLike) else title)
+    own = per_file.get(LABELS_TABLE) or Options(
+        label=options.label, node_label=options.node_label, offset=options.offset
+    )
+    part = Part(File(title, 0, bytes), FileReport(title), own)
+    try:
+        part.grid = load_any(table, own.delimiter)
+        part.shows(Reading(sides.table_of(part), header=True))
+        opened = Part(part.file, FileReport(title), options, graphs)
+        if sides.is_about_graphs(part, graphs, asked=True) or not sides.join_nodes(
+            part, [opened], asked=True
+        ):
+            opened.graphs = _with_table(graphs, part)
+        graphs = opened.graphs
+    except InputError as error:
+        part.error = error
+    part.report = dataclasses.replace(part.report, name=LABELS_TABLE)
+    file = _final(part)
+    problems = (*report.problems, *filter(None, [file.problem]))
+    return Report(graphs, problems, (*report.files, file), report.skipped)
+
+
+def _offer_choices(parts: list[Part]) -> None:
+    """Beside files that were read, an argument must be given to the unsettled one alone."""
+    unsettled, others = [part for part in parts if part.parse], any(part.graphs for part in parts)
+    for part in unsettled[:MAX_OFFERED]:
+        part.try_choices(part.shown if others else None)
+    for part in unsettled[MAX_OFFERED:]:
+        part.error = Unsettled(getattr(part.error, "cause", ""), [])
+
+
+def _by_pattern(parts: list[Part]) -> list[str]:
+    """Each one's name and why it is not used; of those named alike, the first and their number."""
+    counts, firsts = Counter(x.pattern for x in parts), {x.pattern: x for x in reversed(parts)}
+    more = {k: f" and {count - 1:,} like it" * (count > 1) for k, count in counts.items()}
+    return [f"{firsts[k].shown}{more[k]} ({firsts[k].report.remark})" for k in counts]
 
 
 def _final(part: Part) -> FileReport:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mfd_core.errors import InputError
-
-#: The fields of `Options` that have another name as arguments of `read_graphs`.
-_ARGUMENTS = {"source": "source_column", "target": "target_column"}
+from mfd_core.io.options import ARGUMENTS
 
 
 class NotGraphs(InputError):
@@ -25,23 +23,24 @@ class Choice:
     words: str
     options: Mapping[str, Any]
 
+    def advice(self, file: str | None = None) -> str:
+        """The arguments to give; to one `file` alone, if others must not get them."""
+        given = {ARGUMENTS.get(name, name): value for name, value in self.options.items()}
+        listed = ", ".join(f"{name}={value!r}" for name, value in given.items())
+        listed = listed.replace("'", '"')
+        return (f"files={{{file!r}: dict({listed})}}" if file else listed) + f" for {self.words}"
+
     def __str__(self) -> str:
-        given = (f"{_ARGUMENTS.get(k, k)}={value!r}" for k, value in self.options.items())
-        return f"{', '.join(given)} for {self.words}".replace("'", '"')
+        return self.advice()
 
 
 class Unsettled(InputError):
-    """A file that the user must say more about. The message ends with the choices."""
+    """A file that the user must say more about. The message ends with the choices, best first."""
 
-    def __init__(self, cause: str, choices: Sequence[Choice]) -> None:
-        advice = f" Set {'; or '.join(map(str, choices))}." if choices else ""
-        super().__init__(cause + advice)
+    def __init__(self, cause: str, choices: Sequence[Choice], file: str | None = None) -> None:
+        advice = "; or ".join(choice.advice(file) for choice in choices)
+        super().__init__(cause + (f" Set {advice}." if choices else ""))
         self.cause, self.choices = cause, tuple(choices)
-
-    def offering(self, choices: Sequence[Choice]) -> "Unsettled":
-        """The same refusal with other choices."""
-        Unsettled.__init__(self, self.cause, choices)
-        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Unsettled, (self.cause, self.choices)
@@ -53,6 +52,4 @@ class Unplaced(Unsettled):
     One that is `wordy` gives no sign of being meant as a graph.
     """
 
-    def __init__(self, cause: str, choices: Sequence[Choice], wordy: bool = False) -> None:
-        super().__init__(cause, choices)
-        self.wordy = wordy
+    wordy = False

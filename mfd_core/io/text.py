@@ -86,4 +86,4 @@ def typed(values: Sequence[str] | np.ndarray) -> np.ndarray:
 def some(names: Sequence[Any], most: int = 5) -> str:
     """A few names, for a message."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f"{name}"[:80] for name in names[:most]) + more
+    return ", ".join(f"{name}"[:200] for name in names[:most]) + more

@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import mfd_core as mfd
@@ -54,4 +55,7 @@ def test_case(case, given):
     assert "error" not in case
     found = {name: value for name, value in facts(graphs).items() if name in case}
     assert found == {name: case[name] for name in found}
+    if column := case.get("column"):
+        values = graphs.columns.get(column["name"], graphs.labels)
+        assert [None if pd.isna(value) else value for value in values] == column["values"]
     assert case.get("note", "").lower() in " ".join(graphs.notes).lower()

@@ -14,7 +14,7 @@ import mfd_core as mfd
 from mfd_core.datasets.sketch import typed_graph
 from mfd_core.io.options import Options
 from mfd_core.io.read import read_report
-from mfd_core.io.tables import choose, delimited, edge_table, load, regular
+from mfd_core.io.tables import delimited
 from tests.io.test_cases import FOLDER
 
 DOUBTFUL = {
@@ -81,13 +81,12 @@ def test_a_column_of_smiles_is_never_left_unused(read):
     assert read(content).n_nodes.tolist() == [3, 7, 4]
 
 
-def test_an_edge_table_keeps_its_other_columns():
-    grid = load.load(b"Source,Target,Rating,Time,kind\n1,2,5,1300000000,x\n2,3,1,1300000009,y\n")
-    found = choose.settle(choose.tidy(grid[0][0], Options()), Options())
-    table = edge_table.edge_table(found, "g", Options())
-    assert table.weights.tolist() == [5, 1] and table.time == "Time"
-    assert table.columns["kind"].to_pylist() == ["x", "y"]
-    assert "'Rating' as weight" in table.notes[0]
+def test_an_edge_table_keeps_its_other_columns(read):
+    rows = "1,2,5,1300000000,x\n2,3,1,1300000009,y\n3,4,1,1300000011,x\n1,4,2,1300000015,y\n"
+    graphs = read("Source,Target,Rating,Time,kind\n" + rows)
+    assert graphs.events.weights.tolist() == [5, 1, 1, 2] and graphs.events.time == "Time"
+    assert graphs.events.columns["kind"].cells().to_pylist() == list("xyxy")
+    assert "'Rating' as weight" in graphs.notes[0]
 
 
 @pytest.mark.parametrize(("repeats", "weight"), [(None, 6), ("mean", 3), ("sum", 6), ("count", 2)])
@@ -141,19 +140,21 @@ def test_a_workspace_is_named_as_one(tmp_path):
 @pytest.mark.parametrize(
     "odd", ["", "\n", "x", "# note", '"p q"{0}r{0}2', "é{0}b{0}", 'a{0}"b""c"{0}1']
 )
-def test_long_tables_split_as_short_ones_do(monkeypatch, mark, odd):
-    rows = [mark.join([f"n{i}", f"n{i * 7 % 50}", str(i)]) for i in range(300)]
-    content = "\n".join(["# a comment", "", *rows[:200], odd.format(mark), *rows[200:], "", ""])
-    if not odd:
-        content = content.replace(f"\n\n{rows[200]}", f"\n{rows[200]}")
-    short = delimited.from_text(content)
-    monkeypatch.setattr(regular, "HEAD", 1000)
-    long = delimited.from_text(content)
-    assert long.cells().tolist() == short.cells().tolist() and long.comments == short.comments
-    assert long.lines.tolist() == short.lines.tolist()
-    assert long.lengths.tolist() == short.lengths.tolist()
-    if not odd and mark != "  ":
-        assert long.index.flags.f_contiguous, "It went through Arrow's reader."
+def test_an_odd_line_leaves_the_others_as_they_are(mark, odd):
+    rows = [[f"n{i}", f"n{i * 7 % 50}", str(i)] for i in range(300)]
+    lines = [mark.join(row) for row in rows]
+    content = "\n".join(["# a comment", "", *lines[:200], odd.format(mark), *lines[200:], "", ""])
+    grid = delimited.from_text(content)
+    plain = grid.lines != 203
+    assert grid.cells(plain).tolist() == rows and grid.comments == ("# a comment",)
+    assert grid.lines[plain][[0, -1]].tolist() == [3, 303 + odd.count("\n")]
+    expected = {
+        "x": ["x", "", ""],
+        '"': ["p q", "r", "2"],
+        "é": ["é", "b", ""],
+        "a": ["a", 'b"c', "1"],
+    }
+    assert grid.cells(~plain).tolist() == ([expected[odd[0]]] if odd[:1] in expected else [])
 
 
 SAMPLES = sorted(p for p in FOLDER.iterdir() if p.suffix in (".csv", ".tsv", ".txt", ".dat"))

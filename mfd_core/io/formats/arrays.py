@@ -7,6 +7,7 @@ a row or a two-mode matrix. Pickled objects are refused.
 """
 
 import contextlib
+import dataclasses
 import io
 import math
 import re
@@ -24,9 +25,9 @@ from mfd_core.graphs.build import from_edges, from_matrices
 from mfd_core.graphs.direction import ROWS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import are_whole
-from mfd_core.io import limits, matrices, text
+from mfd_core.io import limits, matrices, series, text
 from mfd_core.io.formats.networks import numbered_names
-from mfd_core.io.options import TRIANGLE_KINDS, Options
+from mfd_core.io.options import SERIES_KINDS, TRIANGLE_KINDS, Options
 from mfd_core.io.refusals import Choice, SideFile, Unsettled
 
 _LABELS = re.compile(r"(graph_?)?(labels?|class(es)?|groups?)|y", re.I)
@@ -113,6 +114,8 @@ def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: i
         return _triangles(arrays, name, options)
     if options.kind == "two-mode":
         return _two_mode(arrays, name, options)
+    if options.kind in SERIES_KINDS:
+        return _series(arrays, name, options)
     stacks = {} if options.kind == "edges" else arrays
     found = {key: s for key in stacks if (s := _squares(arrays[key], stack_axis)) is not None}
     if not found:
@@ -216,6 +219,8 @@ def _without_squares(arrays: dict[str, Any], name: str, options: Options) -> Gra
         raise SideFile(cause + advice)
     if len(arrays) == 1 and (edges := _edges(table, name, options)):
         return edges
+    if isinstance(table, np.ndarray) and not fits and series.could_be(table, name):
+        return _series(arrays, name, dataclasses.replace(options, kind=series.kind_of(table, name)))
     raise Unsettled(cause, [*matrices.TRIANGLES, _TWO_MODE] if fits else [_TWO_MODE])
 
 
@@ -256,6 +261,16 @@ def _triangles(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     graphs = matrices.from_triangles(rows, about.names.tolist(), options.kind)
     notes = (*graphs.notes, *about.notes)
     return graphs.replace(labels=about.labels, columns=about.columns, notes=notes)
+
+
+def _series(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
+    key = _largest(arrays)
+    if key is None or arrays[key].ndim != 2 or sparse.issparse(arrays[key]):
+        raise InputError(f"there are no time series in it. It holds: {_shapes(arrays)}.")
+    values = (arrays[key] if options.kind == series.BY_COLUMN else arrays[key].T).astype(float)
+    graph = series.to_graph(values, None, name, options)
+    others = about_graphs({k: x for k, x in arrays.items() if k != key}, [name], options)
+    return graph.replace(notes=(*graph.notes, *others.notes))
 
 
 def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:

@@ -1,13 +1,17 @@
-"""One decision on direction for files that were each read on their own."""
+"""One decision for files that were each read on their own: on direction, and on time series."""
+
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from mfd_core.graphs.direction import BY_PAIRS, DROPPED, KEPT, STRAY, note_in
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import series
+from mfd_core.io.options import SERIES_KINDS
 from mfd_core.io.parts import Part
 
 
-def overruled(parts: list[Part]) -> tuple[dict[str, bool], str]:
+def on_direction(parts: list[Part]) -> tuple[dict[Part, bool], str]:
     """The files to read again, each with its `directed`; and the note for the whole collection.
 
     A list without a mutual pair is directed beside lists that are. A few pairs that are listed both
@@ -15,15 +19,15 @@ def overruled(parts: list[Part]) -> tuple[dict[str, bool], str]:
     and one in another format says nothing about these.
     """
     formats = {part.report.format for part in parts if part.graphs and part.graphs.directed}
-    files = {p.report.name: p.graphs for p in parts if p.graphs and p.report.format in formats}
-    notes = {name: note_in(graphs.notes) for name, graphs in files.items()}
-    directed = [name for name, graphs in files.items() if graphs.directed]
-    guessed = [name for name, note in notes.items() if note.startswith(DROPPED)]
+    files = {p: p.graphs for p in parts if p.graphs and p.report.format in formats}
+    notes = {part: note_in(graphs.notes) for part, graphs in files.items()}
+    directed = [part for part, graphs in files.items() if graphs.directed]
+    guessed = [part for part, note in notes.items() if note.startswith(DROPPED)]
     if not directed or not guessed:
         return {}, ""
-    pairs = sum(len(files[name].indices) // 2 for name in (*directed, *guessed))
-    if all(notes[name].startswith(KEPT + BY_PAIRS) for name in directed) and (
-        sum(_telling_pairs(files[name]) for name in directed) <= STRAY * pairs
+    pairs = sum(len(files[part].indices) // 2 for part in (*directed, *guessed))
+    if all(notes[part].startswith(KEPT + BY_PAIRS) for part in directed) and (
+        sum(_telling_pairs(files[part]) for part in directed) <= STRAY * pairs
     ):
         note = f"{DROPPED}only stray pairs are listed unlike the others."
         return dict.fromkeys(directed, False), note
@@ -35,3 +39,32 @@ def _telling_pairs(graphs: GraphSet) -> int:
     one_way = int(np.count_nonzero(graphs.arcs == 0))
     mutual = len(graphs.indices) // 2 - one_way
     return min(mutual, one_way) or mutual
+
+
+def on_series(parts: list[Part]) -> dict[Part, str]:
+    """The files to read again, each with its `kind`. Files of one name have as many regions each,
+    and times that may differ. Failing that, most of them tell."""
+    families, kinds = defaultdict(list), {}
+    for part in parts:
+        if isinstance(part.error, series.Unoriented) or part.report.kind in (
+            *SERIES_KINDS,
+            "matrix",
+        ):
+            families[part.pattern].append(part)
+    for family in families.values():
+        unsure = [part.error for part in family if isinstance(part.error, series.Unoriented)]
+        votes = Counter(part.report.kind for part in family if part.report.kind in SERIES_KINDS)
+        if len(family) < 2 or 2 * (len(unsure) + votes.total()) <= len(family):
+            continue
+        shapes = np.array([getattr(part.error, "shape", part.report.shape) for part in family])
+        rows, columns = np.ptp(shapes, axis=0) > 0
+        if not votes and max(shapes[0]) >= 2 * min(shapes[0]):
+            votes = Counter(error.choices[0].options["kind"] for error in unsure)
+        by_shape = [series.BY_COLUMN if rows else series.BY_ROW] * int(rows != columns)
+        for kind in (by_shape or [kind for kind, _ in votes.most_common()])[:1]:
+            kinds |= {
+                part: str(kind)
+                for part in family
+                if part.report.kind != kind and not part.options.kind
+            }
+    return kinds

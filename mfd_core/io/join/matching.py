@@ -1,5 +1,6 @@
 """Which row of a table belongs to which graph."""
 
+import dataclasses
 import itertools
 import re
 import unicodedata
@@ -41,12 +42,16 @@ class Match:
         return ids if self.session is None else ids + " " + grid.cells(columns=self.session)
 
 
-def match(grid: Grid, names: np.ndarray, paths: np.ndarray | None = None) -> Match:
-    """The column that names the most graphs. `paths` are the names with their folders."""
+def match(
+    grid: Grid, names: np.ndarray, paths: np.ndarray | None, column: int | None = None
+) -> Match:
+    """By the `column`, or the one that names the most graphs. `paths` are the names with their folders."""
     texts = [str(name) for name in names]
     places = texts if paths is None else list(paths)
-    columns = {i: grid.cells(columns=i) for i in range(min(grid.width, MAX_COLUMNS))}
+    tried = range(min(grid.width, MAX_COLUMNS)) if column is None else [column]
+    columns = {i: grid.cells(columns=i) for i in tried}
     found = _best(columns, texts, places)
+    found = found if column is None else dataclasses.replace(found, column=column)
     if not (rivals := _rivals(columns, found.column)):
         return found
     titled = _best(rivals, texts, places)
@@ -88,7 +93,7 @@ def _best(columns: dict[int, np.ndarray], names: list[str], places: list[str]) -
     best = _most([best, *(_inside(i, cells, places) for i, cells in ids.items())], len(names))
     if 2 * best.count > min(len(names), rows):
         return best
-    likely = [i for i in ids if i == 0 or is_id_name(ids[i][0])]
+    likely = [i for i in ids if i == min(columns) or is_id_name(ids[i][0])]
     best = _most([best, *(_run_together(i, ids[i], places) for i in likely)], len(names))
     if best.count == len(names):
         return best

@@ -1,5 +1,6 @@
 """A table with a row for each graph. One column may give the classes; the rest become columns."""
 
+import dataclasses
 import re
 
 import numpy as np
@@ -8,67 +9,136 @@ import pandas as pd
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
-from mfd_core.io.columns import SESSION, is_label_name, key, position
+from mfd_core.io.columns import LAYER, SESSION, is_label_name, key, position
 from mfd_core.io.join.matching import Match, is_id_name, match
-from mfd_core.io.options import Column
-from mfd_core.io.tables import header as headers
+from mfd_core.io.options import Options, is_given
+from mfd_core.io.refusals import Choice, Unsettled
+from mfd_core.io.tables.evidence import is_named
 from mfd_core.io.tables.grid import Grid
-from mfd_core.io.tables.numbers import classes, is_number, typed
+from mfd_core.io.tables.numbers import classes, is_number, measured, mostly_numbers, typed
+from mfd_core.io.tables.reading import Reading
 from mfd_core.runtime import cache
 
 #: The column that holds a graph's folders, where they say more than its name and class.
 FOLDER = "folder"
 _BIDS = re.compile(r"(?<![A-Za-z0-9])(sub-[A-Za-z0-9]+)")
 #: How BIDS and Excel say that a value is missing. "NA" and "none" may well be classes.
-_NO_CLASS = ("", "n/a", "N/A", "#N/A")
+_NO_CLASS = ("", ".", "?", "n/a", "N/A", "#N/A", "-999", "-9999")
+_LIKE_A_CLASS = (
+    r"dx\w*|\w*(diagnos|condition|genotype|strain|cohort|treatment|outcome|status|group)\w*"
+)
+_MEASURES = (
+    rf"{SESSION}|\w*(age|year|date|time|score|iq|count|num|size|weight|height|dose)\w{{0,5}}"
+)
+_LACKING = "Not in the table of labels: "
 
 
-def match_of(graphs: GraphSet, grid: Grid) -> Match:
+def match_of(graphs: GraphSet, grid: Grid, column: int | None = None) -> Match:
     folders = graphs.columns.get(FOLDER)
-    paths = (
-        None
-        if folders is None
-        else np.array([f"{a}/{b}" for a, b in zip(folders, graphs.names, strict=True)])
+    paths = None if folders is None else folders + "/" + graphs.names.astype(str).astype(object)
+    return match(grid, graphs.names, paths, column)
+
+
+def join(
+    graphs: GraphSet, grid: Grid, title: str, options: Options
+) -> tuple[GraphSet, Reading, str]:
+    """The graphs with the table's columns, its reading, and how it matched."""
+    stated = options.kind == "graphs" and is_given(options.graph)
+    column = (
+        position(options.graph or 0, Reading(grid, header=True).names, "graph") if stated else None
     )
-    return match(grid, graphs.names, paths)
-
-
-def join(graphs: GraphSet, grid: Grid, found: Match, label: Column) -> GraphSet:
-    known = found.rows >= 0
-    if not known.any():
+    matched = _with_offset(graphs, grid, match_of(graphs, grid, column), options.offset)
+    if not (known := matched.rows >= 0).any():
         raise InputError(f"no column holds the graphs' names ({text.some(list(graphs.names))}).")
-    table = grid.cells()
-    _check_repeats(grid, table, found)
-    header = _has_header(table, found)
-    names = headers.names(grid, header)
-    cells = np.where(known[:, None], table[found.rows], "")
-    others = [i for i in range(grid.width) if i != found.column and (table[0, i] or not header)]
-    columns = {names[i]: typed(cells[:, i], grid.delimiter) for i in others}
-    ids = cells[:, found.column]
-    if header and len(pd.unique(found.rows[known])) < known.sum():  # It tells whose each graph is.
-        columns = {names[found.column]: typed(ids, grid.delimiter)} | columns
-    notes = [*grid.notes, *_how_matched(graphs, cells, found, table[0] if header else None)]
-    chosen = _stated_class(names, others, label, header)
+    whole = grid.cells()
+    _check_repeats(grid, whole, matched)
+    header = _has_header(whole, matched) if options.header is None else options.header
+    table = Reading(grid, "graphs", header, roles={"graph": matched.column})
+    cells, names = np.where(known[:, None], whole[matched.rows], ""), table.names
+    others = [i for i in table.free if whole[0, i] or not header]
+    columns = {names[i]: measured(cells[:, i], grid.delimiter) for i in others}
+    said = _how_matched(graphs, table, matched, title)
+    notes = [
+        note for note in graphs.notes if not note.startswith((_LACKING, f"{title} is a table"))
+    ]
+    notes += [*grid.notes, said]
+    if coded := [
+        k
+        for k, x in columns.items()
+        if x.dtype.kind == "f" and _has_codes(x, cells[:, names.index(k)])
+    ]:
+        notes.append(
+            f"Codes for missing values, such as -9999, were read as missing in: {text.some(coded, 500)}."
+        )
+    if header and len(pd.unique(matched.rows[known])) < known.sum():  # It tells whose each is.
+        columns = {names[matched.column]: typed(cells[:, matched.column], grid.delimiter)} | columns
+    if is_named(table, matched.column, LAYER) and len(others) == 1 and known.all():
+        return graphs.replace(names=cells[:, others[0]], notes=notes), table, said
+    chosen = _stated_class(table, others, options)
     if chosen is not None:
         columns.pop(names[chosen], None)
-    elif label is None and graphs.labels is None:
-        likely = [i for i in others if not re.fullmatch(SESSION, key(names[i]))]
-        chosen = _guessed_class(cells[known], likely, [columns[names[i]] for i in likely])
-    labels = graphs.labels
-    plain = label is not None or (len(others) == 1 and not header)
-    if chosen is not None and not plain and key(names[chosen]) not in ("label", "class"):
-        notes.append(f"The column {names[chosen]!r} was taken for the class label.")
+    elif options.label is None and graphs.labels is None:
+        chosen = _guessed_class(table, others, cells[known])
+    graphs = graphs.replace(columns={**graphs.columns, **columns})
     if chosen is not None:
-        labels, merged = classes(
-            np.where(np.isin(cells[:, chosen], _NO_CLASS), "unlabelled", cells[:, chosen]),
-            grid.delimiter,
+        if options.label is None and header and key(names[chosen]) not in ("label", "class"):
+            notes.append(f"The column {names[chosen]!r} was taken for the class label.")
+        labels, merged = _labels(cells[:, chosen], grid.delimiter)
+        graphs, table = (
+            _relabelled(graphs, labels, names[chosen] if header else None),
+            table.giving({"label": chosen}),
         )
         notes += merged
-        columns |= _earlier(graphs, labels)
     if not known.all():
-        notes.append(f"Not in the table of labels: {text.some(list(graphs.names[~known]))}.")
-    return graphs.replace(
-        labels=labels, columns={**graphs.columns, **columns}, notes=(*graphs.notes, *notes)
+        notes.append(f"{_LACKING}{text.some(list(graphs.names[~known]))}.")
+    return graphs.replace(notes=notes), table, said
+
+
+def _has_codes(values: np.ndarray, cells: np.ndarray) -> bool:
+    return any(cell.lower() not in text.MISSING for cell in cells[np.isnan(values)])
+
+
+def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
+    amounts = measured(cells, delimiter)
+    if amounts.dtype.kind == "f" and np.nansum(amounts % 1):
+        return amounts, []
+    return classes(np.where(np.isin(cells, _NO_CLASS), "unlabelled", cells), delimiter)
+
+
+def _with_offset(graphs: GraphSet, grid: Grid, matched: Match, offset: int | None) -> Match:
+    """Numbers from 0 beside graphs from 1, or the other way round, nearly all fit, and wrongly."""
+    ids = grid.cells(columns=matched.column)
+    numbered = [int(id) if id.isdecimal() else None for id in ids]
+    first = min((x for x in numbered if x is not None), default=None)
+    shift = {0: 1, 1: -1}.get(first, 0) if offset is None and first is not None else offset
+    if (
+        not shift
+        or None in numbered[1:]
+        or (offset is None and first == 1 and matched.count == len(graphs))
+    ):
+        return matched
+    cells = [
+        [(id or ".") if x is None else str(x + shift)] for id, x in zip(ids, numbered, strict=True)
+    ]
+    moved = match_of(graphs, grid.rewritten(cells), 0)
+    moved = dataclasses.replace(moved, column=matched.column)
+    if offset is not None:
+        return moved
+    lowest = numbered.index(first)
+    if (
+        moved.count < matched.count
+        or lowest not in moved.rows
+        or (first == 0 and lowest in matched.rows)
+    ):
+        return matched
+    name = graphs.names[np.argmax(moved.rows == lowest)]
+    raise Unsettled(
+        f"the numbers in its column {ids[0] if numbered[0] is None else matched.column + 1!r} start at "
+        f"{first}, and the graphs' at {first + shift}, so it could be joined off by one.",
+        [
+            Choice(f"its {first} as graph {name}", {"offset": shift}),
+            Choice("the numbers as they are", {"offset": 0}),
+        ],
     )
 
 
@@ -95,18 +165,19 @@ def with_class(graphs: GraphSet, column: str) -> GraphSet:
     values = graphs.columns[column]
     if values.dtype == object:
         values = np.where(pd.isna(values) | (values == ""), "unlabelled", values)
-    return graphs.replace(labels=values, columns={**graphs.columns, **_earlier(graphs, values)})
+    return _relabelled(graphs, values, column)
 
 
-def _earlier(graphs: GraphSet, labels: np.ndarray) -> dict[str, np.ndarray]:
-    """The classes that `labels` replace, unless they would not be lost."""
-    kept = (labels, *graphs.columns.values())
-    if graphs.labels is None or any(graphs.labels.tolist() == each.tolist() for each in kept):
-        return {}
-    name = "earlier class"
-    while name in graphs.columns:
-        name = f"still {name}"
-    return {name: graphs.labels}
+def _relabelled(graphs: GraphSet, labels: np.ndarray, name: str | None) -> GraphSet:
+    """Earlier labels stay as a column: under their own name, or as the class that the file gave."""
+    columns, earlier = dict(graphs.columns), graphs.labels
+    if earlier is not None and all(
+        earlier.tolist() != x.tolist() for x in (labels, *columns.values())
+    ):
+        own = graphs.label_name
+        named = own and own != name and own not in (*columns, "class", "label")
+        columns[str(own) if named else f"{own or 'class'} in {graphs.title}"] = earlier
+    return graphs.replace(labels=labels, label_name=name, columns=columns)
 
 
 def _check_repeats(grid: Grid, table: np.ndarray, found: Match) -> None:
@@ -128,38 +199,50 @@ def _has_header(table: np.ndarray, found: Match) -> bool:
     return not any(cell and (rest[:, i] == cell).any() for i, cell in enumerate(first))
 
 
-def _how_matched(
-    graphs: GraphSet, cells: np.ndarray, found: Match, titles: np.ndarray | None
-) -> list[str]:
-    """A note, unless the ids are plainly the names."""
-    i = int(np.argmax(found.rows >= 0))
-    id, title = cells[i, found.column], "" if titles is None else titles[found.column]
-    by_chance = titles is not None and is_number(id) and not is_id_name(title)
-    if not (found.loose or by_chance):
-        return []
-    how = "an id inside the names" if found.loose else "a number"
-    column = repr(title) if title else found.column + 1
-    return [
-        f"Rows were matched by {how}, such as {id!r} for {graphs.names[i]!r}, in column {column}."
+def _how_matched(graphs: GraphSet, table: Reading, matched: Match, title: str) -> str:
+    known = np.flatnonzero(matched.rows >= 0)
+    some = known[np.unique(np.linspace(0, len(known) - 1, 3).astype(int))]
+    ids = matched.ids(table.grid)[matched.rows[some]]
+    pairs = [
+        f"{id!r:.40} with {str(name)!r:.90}"
+        for id, name in zip(ids, graphs.names[some], strict=True)
     ]
+    column = table.names[matched.column]
+    return (
+        f"{title} is a table of graphs. By {'an id inside the names' if matched.loose else 'name'}, "
+        f"in {column if column == f'column {matched.column + 1}' else f'column {column!r}'}, "
+        f"{len(set(matched.rows[known])):,} of its {len(table.body):,} rows matched {len(known):,} "
+        f"of {len(graphs):,} graphs: {', '.join(pairs)}."
+    )
 
 
-def _stated_class(names: list[str], others: list[int], label: Column, header: bool) -> int | None:
+def _stated_class(table: Reading, others: list[int], options: Options) -> int | None:
     """The column that the user names, that is named like a class, or that is alone and unnamed."""
-    if label is not None:
-        return None if label is False else position(label, names, "label")
-    if not header and len(others) == 1:
+    if options.label is not None:
+        return position(options.label, table.names, "label") if is_given(options.label) else None
+    if not table.header and len(others) == 1:
         return others[0]
-    named = (i for i in others if is_label_name(names[i]) or key(names[i]) == "target")
+    named = (i for i in others if is_label_name(table.names[i]) or is_named(table, i, "target"))
     return next(named, None)
 
 
-def _guessed_class(cells: np.ndarray, others: list[int], values: list[np.ndarray]) -> int | None:
-    """The first column with few values, none of them fractions."""
-    for i, column in zip(others, values, strict=True):
-        count = len(set(cells[:, i]))
-        alone = len(others) == 1 and count <= max(4, 0.75 * len(cells))
-        few = alone or 1 < count <= max(2, len(cells) / 2)
-        if few and not (column.dtype.kind == "f" and np.nansum(column % 1)):
-            return i
-    return None
+def _guessed_class(table: Reading, others: list[int], cells: np.ndarray) -> int | None:
+    """A column of a few words, or of two codes; first one with a name such as "diagnosis"."""
+
+    def fits(column: int) -> bool:
+        count, likely = len(set(cells[:, column])), is_named(table, column, _LIKE_A_CLASS)
+        most = 2 if mostly_numbers(cells[:, column]) and not likely else 20
+        few = 1 < count <= max(2, len(cells) / 2) or (len(others) == 1 and count <= 4)
+        fractions = any(
+            "." in cell and is_number(cell) and not cell.endswith(".0")
+            for cell in cells[:200, column]
+        )
+        return (
+            few
+            and count <= most
+            and not fractions
+            and (likely or not is_named(table, column, _MEASURES))
+        )
+
+    ranked = sorted(others, key=lambda column: not is_named(table, column, _LIKE_A_CLASS))
+    return next(filter(fits, ranked), None)

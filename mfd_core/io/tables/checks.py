@@ -1,12 +1,18 @@
-"""What speaks against reading two columns as the ends of edges. Each check says why, or nothing."""
+"""A reading against the data, whoever proposed it: what speaks against it, or leaves it open."""
 
+import itertools
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
-from mfd_core.io.columns import NODE, find, key
+from mfd_core.errors import InputError
+from mfd_core.io import text
+from mfd_core.io.columns import COORDINATES, NODE, find, key
 from mfd_core.io.options import Options, is_given
-from mfd_core.io.tables import smiles
+from mfd_core.io.refusals import Choice, Unsettled
+from mfd_core.io.tables import extras, smiles
+from mfd_core.io.tables.evidence import is_named
 from mfd_core.io.tables.numbers import (
     are_dates,
     are_fractions,
@@ -19,18 +25,58 @@ from mfd_core.io.tables.reading import Reading
 
 
 def objection(found: Reading, options: Options) -> str | None:
-    """What the user has stated is believed."""
-    if (
-        found.kind != "edges"
-        or options.kind
-        or is_given(options.source)
-        or is_given(options.target)
-    ):
+    """Why two columns are not the ends of edges. What the user has stated is believed."""
+    stated = options.kind or is_given(options.source) or is_given(options.target)
+    if found.kind != "edges" or stated:
         return None
     checks = [unused_smiles, mostly_loops, names_on_both_axes]
     if not found.named:
-        checks += [zeros_and_ones, sparse_counts, fractions, times, names_and_values, listed_nodes]
+        checks += [coordinates, counts, fractions, times, names_and_values, listed_nodes]
     return next(filter(None, (check(found) for check in checks)), None)
+
+
+def check_settled(found: Reading, options: Options) -> None:
+    """Ask, if an unused column could have named the graphs or weighed the edges."""
+    if found.kind != "edges" or options.states_roles:
+        return
+    graphs = [] if found.graph_columns else extras.could_name_graphs(found)[:2]
+    weights = [] if "weight" in found.roles else extras.could_be_weights(found)[:2]
+    if not (graphs or weights):
+        return
+    choices, none = [], dict[str, int]()
+    by_graph = [({"graph": i}, f"a graph for each {found.title_of(i)}") for i in graphs]
+    by_weight = [({"weight": i}, f"weights from {found.title_of(i)}") for i in weights]
+    for (graph, many), (weight, weighed) in itertools.product(
+        [*by_graph, ({"graph": False}, "one graph")] if graphs else [(none, "")],
+        [*by_weight, ({"weight": False}, "no weights")] if weights else [(none, "")],
+    ):
+        if graph.get("graph", -1) is not weight.get("weight") or weight["weight"] is False:
+            choices.append(Choice(" with ".join(filter(None, [many, weighed])), graph | weight))
+    doubts = [
+        f"{' or '.join(map(found.title_of, columns))} {could}"
+        for columns, could in ((graphs, "could name several graphs"), (weights, "could be weights"))
+        if columns
+    ]
+    raise Unsettled(f"it is not clear how to read its edges: {', and '.join(doubts)}.", choices)
+
+
+def check_rows(found: Reading) -> None:
+    """Refuse a line of text among the edges, such as a program's complaint."""
+    body, ends = found.body, _columns(found)
+    usual = int(np.median(body.lengths[:200]))
+    longer = np.flatnonzero(body.lengths > usual) if body.delimiter else []
+    odd = [row for row in longer[:20] if not any(map(is_value, body.cells(row)[usual:]))]
+    odd = odd if 4 * len(longer) <= len(body) and any(body.cells(odd[:1]).ravel()[usual:]) else []
+    if not odd and body.delimiter == " " and mostly_numbers(_ends(found)):
+        odd = list(np.flatnonzero(pc.ends_with(body.column(ends[0]), ":").fill_null(False)))
+    if odd:
+        line = " ".join(filter(None, body.cells(odd[0])))
+        raise InputError(f"{body.place(odd[0])}: {text.some([repr(line)])} is unlike the edges.")
+
+
+def coordinates(found: Reading) -> str | None:
+    places = all(is_named(found, column, COORDINATES) for column in _columns(found))
+    return "its columns hold coordinates, and not nodes" if places else None
 
 
 def unused_smiles(found: Reading) -> str | None:
@@ -80,29 +126,18 @@ def names_on_both_axes(found: Reading) -> str | None:
     return None
 
 
-def zeros_and_ones(found: Reading) -> str | None:
-    if (
-        len(found.body) > 4
-        and set(found.body.head.ravel()) <= {"0", "1"}
-        and "graph" not in found.roles
-    ):
-        return "the only nodes would be 0 and 1"
-    return None
-
-
 def two_nodes(found: Reading) -> bool:
-    """Too little to refuse a reading by, but enough not to suggest it."""
     many = found.kind == "edges" and len(found.body) > 4
     return many and set(_ends(found)[1:].ravel()) <= {"0", "1"}
 
 
-def sparse_counts(found: Reading) -> str | None:
-    """Many columns of numbers, with many zeros in each, are rather a matrix."""
+def counts(found: Reading) -> str | None:
+    """Zeros and ones, or many columns with many zeros in each, are rather a matrix."""
     head = found.body.head
-    if found.grid.width < 4:
-        return None
-    sparse = [i for i, cells in enumerate(head.T) if mostly_numbers(cells) and "0" in cells]
-    if len(sparse) < 4 or not set(_columns(found)) <= set(sparse) or len(head) < 4:
+    if two_nodes(found) and set(head.ravel()) <= {"0", "1"} and "graph" not in found.roles:
+        return "the only nodes would be 0 and 1"
+    sparse = [i for i, cells in enumerate(head.T) if "0" in cells and mostly_numbers(cells)]
+    if min(len(sparse), len(head)) < 4 or not set(_columns(found)) <= set(sparse):
         return None
     zeros = (head[:, _columns(found)] == "0").mean(axis=0).min()
     return "its columns hold counts, many of them 0, and not nodes" if zeros > 0.3 else None

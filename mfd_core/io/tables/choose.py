@@ -1,21 +1,24 @@
-"""The one reading of a table that the rules and the checks leave."""
+"""From a table to its one reading: evidence proposes, the checks object, and what is left open is
+asked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from mfd_core.graphs.build import counted
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import matrices, text
 from mfd_core.io.columns import key
-from mfd_core.io.options import ROLES, TRIANGLE_KINDS, Options, is_given
+from mfd_core.io.options import ROLES, SERIES_KINDS, TRIANGLE_KINDS, Options, is_given
 from mfd_core.io.refusals import Choice, NotGraphs, SideFile, Unplaced, Unsettled
 from mfd_core.io.tables import (
     checks,
     edge_table,
+    ends,
+    extras,
     header,
     matrix,
     matrix_rules,
-    row_rules,
     smiles,
     trim,
 )
@@ -23,18 +26,18 @@ from mfd_core.io.tables.grid import Grid, from_rows
 from mfd_core.io.tables.numbers import mostly_numbers
 from mfd_core.io.tables.reading import Reading
 
-Rule = Callable[[Reading, Options], list[Reading]]
-
 #: Shapes that speak for themselves, the most particular first.
-SHAPES: tuple[Rule, ...] = (
+SHAPES = (
     matrix_rules.framed_matrix,
     matrix_rules.two_mode,
     matrix_rules.square_matrix,
     matrix_rules.triangles,
+    matrix_rules.time_series,
 )
 STATED = {
     "matrix": matrix_rules.stated_matrix,
     "two-mode": matrix_rules.stated_two_mode,
+    **dict.fromkeys(SERIES_KINDS, matrix_rules.stated_series),
     **dict.fromkeys(TRIANGLE_KINDS, matrix_rules.stated_triangles),
 }
 BUILDERS = {
@@ -43,6 +46,7 @@ BUILDERS = {
     "molecules": smiles.to_graphs,
     "matrix": matrix.to_graphs,
     "two-mode": matrix.two_mode_to_graphs,
+    **dict.fromkeys(SERIES_KINDS, matrix.series_to_graphs),
     **dict.fromkeys(TRIANGLE_KINDS, matrix.triangles_to_graphs),
 }
 
@@ -56,36 +60,32 @@ def read_rows(rows: Sequence[Sequence[str]], name: str, options: Options) -> Gra
 
 
 def build(found: Reading, name: str, options: Options) -> GraphSet:
-    return BUILDERS[str(found.kind)](found, name, options)
+    graphs = BUILDERS[str(found.kind)](found, name, options)
+    above = counted("Comment lines above the table", len(found.grid.comments))
+    return graphs.replace(notes=(*graphs.notes, *above)) if above else graphs
 
 
-def tidy(grid: Grid, options: Options, extension: str = "") -> Reading:
+def tidy(grid: Grid, options: Options, file: str = "") -> Reading:
     """The table without what stands around it, and whether it has a header."""
-    kind = _stated_kind(options) or ("adjacency-list" if extension == "adjlist" else None)
+    grid = trim.below_line(grid, options.skip)
+    kind = _stated_kind(options) or ("adjacency-list" if file.endswith(".adjlist") else None)
     if kind == "adjacency-list" or (kind is None and matrix_rules.adjacency_list(grid)):
-        return Reading(grid, "adjacency-list", bool(options.header))
+        named = header.names_graph_table(grid) and not grid.holds(grid.head[0], slice(1, None))
+        return Reading(grid, "adjacency-list", named if options.header is None else options.header)
     wanted = {key(value) for role in ROLES if isinstance(value := getattr(options, role), str)}
 
     def is_header(row: np.ndarray) -> bool:
         return header.names_roles(row) or bool(wanted and wanted <= set(map(key, row)))
 
     grid = trim.untitled(grid if options.header is False else header.from_comment(grid), is_header)
-    if not header.names_roles(grid.head[0]) and (
-        grid.width > 1 or smiles.column_of(Reading(grid)) is None
-    ):
-        for rule in (
-            trim.without_brackets,
-            trim.without_arrows,
-            trim.split_at_dashes,
-            trim.split_interactions,
-            trim.ticks_as_ones,
-        ):
-            grid = rule(grid)
+    is_smiles = grid.width == 1 and smiles.column_of(Reading(grid)) is not None
+    if not header.names_roles(grid.head[0]) and not is_smiles:
+        grid = trim.in_plain_cells(grid)
     named = options.header is not False and is_header(grid.head[0])
-    has_header = (
-        (named or header.names_graph_table(grid)) if options.header is None else options.header
+    titled = (named or header.names_graph_table(grid)) if options.header is None else options.header
+    return Reading(
+        trim.without_units(grid) if titled else grid, None, titled, named=named, file=file
     )
-    return Reading(trim.without_units(grid) if has_header else grid, header=has_header, named=named)
 
 
 def settle(table: Reading, options: Options) -> Reading:
@@ -99,9 +99,18 @@ def settle(table: Reading, options: Options) -> Reading:
         raise Unsettled("this table can be read in two ways.", [found.choice() for found in left])
     if not left:
         raise _refusal(table, options, proposed, objections)
-    if left[0].kind == "edges" and not (left[0].named or options.kind) and checks.is_prose(left[0]):
-        raise Unplaced("this looks like prose.", [Choice("edges", {"kind": "edges"})], wordy=True)
-    return left[0]
+    if (found := left[0]).kind == "edges":
+        if not (found.named or options.kind) and checks.is_prose(found):
+            raise _unplaced("this looks like prose.", [Choice("edges", {"kind": "edges"})], True)
+        checks.check_rows(found)
+        checks.check_settled(found, options)
+    return found
+
+
+def _unplaced(cause: str, choices: list[Choice], wordy: bool) -> Unplaced:
+    error = Unplaced(cause, choices)
+    error.wordy = wordy
+    return error
 
 
 def _stated_kind(options: Options) -> str | None:
@@ -117,20 +126,23 @@ def _proposals(table: Reading, options: Options) -> list[Reading]:
     if kind in STATED:
         framed = matrix_rules.framed_matrix(table, options) if kind == "matrix" else []
         return framed or [STATED[kind](table, options)]
-    if kind or table.named or row_rules.is_konect(table.grid):
+    if kind or table.named or ends.is_konect(table.grid):
         return _by_rows(table, kind, options)
     for rule in SHAPES:
         if found := rule(table, options):
             return found
-    return [*matrix_rules.small_square(table, options), *_by_rows(table, kind, options)]
+    lists = [] if options.states_roles else matrix_rules.lists_neighbours(table, options)
+    if lists and table.header:
+        return lists
+    return [*matrix_rules.small_square(table, options), *lists, *_by_rows(table, kind, options)]
 
 
 def _by_rows(table: Reading, kind: str | None, options: Options) -> list[Reading]:
-    table = row_rules.with_named_roles(table.replace(named=False), options)
+    table = ends.with_named_roles(table.replace(named=False), options)
     column = smiles.column_of(table)
     if kind == "molecules" or (kind is None and column is not None and not table.has_ends):
         return [smiles.molecules_in(table, column or 0, options)]
-    found = row_rules.edges(table, options)
+    found = [extras.completed(each, options) for each in ends.proposed(table, options)]
     if kind is None and column is not None and checks.unused_smiles(found[0]):
         found.append(smiles.molecules_in(table, column, options))
     return found
@@ -150,13 +162,13 @@ def _refusal(
         )
     if columns == 1:
         return NotGraphs("this is in no known format: as a table, it has only one column.")
-    table = row_rules.with_named_roles(table, options)
-    likely = proposed or row_rules.likeliest_ends(table)
+    table = ends.with_named_roles(table, options)
+    likely = proposed or [extras.completed(each, options) for each in ends.guesses(table)]
     choices = [found.choice() for found in likely if not checks.two_nodes(found)]
     choices += _other_choices(table)
     if proposed:
         cause = f"as a list of edges, {objections[0]}."
-    elif table.header and row_rules.lists_names(table):
+    elif ends.lists_names(table):
         names = text.some(table.names)
         cause = f"the columns ({names}) look like a table of names and labels, without its graphs."
     else:
@@ -165,8 +177,8 @@ def _refusal(
             f"with {rows:,} rows and {columns:,} columns, this is not a {shape}, and "
             f"it is not clear which columns hold the ends of edges{_uneven(grid)}."
         )
-    listed = not proposed and table.header and row_rules.lists_names(table)
-    return Unplaced(cause, choices, wordy=listed or not (proposed or table.header or numeric))
+    wordy = not proposed and (ends.lists_names(table) or not (table.header or numeric))
+    return _unplaced(cause, choices, wordy)
 
 
 def _other_choices(table: Reading) -> list[Choice]:

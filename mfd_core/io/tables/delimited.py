@@ -1,32 +1,27 @@
-"""Delimited text: its comments, its delimiter, and its cells."""
+"""Delimited text: its comments and its delimiter."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted
 from mfd_core.io import columns, limits, text
 from mfd_core.io.refusals import NotGraphs
-from mfd_core.io.tables import gaps, header, regular, typed_edges
-from mfd_core.io.tables.grid import SAMPLE, Grid, composed, from_cells, from_rows
+from mfd_core.io.tables import gaps, header, tokens, typed_edges
+from mfd_core.io.tables.grid import SAMPLE, Grid, composed, from_columns, from_rows
 from mfd_core.io.tables.numbers import COMMA_DECIMAL
 
-_WORD = re.compile(r""""((?:[^"]|"")*)"(?!\S)|(\S+)""")
 #: How NetworkX ends each line of an edge list.
 _DICT = r"""([\s,;])\{\s*(?:\}|['"].*\})\s*$"""
 _WEIGHT = r"""(?i)([\s,;])\{.*?['"]weight['"]:\s*(?:np\.\w+\()?['"]?([^,})'"]+).*\}\s*$"""
 _HASHTAG = re.compile(r"(?m)^[^\s,;%]+[,;\t ]#[^\W\d]\w*([,;\t ][\d.]+)?$")
 
 
-def from_text(content: str, *, prose: bool = False) -> Grid:
+def from_text(content: str, stated: str | None = None, *, prose: bool = False) -> Grid:
     """In `prose`, "#" may be part of a cell, and blanks are no delimiter unless numbers say so."""
     if not text.is_text(content):
         raise NotGraphs("this is not text, nor any binary format that can be read.")
@@ -35,94 +30,28 @@ def from_text(content: str, *, prose: bool = False) -> Grid:
         return from_rows((1, pair) for pair in pairs).replace(delimiter=",", arrows=arrows)
     declared = re.match(r'"?sep=(.)"?[,; \t]*(?=\n|$)', content, re.I)
     content = composed(content[declared.end() :] if declared else content)
-    stated = declared[1] if declared else None
-    start = regular.tail_start(content)
-    if not start or (grid := _from_lines(content, start, stated, prose)) is None:
-        grid = _from_lines(content, None, stated, prose)
+    stated = stated or (declared[1] if declared and declared[1] in "\t,;|: " else None)
+    if len(content) > limits.MAX_CELLS:
+        limits.check(sum(map(content.count, "\n\t,;|")), limits.MAX_CELLS, "cells")
+    lines = pc.split_pattern(pa.array([content], pa.string()), "\n").values
+    comments: tuple[str, ...] = ()
+    notes: list[str] = []
+    if marks := [mark for mark in ("#", "%", "//") if mark[0] in content]:
+        hashtags = bool(_HASHTAG.search(content[:100_000]))
+        lines, comments, notes = _uncomment(lines, marks, hashtags, prose)
+    if not prose and "{" in content:
+        lines = _flatten_dicts(lines)
+    if delimiter := stated or _delimiter(lines[: 5 * SAMPLE].to_pylist(), prose):
+        grid = tokens.split(lines, delimiter, content)
+    else:
+        whole, numbers = pc.utf8_trim(lines, '" \t'), np.arange(1, len(lines) + 1)
+        grid = from_columns([pa.chunked_array([whole])], numbers, np.ones_like(numbers))
+    grid = grid.replace(delimiter=delimiter or "\n", comments=comments, notes=tuple(notes))
     return gaps.with_missing_nodes(grid, content)
 
 
-def _from_lines(content: str, start: int | None, stated: str | None, prose: bool) -> Any:
-    """With a `start`, the lines from there on go through `regular`, which may give None."""
-    head = content[:start]
-    _check_size(head, "")
-    lines = pc.split_pattern(pa.array([head], pa.string()), "\n").values
-    comments: tuple[str, ...] = ()
-    notes: list[str] = []
-    if any(mark in head for mark in ("#", "%", "//")):
-        lines, comments, notes = _uncomment(lines, bool(_HASHTAG.search(head[:100_000])), prose)
-    if not prose and "{" in head:
-        lines = _flatten_dicts(lines)
-    delimiter = stated or _delimiter(lines[: 5 * SAMPLE].to_pylist(), prose)
-    _check_size(content, " \t" if delimiter == " " else delimiter)
-    if start is None:
-        grid: Grid | None = _split(lines, delimiter, '"' in head)
-    else:
-        grid = regular.split(lines.to_pylist(), content, start, delimiter)
-    if grid is None:
-        return None
-    return grid.replace(delimiter=delimiter or "\n", comments=comments, notes=tuple(notes))
-
-
-def _check_size(content: str, marks: str) -> None:
-    """Before the text is split at line ends and at `marks`."""
-    if len(content) > limits.MAX_CELLS:
-        limits.check(sum(map(content.count, "\n" + marks)), limits.MAX_CELLS, "cells")
-
-
-def _split(lines: pa.Array, delimiter: str, has_quotes: bool) -> Grid:
-    numbers = np.arange(1, len(lines) + 1, dtype=np.int32)
-    if not delimiter:
-        whole = pc.utf8_trim(pc.utf8_trim_whitespace(lines), '"')
-        return from_cells(whole, np.ones(len(lines), np.int32), numbers)
-    if delimiter == " ":
-        rows = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
-        values = rows.values
-    else:
-        rows = pc.split_pattern(lines, delimiter)
-        values = pc.utf8_trim_whitespace(rows.values)
-    if has_quotes:
-        if not pc.all(pc.match_substring_regex(values, r'^("[^"]*"|[^"]*)$')).as_py():
-            return _split_quoted(lines.to_pylist(), delimiter)
-        values = pc.utf8_trim_whitespace(pc.utf8_trim(values, '"'))
-    return from_cells(values, np.diff(rows.offsets.to_numpy()), numbers)
-
-
-def _split_quoted(lines: list[str], delimiter: str) -> Grid:
-    """Quotes that hold a delimiter, a line end or a quote. Arrow needs rows of one length."""
-    if delimiter == " ":
-        return from_rows(enumerate(map(_words, lines), 1))
-    try:
-        return from_rows(_records(lines, delimiter, csv.QUOTE_MINIMAL))
-    except InputError:
-        if delimiter != "\t":
-            raise
-        return from_rows(_records(lines, delimiter, csv.QUOTE_NONE))
-
-
-def _words(line: str) -> list[str]:
-    return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
-
-
-def _records(lines: list[str], delimiter: str, quoting: Any) -> Iterator[tuple[int, list[str]]]:
-    # The extra line is swallowed only if a quote is still open when the file ends.
-    source = (line + "\n" for line in (*lines, "\uffff"))
-    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
-    start = 1
-    try:
-        for row in reader:
-            if reader.line_num > len(lines):
-                if start <= len(lines):
-                    raise InputError(f"line {start:,}: a quote is opened and never closed.")
-                return
-            yield start, [cell.strip() for cell in row]
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {start:,}: {error}. Is a quote left open?") from None
-
-
 def _uncomment(
-    lines: pa.Array, hashtags: bool, prose: bool
+    lines: pa.Array, marks: list[str], hashtags: bool, prose: bool
 ) -> tuple[pa.Array, tuple[str, ...], list[str]]:
     """The lines with their comments blanked, the comments at the top, and a note on the others.
 
@@ -143,7 +72,7 @@ def _uncomment(
         ]
         start, first = start + below, lines[start + below].as_py()
     top = tuple(filter(None, map(str.strip, lines[:start].to_pylist())))
-    marked = pc.match_substring_regex(lines, "#|%|//").to_numpy(zero_copy_only=False)
+    marked = np.any([pc.match_substring(lines, mark) for mark in marks], axis=0)
     marked[start:] &= not prose
     marked[:start] = True
     kept, skipped = [], 0

@@ -6,7 +6,6 @@ Other columns become the graphs' if they are constant in each. One network keeps
 """
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ from mfd_core.io.options import Options
 from mfd_core.io.refusals import Choice, Unsettled
 from mfd_core.io.tables.declared import listing_of, type_column
 from mfd_core.io.tables.grid import SAMPLE, Grid
-from mfd_core.io.tables.numbers import classes, folded, mostly_numbers, numbers, typed
+from mfd_core.io.tables.numbers import classes, folded, measured, mostly_numbers, numbers, typed
 from mfd_core.io.tables.reading import Reading
 
 _WHO = ("user", "customer", "author", "actor", "person", "student")
@@ -34,39 +33,17 @@ _CODE = re.compile(r"\d+[eE]\d+")
 _INTEGER = r"0|-?[1-9][0-9]{0,17}"
 
 
-@dataclass(frozen=True)
-class EdgeTable:
-    """One row for each row of the file, with all that it says."""
-
-    #: (rows, 2) positions in `ids`; −1 where a row has one node only.
-    ends: np.ndarray
-    ids: np.ndarray
-    weights: np.ndarray | None
-    #: Each row's position in `graph_names`.
-    graph: np.ndarray
-    graph_names: np.ndarray
-    #: The other columns by name, as text, and the name of the one that holds times.
-    columns: dict[str, pa.Array]
-    time: str | None
-    notes: tuple[str, ...]
-
-    @property
-    def whole(self) -> np.ndarray:
-        """The rows that are edges."""
-        return (self.ends[:, 0] >= 0) & (self.ends[:, 1] >= 0)
-
-
-def edge_table(found: Reading, name: str, options: Options) -> EdgeTable:
+def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     body, roles = found.body, found.roles
-    if roles["source"] == roles["target"]:
-        raise InputError("source and target must be different columns.")
+    if len(set(roles.values())) < len(roles):
+        raise InputError(f"a column can have only one role, not {found.roles_in_words()}.")
     if found.header and body.delimiter and (long := body.lengths > found.grid.lengths[0]).any():
-        raise InputError(
-            f"{body.place(int(long.argmax()))} has more values than the header has names."
-        )
+        place = body.place(int(long.argmax()))
+        raise InputError(f"{place} has more values than the header has names.")
     notes = [*body.notes, f"Columns read: {found.roles_in_words()}.", *found.notes]
     ends, ids = _ends(found, notes)
     whole = (ends[:, 0] >= 0) & (ends[:, 1] >= 0)
+    rows = slice(None) if whole.all() else whole
     _check_lone_nodes(found, ~whole)
     notes += counted("Rows with one node only, read as a node without an edge", int((~whole).sum()))
     weights = None
@@ -75,55 +52,46 @@ def edge_table(found: Reading, name: str, options: Options) -> EdgeTable:
     if "sign" in roles:
         given = _signs(body, roles["sign"], whole, notes)
         weights = signs.applied(given, weights, sized=options.weight is not False)
-    graph, graph_names = _graphs(body, found.graph_columns, name)
-    others = [*found.free, *(i for role, i in roles.items() if role in ("time", "label"))]
-    columns = {found.names[i]: body.column(i) for i in sorted(others)}
-    time = found.names[roles["time"]] if "time" in roles else None
-    return EdgeTable(
-        ends, ids, weights, graph, graph_names, columns, time, (*notes, *_near_twins(ids))
-    )
-
-
-def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
-    table = edge_table(found, name, options)
-    whole, notes = table.whole, list(table.notes)
-    sizes, nodes, node_names = _number(table.ends, table.ids, table.graph)
-    fields = _labels(found, table, options, notes) | _node_labels(
-        found, nodes, len(node_names), notes
-    )
-    fields["columns"] = _graph_columns(found, table, options, notes)
-    rows = slice(None) if whole.all() else whole
-    weights = None if table.weights is None else table.weights[rows]
-    names: dict[str, Any] = {"names": table.graph_names, "node_names": node_names}
-    events = _events(table, rows, weights) if len(sizes) == 1 else None
-    listing, two_way = listing_of(found)
-    del table  # Its text is as large as all that follows.
+    graph, names = _graphs(body, found.graph_columns, name)
+    sizes, nodes, node_names = _number(ends, ids, graph)
+    notes += _near_twins(ids)
+    fields = _labels(found, graph, names, whole, options, notes)
+    fields |= _node_labels(found, nodes, len(node_names), notes)
+    fields["columns"] = _graph_columns(found, graph, options, notes)
+    weights, (listing, two_way) = take(weights, rows), listing_of(found)
+    del ends, graph
     if len(nodes) > 100_000:
         pa.default_memory_pool().release_unused()
-    sources, targets = nodes[rows, 0], nodes[rows, 1]
     return from_edges(
         sizes,
-        sources,
-        targets,
+        nodes[rows, 0],
+        nodes[rows, 1],
         weights,
         listing=listing,
         two_way=take(two_way, rows),
         **options.rules,
         notes=notes,
-        events=events,
-        **names,
+        events=_events(found, rows, nodes[rows], weights) if len(sizes) == 1 else None,
+        names=names,
+        node_names=node_names,
         **fields,
     )
 
 
-def _events(table: EdgeTable, rows: Any, weights: np.ndarray | None) -> Events | None:
+def _events(found: Reading, rows: Any, ends: np.ndarray, weights: Any) -> Events | None:
     """Only times, and columns whose values recur, are worth keeping to cut by."""
-    columns = {
-        name: Text.of(cells if isinstance(rows, slice) else cells.filter(rows))
-        for name, cells in table.columns.items()
-        if name == table.time or 1 < len(cells[:10_000].unique()) <= min(len(cells), 10_000) / 2
-    }
-    return Events(table.ends[rows], weights, columns, table.time) if columns else None
+    time, columns = found.roles.get("time"), {}
+    for i in sorted(
+        {*found.free, *(found.roles[x] for x in ("time", "label") if x in found.roles)}
+    ):
+        some = found.body.array(slice(10_000), i)
+        if i == time or 1 < len(some.unique()) <= len(some) / 2:
+            columns[found.names[i]] = Text.of(found.body.array(rows, i))
+    return (
+        Events(ends, weights, columns, None if time is None else found.names[time])
+        if columns
+        else None
+    )
 
 
 def adjacency_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
@@ -266,7 +234,14 @@ def _first_rows(graph: np.ndarray, count: int) -> np.ndarray:
     return first
 
 
-def _labels(found: Reading, table: EdgeTable, options: Options, notes: list[str]) -> dict[str, Any]:
+def _labels(
+    found: Reading,
+    graph: np.ndarray,
+    names: np.ndarray,
+    whole: np.ndarray,
+    options: Options,
+    notes: list[str],
+) -> dict[str, Any]:
     """The classes, or else the edges' labels. A class may stand on one row of each graph only."""
     body, column = found.body, found.roles.get("label")
     if column is None or not body.filled[:, column].any():
@@ -274,24 +249,24 @@ def _labels(found: Reading, table: EdgeTable, options: Options, notes: list[str]
     codes, distinct = body.codes(column)
     texts = np.append(distinct.to_numpy(zero_copy_only=False), "")
     given = np.flatnonzero(codes >= 0)
-    own = np.append(codes[given], -1)[_first_rows(table.graph[given], len(table.graph_names))]
+    own = np.append(codes[given], -1)[_first_rows(graph[given], len(names))]
     kinds = pd.factorize(np.array(list(map(folded, texts)), object))[0]
-    clash = given[kinds[codes[given]] != kinds[own[table.graph[given]]]]
+    clash = given[kinds[codes[given]] != kinds[own[graph[given]]]]
     if not len(clash) and (found.graph_columns or options.label is not None):
         labels, merged = classes(texts[own], body.delimiter, options.decimal)
         if not merged and len(set(kinds)) < len(kinds):
             merged = ["Classes that differ only in case or a full stop were merged."]
         notes += merged
-        return {"labels": labels}
+        return {"labels": labels, "label_name": found.names[column] if found.header else None}
     notes.append(f"The column {found.names[column]!r} was read as edge labels.")
     if options.label is not None or found.graph_columns:
         row = int(clash[0])
-        name, second = table.graph_names[table.graph[row]], texts[codes[row]]
+        name, second = names[graph[row]], texts[codes[row]]
         cause = f"{body.place(row, column)}: graph {name!r} has a second label, {second!r}."
         if options.label is not None:
             raise InputError(cause)
         notes.append(f"It holds no classes, because of {cause}")
-    used, which = np.unique(codes[table.whole], return_inverse=True)
+    used, which = np.unique(codes[whole], return_inverse=True)
     return {"edge_labels": typed(texts[used], body.delimiter, options.decimal)[which]}
 
 
@@ -307,41 +282,29 @@ def _node_labels(found: Reading, nodes: np.ndarray, count: int, notes: list[str]
 
 
 def _graph_columns(
-    found: Reading, table: EdgeTable, options: Options, notes: list[str]
+    found: Reading, graph: np.ndarray, options: Options, notes: list[str]
 ) -> dict[str, np.ndarray]:
     """The columns that are constant in each graph. A note names the others."""
     body, columns, unused = found.body, {}, []
-    first = _first_rows(table.graph, len(table.graph_names)) if found.graph_columns else None
+    first = _first_rows(graph, graph.max() + 1) if found.graph_columns else None
     if len(found.graph_columns) > 1:
         columns = {found.names[i]: text.typed(body.cells(first, i)) for i in found.graph_columns}
     for i in sorted([*found.free, *(i for role, i in found.roles.items() if role == "time")]):
-        cells = table.columns[found.names[i]].fill_null("")
-        if first is not None and cells.equals(cells.take(first[table.graph])):
-            columns[found.names[i]] = typed(body.cells(first, i), body.delimiter, options.decimal)
-        elif first is None and found.names[i] == table.time:
+        if first is not None and body.column(i).equals(body.array(first[graph], i)):
+            columns[found.names[i]] = measured(
+                body.cells(first, i), body.delimiter, options.decimal
+            )
+        elif first is None and i == found.roles.get("time"):
             notes.append(
                 f"All times are in one graph. Set window= to cut it by {found.title_of(i)}."
             )
-        elif found.names[i] == table.time:
+        elif i == found.roles.get("time"):
             notes.append(f"Each graph holds all its times, so {found.title_of(i)} is not used.")
         elif body.filled[:, i].any() and i != type_column(found):
             unused.append(i)
     if unused:
-        note = f"Columns not used: {text.some([found.names[i] for i in unused])}."
-        candidates = [] if "weight" in found.roles else [i for i in unused if i in found.free]
-        amounts = [i for i in candidates if _are_amounts(body, i)]
-        notes.append(
-            f"{note} Set weight={amounts[0]} to weigh by {found.title_of(amounts[0])}."
-            if amounts
-            else note
-        )
+        notes.append(f"Columns not used: {text.some([found.names[i] for i in unused], 500)}.")
     return columns
-
-
-def _are_amounts(body: Grid, column: int) -> bool:
-    if not mostly_numbers(body.cells(slice(200), column)):
-        return False
-    return bool(np.isfinite(numbers(body.column(column), ";")).all())
 
 
 def _near_twins(ids: np.ndarray) -> list[str]:

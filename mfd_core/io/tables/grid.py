@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,6 +17,8 @@ from mfd_core.io.tables.coding import encoded
 
 #: Rules look at this many rows and columns, unless they ask about a whole column.
 SAMPLE = 200
+#: Columns are compared with one another on this many rows.
+COMPARED = 50_000
 #: Up to so many cells, one Python string for each is quicker than asking Arrow again and again.
 SMALL = 2000
 
@@ -90,6 +93,18 @@ class Grid:
         wanted = pa.array(list(texts), self.values.type)
         return bool(pc.any(pc.is_in(self.array(rows, columns), wanted)).as_py())
 
+    def distinct(self, column: int) -> set[str]:
+        """The texts in a column's first `COMPARED` rows."""
+        cells = self.array(slice(COMPARED), column).drop_null()
+        return set(cells.unique().to_numpy(zero_copy_only=False))
+
+    def count_distinct(self, columns: Sequence[int]) -> int:
+        """How many different rows these columns make, in the first `COMPARED`."""
+        keys = np.zeros(min(len(self), COMPARED), np.int64)
+        for codes in self.rows(slice(COMPARED)).codes(list(columns))[0].T:
+            keys = pd.factorize(keys * (codes.max() + 2) + codes + 1)[0]
+        return int(keys.max()) + 1
+
     def is_unique(self, column: int, start: int = 0) -> bool:
         cells = self.array(slice(start, None), column)
         return len(cells.unique()) == len(cells)
@@ -141,46 +156,45 @@ class Grid:
         return line if column is None else f"{line}, column {self.margin + column + 1}"
 
 
-def from_cells(values: pa.Array, lengths: np.ndarray, lines: np.ndarray) -> Grid:
-    """`values` holds the rows end to end. Empty rows are dropped."""
-    width = int(lengths.max(initial=0))
-    limits.check(width * int(np.count_nonzero(lengths > 0)), limits.MAX_CELLS, "cells")
-    places = np.arange(len(values), dtype=np.int32)
-    places[pc.equal(values, "").to_numpy(zero_copy_only=False)] = -1
-    index = np.full((len(lengths), width), -1, np.int32)
-    index[np.arange(width) < lengths[:, None]] = places
-    grid = Grid(values, index, lines, lengths)
-    return grid.rows(grid.filled.any(axis=1)).cropped()
+def from_columns(
+    columns: Sequence[pa.ChunkedArray], lines: np.ndarray, lengths: np.ndarray, trim: bool = False
+) -> Grid:
+    """Empty rows, and empty columns at the sides, are dropped."""
+    limits.check(len(columns) * len(lines), limits.MAX_CELLS, "cells")
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    values = pa.concat_arrays([pa.array([], pa.string()), *chunks])
+    values = pc.utf8_trim_whitespace(values) if trim else values
+    empty = pc.equal(values, "").to_numpy(zero_copy_only=False)
+    index = np.arange(len(values), dtype=np.int32)
+    index[empty] = -1
+    grid = Grid(values, index.reshape(len(columns), len(lines)).T, lines, lengths)
+    return grid.rows(grid.filled.any(axis=1)).cropped() if empty.any() else grid
 
 
 def from_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Grid:
-    flat: list[str] = []
-    lines, lengths = [], []
-    for line, row in rows:
-        if any(row):
-            flat += row
-            lines.append(line)
-            lengths.append(len(row))
-    return from_cells(pa.array(flat, pa.string()), np.array(lengths, int), np.array(lines, int))
+    kept = [(line, row) for line, row in rows if any(row)]
+    lengths = np.array([len(row) for _, row in kept], int)
+    width = int(lengths.max(initial=0))
+    limits.check(width * len(kept), limits.MAX_CELLS, "cells")
+    values = pa.array([cell for _, row in kept for cell in row], pa.string())
+    index = np.full((len(kept), width), -1, np.int32)
+    empty = pc.equal(values, "").to_numpy(zero_copy_only=False)
+    index[np.arange(width) < lengths[:, None]] = np.where(empty, -1, np.arange(len(values)))
+    return Grid(values, index, np.array([line for line, _ in kept], int), lengths).cropped()
 
 
 def from_table(table: pa.Table) -> Grid:
     """A typed table, under a row of its columns' names."""
     columns = [_as_text(name, table.column(i)) for i, name in enumerate(table.column_names)]
-    limits.check(len(table) * len(columns), limits.MAX_CELLS, "cells")
-    values, rows = pa.concat_arrays(columns), len(table) + 1
-    index = np.arange(len(values), dtype=np.int32)
-    index[pc.equal(values, "").to_numpy(zero_copy_only=False)] = -1
-    return Grid(values, index.reshape(-1, rows).T, np.arange(rows), np.full(rows, len(columns)))
+    rows = len(table) + 1
+    return from_columns(columns, np.arange(rows), np.full(rows, len(columns)), trim=True)
 
 
-def _as_text(name: str, column: pa.ChunkedArray) -> pa.Array:
+def _as_text(name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
-        column = pa.chunked_array(
-            [["" if x is None else str(x) for x in column.to_pylist()]], pa.string()
-        )
-    text = pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
-    return pa.concat_arrays([pa.array([name], pa.string()), *text.chunks])
+        texts = ["" if x is None else str(x) for x in column.to_pylist()]
+        column = pa.chunked_array([texts], pa.string())
+    return pa.chunked_array([[name], *column.cast(pa.string()).fill_null("").chunks], pa.string())
 
 
 def composed(content: str) -> str:

@@ -8,7 +8,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from mfd_core.io.columns import NODE, ROLE_NAMES, ROW_NAMES, SUBJECT, find, key, pointing
+from mfd_core.io.columns import (
+    COORDINATES,
+    NODE,
+    ROLE_NAMES,
+    ROW_NAMES,
+    SUBJECT,
+    find,
+    key,
+    pointing,
+)
 from mfd_core.io.tables import trim
 from mfd_core.io.tables.grid import Grid
 from mfd_core.io.tables.numbers import are_times, counts_up, is_number, mostly_numbers
@@ -72,6 +81,10 @@ def twins(row: Sequence[str]) -> tuple[int, int] | None:
         if twin and not is_number(name) and len(series) < 3:
             return i, keys.index(twin)
     return None
+
+
+def twins_among(names: Sequence[str], columns: Sequence[int]) -> tuple[int, int] | None:
+    return twins([name if i in columns else "" for i, name in enumerate(names)])
 
 
 def from_comment(grid: Grid) -> Grid:
@@ -190,6 +203,8 @@ def _has_familiar_words(first: list[str]) -> bool:
         find(f"{ROLE_NAMES['label']}|name|id", [cell for cell in first if len(cell) > 1])
         is not None
     ):
+        return True
+    if find(COORDINATES, first) is not None:
         return True
     nouns = all(re.fullmatch(_NOUNS, key(cell)) for cell in first[:2])
     return nouns or bool(pointing(first)) or {"subject", "object"} <= set(map(key, first))

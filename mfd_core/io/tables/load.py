@@ -43,7 +43,9 @@ def read_table(source: Any, *, header: bool | None = None) -> pd.DataFrame:
     return pd.DataFrame({n: typed(body[:, i], grid.delimiter) for i, n in enumerate(names)})
 
 
-def load(data: bytes, *, prose: bool = False) -> tuple[list[Grid], list[str]]:
+def load(
+    data: bytes, delimiter: str | None = None, *, prose: bool = False
+) -> tuple[list[Grid], list[str]]:
     """A file's table, or one for each sheet in use; and the names of any hidden sheets."""
     hidden: list[str] = []
     if data.startswith(b"PK") and b"\0" in data[:30]:
@@ -52,18 +54,18 @@ def load(data: bytes, *, prose: bool = False) -> tuple[list[Grid], list[str]]:
         grids = [_parquet(data)]
     else:
         content, notes = text.decoded(data)
-        grids = [delimited.from_text(content, prose=prose).noting(*notes)]
+        grids = [delimited.from_text(content, delimiter, prose=prose).noting(*notes)]
     if not any(len(grid) for grid in grids):
         raise NotGraphs("there is nothing in it.")
     return [grid for grid in grids if len(grid)], hidden
 
 
-def load_any(source: Any) -> Grid:
+def load_any(source: Any, delimiter: str | None = None) -> Grid:
     """A path, an upload, a DataFrame, or a Series or dict of name to label."""
     if isinstance(source, Mapping | pd.Series):
         source = pd.DataFrame(list(source.items()), columns=["name", "label"])
     if not isinstance(source, pd.DataFrame):
-        return load(_one_file(source)[1])[0][0]
+        return load(_one_file(source)[1], delimiter)[0][0]
     indexed = not isinstance(source.index, pd.RangeIndex)
     frame = source.reset_index(allow_duplicates=True) if indexed else source
     rows = [list(frame.columns), *frame.astype(object).fillna("").to_numpy()]

@@ -3,6 +3,7 @@
 Of a square one, a triangle is enough, and the diagonal may hold anything. An empty cell is no edge.
 """
 
+import dataclasses
 import re
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +15,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges, from_matrices
 from mfd_core.graphs.direction import MATRIX, SIMPLE
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import matrices, text
+from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import is_label_name, position
 from mfd_core.io.options import Options
 from mfd_core.io.tables.grid import SAMPLE, Grid
@@ -48,7 +49,7 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
 
 
 def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
-    """Rows and columns are two kinds of node, unless they are mostly the same nodes by name."""
+    """Rows and columns are two kinds of node, unless they share names."""
     body = _body(found)
     _check_lengths(body)
     values = _values(body, options)
@@ -60,13 +61,9 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     beside = beside or [f"row {i + 1}" for i in range(len(body))]
     rows, columns = np.nonzero(values)
     nodes, names = np.arange(len(beside) + len(above)), np.array(beside + above, object)
-    if (
-        found.index
-        and len(set(above) & set(beside)) > min(values.shape) / 2
-        and not mostly_numbers(names)
-    ):
+    if found.index and set(above) & set(beside) and not mostly_numbers(names):
         (nodes, names), sides = pd.factorize(names), None
-        note = "The matrix is not square. Its rows and columns were matched by name."
+        note = "The rows and columns of the matrix differ, and were matched by name."
     else:
         sides = np.array(["row", "column"], object).repeat(values.shape)
         note = "A two-mode matrix: its rows and its columns are nodes, labelled 'row' and 'column'."
@@ -82,6 +79,18 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         "notes": [*body.notes, note, *missing],
     }
     return from_edges([len(names)], *ends, values[rows, columns], **fields)
+
+
+def series_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
+    body = _body(found)
+    _check_lengths(body)
+    values = np.where(body.filled, _values(body, options), np.nan)
+    _check_finite(body, np.isinf(values))
+    above, beside = _names(found)
+    values, regions = (values, above) if found.kind == series.BY_COLUMN else (values.T, beside)
+    options = dataclasses.replace(options, kind=found.kind)
+    graph = series.to_graph(values, text.typed(regions).tolist() or None, name, options)
+    return graph.replace(notes=(*body.notes, *graph.notes))
 
 
 def triangle_span(found: Reading) -> tuple[int, int]:

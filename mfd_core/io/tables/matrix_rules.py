@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.io import matrices, text
+from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import ROLE_NAMES, ROW_NAMES, SUBJECT, find, key
 from mfd_core.io.options import Options
 from mfd_core.io.tables import header as headers
@@ -88,10 +88,10 @@ def _square_two_mode(found: Reading) -> list[Reading]:
     """A square is one set of nodes, unless names, symmetry and diagonal all speak against that."""
     grid = found.grid
     above, beside = grid.cells(0, slice(1, None)), grid.cells(slice(1, None), 0)
-    if {key(name).removeprefix("x") for name in above} & {
-        key(name).removeprefix("x") for name in beside
-    }:
-        return []
+    columns, rows = ({key(name).removeprefix("x") for name in names} for names in (above, beside))
+    if columns & rows:  # A name that stands at two places would be two nodes, if read by position.
+        moved = any(key(a) != key(b) and key(a) in rows for a, b in zip(above, beside, strict=True))
+        return [found] if moved and columns != rows else []
     values = np.nan_to_num(numbers(grid.array(slice(1, None), slice(1, None)), ";"))
     values = values.reshape(len(above), -1)
     one_sided = not np.tril(values, -1).any() or not np.triu(values, 1).any()
@@ -131,6 +131,55 @@ def triangles(table: Reading, options: Options) -> list[Reading]:
         return []
     values = found.body.cells(slice(5), slice(start, stop))
     return [found] if _are_values(values) and not set(values.ravel()) <= {"0", "1"} else []
+
+
+def time_series(table: Reading, options: Options) -> list[Reading]:
+    """Dense measurements, with names along one side at most."""
+    found = stated_series(table, options)
+    body = found.grid.rows(slice(int(found.header), 2000)).columns(int(found.index), 2000)
+    named_rows = found.index and _has_words_in(found.grid.head[int(found.header) :, 0])
+    named_columns = found.header and _has_words_in(found.grid.head[0, int(found.index) :])
+    if body.width < 3 or (named_rows and named_columns) or not _nearly_values(body.head[:20, :50]):
+        return []
+    values = numbers(body.array(), ";").reshape(body.index.shape)
+    if not series.could_be(values, table.file):
+        return []
+    named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
+    return [found.replace(kind=series.kind_of(values, table.file, named))]
+
+
+def stated_series(table: Reading, options: Options) -> Reading:
+    """A first row or column that holds words, or counts the times or the regions, is no data."""
+    grid = trim.aligned(table.grid)
+    top, side = grid.head[0], grid.head[1:, 0]
+    header = _has_words_in(top[1:]) or (len(top) > 2 and (counts_up(top) or counts_up(top[1:])))
+    header = header if options.header is None else options.header
+    timed = header and find(r"|t|tr|time\w*|frame|vol(ume)?|index", [top[0]]) == 0
+    index = (
+        timed or _has_words_in(side) or (len(side) > 2 and counts_up(grid.head[int(header) :, 0]))
+    )
+    return Reading(grid, options.kind, header, index)
+
+
+def lists_neighbours(table: Reading, options: Options) -> list[Reading]:
+    """Each node once, then as many neighbours in every row. Unless the header says so, the same
+    numbers may be edges."""
+    body, first = table.body, table.body.head[:, 0]
+    if (
+        not 2 < body.width < 30
+        or len(body) < 5
+        or len(set(first)) < len(first)
+        or not table.names[0]
+    ):
+        return []
+    nodes, others = body.distinct(0), [body.distinct(i) for i in range(1, body.width)]
+    if not all(len(nodes) <= 2 * len(each) and each <= nodes for each in others):
+        return []
+    if table.header and not all(
+        re.search(r"(?i)neigh|friend|nom|choice", x) for x in table.names[1:]
+    ):
+        return []
+    return [table.replace(kind="adjacency-list")] if body.is_unique(0) else []
 
 
 def stated_matrix(table: Reading, options: Options) -> Reading:

@@ -14,6 +14,8 @@ from mfd_core.io.tables.grid import SAMPLE
 COMMA_DECIMAL = re.compile(r"[+-]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")
 _COMMA_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GROUPING = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
+_NO_VALUE = re.compile(r"(?i)\.[a-z]?|\?+|[-–—]+|#[a-z/0]+[!?]?|n\.?[ad]\.?|missing|unknown|<na>")
+_CODES = (-9, -99, -888, -999, -9999, -99999, 999, 9999, 99999)
 _TRUTH = {"true": "1", "false": "0"}
 _UNIX = re.compile(r"([89]\d{8}|1\d{9}(\d{3})?)(\.\d+)?")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(T?\d{6})?")
@@ -108,6 +110,22 @@ def typed(cells: np.ndarray, delimiter: str, decimal: str | None = None) -> np.n
         with contextlib.suppress(Unsettled):
             return numbers(pa.array(cells, pa.string()), delimiter, decimal)
     return values
+
+
+def measured(cells: np.ndarray, delimiter: str, decimal: str | None = None) -> np.ndarray:
+    """As `typed`, with NaN for the codes that stand for a missing number: marks such as ".", and
+    numbers such as −9999 that lie far from all the others."""
+    blanked = np.array(["" if _NO_VALUE.fullmatch(cell) else cell for cell in cells], object)
+    values = typed(blanked, delimiter, decimal)
+    if values.dtype == object:
+        return typed(cells, delimiter, decimal)
+    coded = np.isin(values, _CODES)
+    others = values[~coded & np.isfinite(values)]
+    if not others.size:
+        return values
+    far = abs(values) > 3 * abs(others).max()
+    missing = coded & (far | ((values < 0) & (others.min() >= 0)))
+    return np.where(missing, np.nan, values) if missing.any() else values
 
 
 def folded(label: str) -> str:

@@ -1,4 +1,4 @@
-"""One way to read a table."""
+"""One way to read a table: its role, and those of its columns."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -6,21 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from mfd_core.io.options import KINDS, ROLES
 from mfd_core.io.refusals import Choice
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables.grid import Grid
-
-KINDS = {
-    "edges": "edge list",
-    "matrix": "matrix",
-    "adjacency-list": "adjacency list",
-    "molecules": "SMILES table",
-    "two-mode": "two-mode matrix",
-    "upper-triangles": "upper triangles",
-    "lower-triangles": "lower triangles",
-    "upper-with-diagonal": "upper triangles",
-    "lower-with-diagonal": "lower triangles",
-}
 
 
 @dataclass(frozen=True)
@@ -31,11 +20,13 @@ class Reading:
     header: bool = False
     #: Whether the first column names or numbers the rows.
     index: bool = False
-    #: The columns of `Options`' roles, of "time", and of "source label" and "target label".
+    #: The columns of `ROLES_IN` its kind, and of "source label" and "target label".
     roles: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     #: Whether the header or the user says which columns hold the ends of edges or the SMILES.
     named: bool = False
+    #: The name of its file or sheet.
+    file: str = ""
 
     @cached_property
     def names(self) -> list[str]:
@@ -78,10 +69,8 @@ class Reading:
     def choice(self) -> Choice:
         """The options that ask for this reading."""
         if self.kind != "edges":
-            return Choice(f"a {KINDS[str(self.kind)]}", {"kind": self.kind})
-        options = {
-            role: self.roles[role]
-            for role in ("graph", "source", "target", "weight", "time")
-            if role in self.roles
-        }
+            words = KINDS[str(self.kind)]
+            return Choice(words if " a " in words else f"a {words}", {"kind": self.kind})
+        order = dict.fromkeys(["graph", "layer", *ROLES])
+        options = {role: self.roles[role] for role in order if role in self.roles}
         return Choice(f"edges with {self.roles_in_words()}", {"kind": "edges", **options})

@@ -9,7 +9,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, molecules
 from mfd_core.io.columns import ROLE_NAMES, TITLES, find, key
 from mfd_core.io.options import Options
-from mfd_core.io.tables.numbers import classes, mostly_numbers, typed
+from mfd_core.io.tables.numbers import classes, measured, mostly_numbers
 from mfd_core.io.tables.reading import Reading
 
 _SMILES = re.compile(r"(Cl|Br|[BCNOPSFIbcnops*]|\[[^\]]+\]|[-=#:/\\().%0-9])+")
@@ -60,7 +60,7 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         labels, merged = classes(cells[:, roles["label"]], body.delimiter, options.decimal)
         notes += merged
     columns = {
-        found.names[i]: typed(cells[:, i], body.delimiter, options.decimal) for i in found.free
+        found.names[i]: measured(cells[:, i], body.delimiter, options.decimal) for i in found.free
     }
     # A molecule without a name goes by its id, if the table has one.
     spare = [i for i in found.free if re.fullmatch(TITLES, key(found.names[i]))]
@@ -68,6 +68,7 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     return graphs.replace(
         names=[next(filter(None, own), smiles[row]) for own, row in zip(titles, kept, strict=True)],
         labels=labels,
+        label_name=found.names[roles["label"]] if "label" in roles and found.header else None,
         columns={**columns, "smiles": smiles[kept]},
         notes=(*notes, *graphs.notes),
     )

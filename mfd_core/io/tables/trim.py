@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mfd_core.errors import InputError
 from mfd_core.io import columns, text
 from mfd_core.io.tables.grid import SAMPLE, Grid
 from mfd_core.io.tables.numbers import is_number, mostly_numbers
@@ -25,7 +26,7 @@ def untitled(grid: Grid, is_header: Callable[[Any], bool] = lambda row: False) -
     usual = int(np.median(filled[len(filled) // 2 :]))
     top = next((i for i, row in enumerate(grid.head[:20]) if is_header(row)), None)
     if top is None:
-        top = 0
+        top = _above_numbers(grid, usual)
         while usual > 1 and top < min(20, len(grid) - 1) and _is_title(grid, top, filled, usual):
             top += 1
     end = len(grid)
@@ -36,8 +37,19 @@ def untitled(grid: Grid, is_header: Callable[[Any], bool] = lambda row: False) -
     skipped = [
         repr(" ".join(filter(None, row))) for row in grid.cells(np.r_[:top, end : len(grid)])
     ]
-    note = f"Rows taken for titles or footers, and skipped: {text.some(skipped)}."
+    note = f"Rows taken for titles or footers, and skipped: {text.some(skipped, 25)}."
     return grid.rows(slice(top, end)).cropped().noting(note)
+
+
+def _above_numbers(grid: Grid, usual: int) -> int:
+    """How many lines of text open a list of numbered edges, not counting a header."""
+    numbered = [all(map(is_number, row[:2])) for row in grid.head[:40]]
+    top = numbered.index(True) if True in numbered[:20] else 0
+    if not 1 < usual < 5 or top < 2 or len(grid) < top + 3 or not all(numbered[top:]):
+        return 0
+    last = [cell for cell in grid.head[top - 1] if cell]
+    is_header = len(last) == usual and not any(is_number(x) or x.endswith(":") for x in last)
+    return top - is_header
 
 
 def _is_title(grid: Grid, row: int, filled: np.ndarray, usual: int) -> bool:
@@ -63,6 +75,21 @@ def _is_footer(grid: Grid, row: int) -> bool:
             not any(others) and bool(_FOOTER.match(first)) and not is_number(first[-1:])
         )
     return bool(odd) and not grid.holds([first], slice(row))
+
+
+def without_counts(grid: Grid) -> Grid:
+    """Some lists of edges open with their numbers of nodes and edges."""
+    first = [cell for cell in grid.head[0] if cell]
+    if len(grid) < 4 or not 1 < len(first) < 4 or first[-1] != str(len(grid) - 1):
+        return grid
+    rest = grid.rows(slice(1, None))
+    ids = set(rest.codes(slice(2))[1].to_pylist())
+    fits = first[0].isdecimal() and len(first[0]) < 10 and len(ids) <= int(first[0]) < 2 * len(ids)
+    shaped = len(first) != grid.lengths[1] or (len(first) == 2 and first[1] not in ids)
+    if not (fits and shaped) or (len(first) == 3 and first[0] != first[1]):
+        return grid
+    note = f"The first row ({' '.join(first)}) was taken for the node and edge counts."
+    return rest.cropped().noting(note)
 
 
 def without_units(grid: Grid) -> Grid:
@@ -123,6 +150,20 @@ def aligned(grid: Grid) -> Grid:
     index = grid.index.copy()
     index[0] = np.roll(index[0], 1)
     return grid.replace(index=index, lengths=np.full(len(grid), grid.width))
+
+
+def below_line(grid: Grid, line: int) -> Grid:
+    if not line:
+        return grid
+    if grid.lines[-1] <= line:
+        raise InputError(f"there is nothing below line {line:,}.")
+    return grid.rows(grid.lines > line).cropped().noting(f"Lines skipped, as asked: {line:,}.")
+
+
+def in_plain_cells(grid: Grid) -> Grid:
+    """Without the marks that people write edges with."""
+    grid = split_at_dashes(without_arrows(without_brackets(grid)))
+    return ticks_as_ones(split_interactions(grid))
 
 
 def without_brackets(grid: Grid) -> Grid:
