@@ -10,7 +10,7 @@ from functools import partial
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import detect, timed
+from mfd_core.io import detect, series, timed
 from mfd_core.io.files import File
 from mfd_core.io.formats import edge_index
 from mfd_core.io.options import SIDE_KINDS, Options, options_for
@@ -68,13 +68,15 @@ class Part:
     def attempt(self, parse: Callable[[Options], tuple[GraphSet, Reading | None]]) -> "Part":
         try:
             self.graphs = _cut(parse(self.options)[0], self.options)
+            if kind := series.kind_in(self.graphs.notes):
+                self.report = dataclasses.replace(self.report, kind=kind)
         except InputError as error:
             self.error, self.parse = error, parse if isinstance(error, Unsettled) else None
         return self
 
     def try_choices(self, file: str | None) -> None:
-        """Keep those of an unsettled file's choices that work, and show the best. With a `file`, the
-        advice is for that one alone."""
+        """Keep those of an unsettled file's choices that work, and show the best. With a `file`,
+        the advice is for that one alone."""
         assert isinstance(self.error, Unsettled) and self.parse
         offers: list[Offer] = []
         for choice in self.error.choices:

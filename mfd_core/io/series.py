@@ -55,6 +55,12 @@ def kind_of(values: np.ndarray, file: str, named: str | None = None) -> str:
     raise error
 
 
+def kind_in(notes: Sequence[str]) -> str | None:
+    """Which way round a file was read, if it was as time series."""
+    said = (kind for kind, words in SERIES_KINDS.items() for note in notes if words in note)
+    return next(said, None)
+
+
 def _smoothness(values: np.ndarray) -> float:
     """How far each row correlates with the next."""
     values = np.nan_to_num(values, posinf=0, neginf=0) / (abs(np.nan_to_num(values)).max() or 1)

@@ -38,7 +38,7 @@ def test_a_table_joins_graphs_that_are_open_and_only_a_stated_class_replaces_the
     assert guessed.labels.tolist() == graphs.labels.tolist() and "site" in guessed.columns
     stated = mfd.read_graphs(graphs, labels=table, label="site")
     assert stated.labels.tolist() == list("xyxy")
-    assert stated.columns["earlier class"].tolist() == graphs.labels.tolist()
+    assert stated.columns[f"class in {graphs.title}"].tolist() == graphs.labels.tolist()
 
 
 def test_a_table_of_nodes_serves_the_whole_collection(tmp_path):

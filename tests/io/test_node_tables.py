@@ -2,7 +2,6 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core import Upload
-from mfd_core.io.read import read_report
 
 EDGES = b"Source,Target,Type,Id,Label,timeset,Weight\n0,1,Undirected,0,,,2\n1,2,Undirected,1,,,3\n"
 NODES = b"Id,Label,timeset,group\n2,Cy,,b\n0,Ann,,a\n1,Bo,,a\n3,Di,,b\n"
@@ -21,17 +20,17 @@ def test_each_folder_has_its_own_nodes():
     files = {"a/nodes": NODES, "a/edges": EDGES, "b/nodes": b"Id,Label\n0,Ann\n", "b/edges": EDGES}
     graphs = mfd.read_graphs([Upload(f"all/{name}.csv", data) for name, data in files.items()])
     assert (graphs.title, graphs.n_nodes.tolist()) == ("all", [4, 3])
-    assert "Nodes that only the table of edges names: 2." in graphs.notes
+    assert "1 of its 1 rows matched 1 of 3 nodes" in " ".join(graphs.notes)
 
 
 @pytest.mark.parametrize(
-    ("nodes", "message"),
-    [(b"Id,x\n7,a\n", "none of the edges' nodes"), (b"Id,x\n1,a\n1,b\n", "two nodes"), (b"", "")],
+    ("nodes", "cause"),
+    [(b"Id,x\n7,a\n", "fits neither"), (b"Id,x\n1,a\n1,b\n", "two nodes"), (b"", "nothing in it")],
 )
-def test_a_faulty_table_of_nodes_is_named_and_the_edges_load(nodes, message):
-    report = read_report([Upload("nodes.csv", nodes), Upload("edges.csv", EDGES)])
-    assert report.problems[0].startswith("nodes.csv: ") and message in report.problems[0]
-    assert report.graphs.n_edges.tolist() == [2]
+def test_a_faulty_table_of_nodes_is_named_and_the_edges_load(nodes, cause):
+    graphs = mfd.read_graphs([Upload("nodes.csv", nodes), Upload("edges.csv", EDGES)])
+    assert "nodes.csv" in graphs.notes[-1] and cause in graphs.notes[-1]
+    assert graphs.n_edges.tolist() == [2]
 
 
 GRAPHS = "graph_id,src_id,dst_id\n" + "".join(f"{g},{a},{a + 1}\n" for g in "012" for a in range(3))

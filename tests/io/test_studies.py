@@ -113,9 +113,14 @@ def test_a_note_names_the_column_of_classes():
     assert "The column 'group' was taken for the class label." in graphs.notes
 
 
-def test_advice_for_one_file_of_many_says_that_it_holds_for_all():
-    with pytest.raises(mfd.InputError, match="holds for the other files too"):
-        study({"a.txt": EDGES, "b.txt": "1,2,5\n2,3,7\n4,5,2\n"})
+def test_advice_for_one_file_of_many_is_for_that_file():
+    files = [mfd.Upload("a.txt", EDGES.encode()), mfd.Upload("b.txt", b"1,2,5\n2,3,7\n4,5,2\n")]
+    with pytest.raises(mfd.InputError, match=r"""files=\{'b.txt': dict\(kind="matrix"\)\}"""):
+        mfd.read_graphs(files)
+    assert mfd.read_graphs(files, files={"b.txt": {"kind": "matrix"}}).n_nodes.tolist() == [4, 3]
+    assert len(mfd.read_graphs(files, files={"b*": {"kind": "unused"}})) == 1
+    with pytest.raises(mfd.InputError, match=r"no file 'c\.txt'"):
+        mfd.read_graphs(files[:1], files={"c.txt": {"kind": "unused"}})
 
 
 def test_an_array_of_time_series_is_skipped(tmp_path):

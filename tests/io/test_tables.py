@@ -18,6 +18,7 @@ from mfd_core.io.tables import delimited
 from tests.io.test_cases import FOLDER
 
 DOUBTFUL = {
+    "which weight": ("from,to,cost,fare\na,b,1,7\nb,c,2,8\n", "could be weights"),
     "matrix or edges": ("1,2,5\n2,3,7\n4,5,2\n", "two ways"),
     "graphs or weights": ("1 2 3\n1 2 4\n1 3 4\n2 3 4\n2 4 5\n", "two ways"),
     "loops": ("source,target\na,a\na,a\nb,b\nb,b\nc,c\na,b\n", "join a node to itself"),
@@ -53,7 +54,6 @@ def test_a_doubtful_table_is_refused_with_advice_that_works(read, content, cause
         "a b\nc d\nd e\ne c\n",
         "1 2 1\n2 3 1\n1 2 2\n3 4 3\n1 2 3\n4 1 5\n",
         "1 2 1\n2 3 1\n1 3 2\n3 4 3\n5 2 3\n4 1 5\n",
-        "from,to,cost,fare\na,b,1,7\nb,c,2,8\n",
     ],
 )
 def test_the_advice_in_a_note_changes_the_reading(read, content):

@@ -219,7 +219,11 @@ def _without_squares(arrays: dict[str, Any], name: str, options: Options) -> Gra
         raise SideFile(cause + advice)
     if len(arrays) == 1 and (edges := _edges(table, name, options)):
         return edges
-    if isinstance(table, np.ndarray) and not fits and series.could_be(table, name):
+    if (
+        isinstance(table, np.ndarray)
+        and (not fits or series.NAMED.search(name))
+        and series.could_be(table, name)
+    ):
         return _series(arrays, name, dataclasses.replace(options, kind=series.kind_of(table, name)))
     raise Unsettled(cause, [*matrices.TRIANGLES, _TWO_MODE] if fits else [_TWO_MODE])
 

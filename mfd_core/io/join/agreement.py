@@ -44,7 +44,7 @@ def _telling_pairs(graphs: GraphSet) -> int:
 def on_series(parts: list[Part]) -> dict[Part, str]:
     """The files to read again, each with its `kind`. Files of one name have as many regions each,
     and times that may differ. Failing that, most of them tell."""
-    families, kinds = defaultdict(list), {}
+    families, kinds = defaultdict(list), dict[Part, str]()
     for part in parts:
         if isinstance(part.error, series.Unoriented) or part.report.kind in (
             *SERIES_KINDS,
@@ -56,8 +56,8 @@ def on_series(parts: list[Part]) -> dict[Part, str]:
         votes = Counter(part.report.kind for part in family if part.report.kind in SERIES_KINDS)
         if len(family) < 2 or 2 * (len(unsure) + votes.total()) <= len(family):
             continue
-        shapes = np.array([getattr(part.error, "shape", part.report.shape) for part in family])
-        rows, columns = np.ptp(shapes, axis=0) > 0
+        shapes = np.array([getattr(x.error, "shape", x.report.shape) or (0, 0) for x in family])
+        rows, columns = (np.ptp(shapes, axis=0) > 0) & shapes.all()
         if not votes and max(shapes[0]) >= 2 * min(shapes[0]):
             votes = Counter(error.choices[0].options["kind"] for error in unsure)
         by_shape = [series.BY_COLUMN if rows else series.BY_ROW] * int(rows != columns)

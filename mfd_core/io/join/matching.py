@@ -45,7 +45,7 @@ class Match:
 def match(
     grid: Grid, names: np.ndarray, paths: np.ndarray | None, column: int | None = None
 ) -> Match:
-    """By the `column`, or the one that names the most graphs. `paths` are the names with their folders."""
+    """By the `column`, or the one that names most graphs. `paths` have their folders too."""
     texts = [str(name) for name in names]
     places = texts if paths is None else list(paths)
     tried = range(min(grid.width, MAX_COLUMNS)) if column is None else [column]

@@ -32,6 +32,7 @@ _AXES = {
     "y": r"(mni|pos|coord|centroid)?y(mni|pos|coord|mm)?|lat(itude)?|a",
     "z": r"(mni|pos|coord|centroid)?z(mni|pos|coord|mm)?|s",
 }
+OF_NODES = re.compile(r"(nodes?|vertices|elements)(?![a-z])[^/]*$", re.I)
 NODE_WORDS = r"node|vertex|vertices|region|roi|atlas|parcel"
 _ABOUT_NODES = NODE_WORDS + r"|parc|lut|dseg|label|name|coord|centroid|cell"
 #: The fields of a `GraphSet` that a table can give.
@@ -43,8 +44,8 @@ COVERAGE = 0.9
 def join(
     graphs: GraphSet, grid: Grid, title: str, options: Options, meant: bool, listed: bool
 ) -> tuple[GraphSet, Reading, str] | None:
-    """`graphs` with what the table says of their nodes, its reading, and how it matched; or None if
-    it is not about them.
+    """`graphs` with what the table says of their nodes, its reading, and how it matched. None
+    if it is not about them.
 
     If the user `meant` it for these graphs, a list of names needs no telling title. Graphs that were
     `listed` edge by edge gain the nodes that have no edge.
@@ -54,18 +55,24 @@ def join(
         said = f"{title} gave the nodes their groups, by ranges of their numbers."
         reading = Reading(grid, "nodes", not any(map(is_number, grid.head[0])))
         return graphs.replace(node_groups=groups, notes=(*graphs.notes, said)), reading, said
-    own = options.kind == "nodes" or bool(re.search(r"nodes?|vertices|elements", title, re.I))
+    own = options.kind == "nodes" or bool(OF_NODES.search(title))
     notes = list(grid.notes)
     if table := _by_id(graphs, grid, options, COVERAGE * (not own)):
         if listed and (own or "graph" in table.roles):
             before, graphs = graphs.offsets[-1], _with_listed_nodes(graphs, table)
             notes += counted(f"Nodes without an edge, from {title}", graphs.offsets[-1] - before)
         rows = _rows_of(graphs, table)
-    elif placed := _by_position(graphs, grid, meant or bool(re.search(_ABOUT_NODES, title, re.I))):
+    elif placed := _by_position(
+        graphs,
+        grid,
+        (meant and (own or grid.width == 1)) or bool(re.search(_ABOUT_NODES, title, re.I)),
+    ):
         table, rows = placed
     else:
         return None
     table = _with_roles(table, options, own and listed)
+    if (rows < 0).all():
+        return None
     fields, used = _fields(graphs, table, rows), np.unique(rows[rows >= 0])
     by = f"the column {table.title_of(table.roles['node'])}" if "node" in table.roles else "order"
     example = fields.get("node_names", node_ids(graphs))[np.argmax(rows >= 0)]
@@ -81,6 +88,7 @@ def join(
         if table.body.filled[:, i].any() and not is_named(table, i, r"attribute\d+")
     ]
     few = [i for i in spare if len(table.body.distinct(i)) <= len(table.body) / 2]
+    few.sort(key=lambda i: mostly_numbers(table.body.head[:, i]))
     if spare:
         notes.append(
             f"Columns of {title} not used: {text.some([table.names[i] for i in spare], 500)}."
@@ -104,7 +112,9 @@ def is_rather_of_nodes(grid: Grid, found: Match, title: str, sizes: np.ndarray) 
     ids = grid.cells(columns=found.column)
     about_nodes = re.search(NODE_WORDS, " ".join(grid.head[0]), re.I)
     rows = len(set(found.rows[found.rows >= 0].tolist()))
-    if _keys_in(grid) or (found.loose and about_nodes and len(grid) > 2 * rows + 1):
+    if _keys_in(grid) or OF_NODES.search(title):
+        return True
+    if (found.loose and about_nodes and len(grid) > 2 * rows + 1):
         return True
     if not (found.by_number or mostly_numbers(ids)) or find(SUBJECT, ids[:1].tolist()) == 0:
         return False
@@ -173,10 +183,10 @@ def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> R
     elif graphs.node_names is None:
         return None
     else:
-        ids, first = set(map(str, pd.unique(graphs.node_names))), grid.cells(0)
+        names, first = set(map(str, pd.unique(graphs.node_names))), grid.cells(0)
         worded = not any(map(is_number, first)) if options.header is None else options.header
         tables = [
-            Reading(grid, "nodes", worded and first[i] not in ids, roles={**keys, "node": i})
+            Reading(grid, "nodes", worded and first[i] not in names, roles={**keys, "node": i})
             for i in range(min(grid.width, 50))
         ]
         tables = [each for each in tables[:1] if not coverage] + [
@@ -227,7 +237,8 @@ def _with_listed_nodes(graphs: GraphSet, table: Reading) -> GraphSet:
         owners = table.body.cells(columns=table.roles["graph"])
     ids = np.resize(ids, len(owners))
     named = (ids != "") & (owners != "")
-    return with_nodes(graphs, owners[named], text.typed(ids[named]))
+    whole = with_nodes(graphs, owners[named], text.typed(ids[named]))
+    return graphs if "graph" in table.roles and whole.offsets[-1] == graphs.offsets[-1] else whole
 
 
 def _by_position(graphs: GraphSet, grid: Grid, hinted: bool) -> tuple[Reading, np.ndarray] | None:
@@ -258,7 +269,7 @@ def _by_position(graphs: GraphSet, grid: Grid, hinted: bool) -> tuple[Reading, n
 
 
 def _sides(graphs: GraphSet, ids: np.ndarray) -> np.ndarray | None:
-    """Each node's side, if the groups of the later half repeat the earlier's but for a last word."""
+    """Each node's side, if the later half's groups repeat the earlier's but for a last word."""
     if graphs.node_groups is None or ids.dtype.kind != "i" or not np.ptp(ids) % 2:
         return None
     words = pd.Series(graphs.node_groups).astype(str).str.rpartition(" ")
@@ -286,12 +297,13 @@ def _with_roles(table: Reading, options: Options, as_in_graphml: bool) -> Readin
     numeric = [i for i in filled if mostly_numbers(body.head[:, i])]
     repeated = [i for i in filled if body.count_distinct([*within, i]) < min(len(body), 50_000)]
     distinct = [i for i in filled if i not in numeric and i not in repeated]
+    nearly = [i for i in filled if i not in numeric and body.count_distinct([*within, i]) >= 0.95 * min(len(body), 50_000)]
 
     def named(pattern: str, among: list[int]) -> list[int]:
         return [i for i in among if is_named(table, i, pattern)]
 
     numbered = "node" not in table.roles or mostly_numbers(body.head[:, table.roles["node"]])
-    options_for = {"node_name": named(_NAMES, distinct) + distinct * numbered}
+    options_for = {"node_name": named(_NAMES, nearly) + distinct * numbered}
     options_for["node_label"] = named(_LABELS, repeated) + named("group", repeated) * as_in_graphml
     options_for["node_group"] = named(_GROUPS, repeated)
     options_for |= {axis: named(pattern, numeric) for axis, pattern in _AXES.items()}
@@ -305,7 +317,7 @@ def _with_roles(table: Reading, options: Options, as_in_graphml: bool) -> Readin
         options_for["node_label"] = repeated * (len(free) == 1)
         options_for["node_group"] = [i for i in repeated if i not in numeric]
     if not (options_for["x"] and options_for["y"]):
-        options_for |= dict.fromkeys("xyz", [])
+        options_for |= {axis: [] for axis in "xyz"}
     asked = {role: getattr(options, role) for role in ROLES_IN["nodes"][2:]}
     roles = {role: position(x, table.names, role) for role, x in asked.items() if is_given(x)}
     for role, columns in options_for.items():
@@ -328,6 +340,9 @@ def _fields(graphs: GraphSet, table: Reading, rows: np.ndarray) -> dict[str, np.
     roles, ids = table.roles, node_ids(graphs)
     fields = {f"{role}s": _column(table, i, rows) for role, i in roles.items() if "_" in role}
     if (names := fields.get("node_names")) is not None:
+        alike = pd.Series(table.body.cells(columns=roles["node_name"])).duplicated(keep=False)
+        if "graph" not in roles and (alike := np.append(alike, False)[rows]).any():
+            names = np.where(alike, [f"{x} {row + 1}" for x, row in zip(names, rows, strict=True)], names)
         halved = ids.dtype.kind == "i" and 2 * len(table.body) == np.ptp(ids) + 1
         if halved and (sides := _sides(graphs, ids)) is not None:
             names = names.astype(str).astype(object) + " " + sides

@@ -26,7 +26,7 @@ def table_of(part: Part) -> Grid:
 
 
 def is_about_graphs(part: Part, graphs: GraphSet, asked: bool) -> bool:
-    """Whether it names the graphs, and not by chance. A table that was `asked` for need only try."""
+    """Whether it names the graphs, and not by chance. One that was `asked` for need only try."""
     if part.options.kind in ("graphs", "nodes"):
         return part.options.kind == "graphs"
     grid = table_of(part)
@@ -45,9 +45,8 @@ def is_about_graphs(part: Part, graphs: GraphSet, asked: bool) -> bool:
 def _is_no_accident(grid: Grid, match: Match, named: bool) -> bool:
     """Numbered files and numbered rows meet by chance, and so may a name and the first cell."""
     rows = len(set(match.rows[match.rows >= 0].tolist()))
-    if grid.width < 2 or (
-        not named and (mostly_numbers(grid.head[0]) or (rows == 1 and 0 in match.rows))
-    ):
+    bare = grid.width < 2 or mostly_numbers(grid.head[0]) or (rows == 1 and 0 in match.rows)
+    if bare and not named:
         return False
     enough = max(1 if named else 2, min(len(match.rows), len(grid)) / 2)
     return rows >= min(enough, 0.9 * (len(grid) - 1))

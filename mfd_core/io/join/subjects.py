@@ -68,7 +68,7 @@ def join(
         if x.dtype.kind == "f" and _has_codes(x, cells[:, names.index(k)])
     ]:
         notes.append(
-            f"Codes for missing values, such as -9999, were read as missing in: {text.some(coded, 500)}."
+            f"Codes such as -9999 were read as missing values in: {text.some(coded, 500)}."
         )
     if header and len(pd.unique(matched.rows[known])) < known.sum():  # It tells whose each is.
         columns = {names[matched.column]: typed(cells[:, matched.column], grid.delimiter)} | columns
@@ -131,10 +131,11 @@ def _with_offset(graphs: GraphSet, grid: Grid, matched: Match, offset: int | Non
         or (first == 0 and lowest in matched.rows)
     ):
         return matched
+    column = ids[0] if numbered[0] is None else matched.column + 1
     name = graphs.names[np.argmax(moved.rows == lowest)]
     raise Unsettled(
-        f"the numbers in its column {ids[0] if numbered[0] is None else matched.column + 1!r} start at "
-        f"{first}, and the graphs' at {first + shift}, so it could be joined off by one.",
+        f"the numbers in its column {column!r} start at {first}, and the graphs' at "
+        f"{(first or 0) + shift}, so it could be joined off by one.",
         [
             Choice(f"its {first} as graph {name}", {"offset": shift}),
             Choice("the numbers as they are", {"offset": 0}),
@@ -169,7 +170,7 @@ def with_class(graphs: GraphSet, column: str) -> GraphSet:
 
 
 def _relabelled(graphs: GraphSet, labels: np.ndarray, name: str | None) -> GraphSet:
-    """Earlier labels stay as a column: under their own name, or as the class that the file gave."""
+    """Earlier labels stay as a column, under their own name, or as the collection's class."""
     columns, earlier = dict(graphs.columns), graphs.labels
     if earlier is not None and all(
         earlier.tolist() != x.tolist() for x in (labels, *columns.values())

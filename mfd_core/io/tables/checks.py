@@ -37,34 +37,36 @@ def objection(found: Reading, options: Options) -> str | None:
 
 def check_settled(found: Reading, options: Options) -> None:
     """Ask, if an unused column could have named the graphs or weighed the edges."""
-    if found.kind != "edges" or options.states_roles:
+    if options.states_roles or two_nodes(found):
         return
     graphs = [] if found.graph_columns else extras.could_name_graphs(found)[:2]
     weights = [] if "weight" in found.roles else extras.could_be_weights(found)[:2]
     if not (graphs or weights):
         return
-    choices, none = [], dict[str, int]()
-    by_graph = [({"graph": i}, f"a graph for each {found.title_of(i)}") for i in graphs]
-    by_weight = [({"weight": i}, f"weights from {found.title_of(i)}") for i in weights]
-    for (graph, many), (weight, weighed) in itertools.product(
-        [*by_graph, ({"graph": False}, "one graph")] if graphs else [(none, "")],
-        [*by_weight, ({"weight": False}, "no weights")] if weights else [(none, "")],
-    ):
-        if graph.get("graph", -1) is not weight.get("weight") or weight["weight"] is False:
-            choices.append(Choice(" with ".join(filter(None, [many, weighed])), graph | weight))
+    by_graph = [Choice(f"a graph for each {found.title_of(i)}", {"graph": i}) for i in graphs]
+    by_weight = [Choice(f"weights from {found.title_of(i)}", {"weight": i}) for i in weights]
+    by_graph += [Choice("one graph", {"graph": False})] * bool(graphs)
+    by_weight += [Choice("no weights", {"weight": False})] * bool(weights)
+    choices = [
+        Choice(f"{one.words}, with {other.words}", {**one.options, **other.options})
+        for one, other in itertools.product(by_graph, by_weight)
+    ]
     doubts = [
         f"{' or '.join(map(found.title_of, columns))} {could}"
         for columns, could in ((graphs, "could name several graphs"), (weights, "could be weights"))
         if columns
     ]
-    raise Unsettled(f"it is not clear how to read its edges: {', and '.join(doubts)}.", choices)
+    raise Unsettled(
+        f"it is not clear how to read its edges: {', and '.join(doubts)}.",
+        choices or by_graph or by_weight,
+    )
 
 
 def check_rows(found: Reading) -> None:
     """Refuse a line of text among the edges, such as a program's complaint."""
     body, ends = found.body, _columns(found)
     usual = int(np.median(body.lengths[:200]))
-    longer = np.flatnonzero(body.lengths > usual) if body.delimiter else []
+    longer = np.flatnonzero((body.lengths > usual) & bool(body.delimiter))
     odd = [row for row in longer[:20] if not any(map(is_value, body.cells(row)[usual:]))]
     odd = odd if 4 * len(longer) <= len(body) and any(body.cells(odd[:1]).ravel()[usual:]) else []
     if not odd and body.delimiter == " " and mostly_numbers(_ends(found)):

@@ -106,9 +106,9 @@ def guesses(table: Reading) -> list[Reading]:
         if apart and 1 < len(body.distinct(first)) <= len(body) / 2:
             pair = next(pair for pair in pairs if first not in pair)
             offered.insert(0, _with_ends(table, *pair).giving({"graph": first}))
-    for layer, *pair in [(2, 0, 1), (0, 1, 2)] * (not table.header and table.grid.width == 4):
+    for layer, *two in [(2, 0, 1), (0, 1, 2)] * (not table.header and table.grid.width == 4):
         if numbers_layers(body, layer):
-            offered.insert(0, _with_ends(table, *pair).giving({"graph": layer, "weight": 3}))
+            offered.insert(0, _with_ends(table, *two).giving({"graph": layer, "weight": 3}))
     return offered
 
 
@@ -149,9 +149,9 @@ def _by_values(table: Reading, options: Options) -> list[Reading]:
         free = [i for i in free if not (i in measures and is_numeric(table, i))]
         free = [i for i in free if not are_fractions(sample(table, i))]
     choices = list(itertools.combinations(free, 2 - len(named)))
-    if len(choices) > 1:
+    if len(choices) > 1 or (choices and len(table.free) > len(free) + 2):
         shared = {each: overlap(table.body, *named, *each) for each in choices}
-        best, second = sorted(shared.values())[:-3:-1]
+        best, second = sorted([0, *shared.values()])[:-3:-1]
         clear = (best >= SHARED / 2 and second < best / 3) or options.kind
         choices = [max(shared, key=shared.__getitem__)] if clear else []
     return [_with_ends(table, *each) for each in choices]
@@ -205,7 +205,7 @@ def _after_one(table: Reading, options: Options) -> list[Reading]:
     recur = body.count_distinct([a, b]) < body.count_distinct([a, b, c])
     few = 3 * len(body.distinct(a)) <= len(body.distinct(b) | body.distinct(c))
     weights_last = len(more) == 1 and is_numeric(table, more[0]) and not is_time(table, more[0])
-    if recur and few and weights_last and numbers_layers(body, a) and not numbers_layers(body, c):
+    if recur and few and weights_last and numbers_layers(body, a):
         return [
             later.giving({"graph" if options.layer is False else "layer": a, "weight": more[0]})
         ]

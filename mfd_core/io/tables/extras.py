@@ -41,16 +41,24 @@ def could_be_weights(found: Reading) -> list[int]:
 
 
 def could_name_graphs(found: Reading) -> list[int]:
-    """The unused columns whose values recur. Numbers, and any column of a log, must also be named
-    like an id or stand in runs."""
-    body, ends, columns = found.body, [found.roles["source"], found.roles["target"]], []
-    for i in found.free[:30]:
-        if is_named(found, i, CODES) or not body.filled[:, i].all():
-            continue
-        if 1 < len(body.distinct(i)) <= body.count_distinct([*ends, i]) / 2:
-            plain = not is_numeric(found, i) and "time" not in found.roles
-            columns += [i] * (plain or is_named(found, i, IDS) or comes_in_runs(body, i))
-    return columns
+    """The unused columns whose values recur, and that describe neither the edge nor one end.
+    Numbers, and any column of a log, must also be named like an id or stand in runs."""
+    body, ends = found.body, [found.roles["source"], found.roles["target"]]
+    twins = headers.twins_among(found.names, found.free) or () if found.header else ()
+
+    def could(column: int) -> bool:
+        if column in twins or is_named(found, column, CODES) or not body.filled[:, column].all():
+            return False
+        if not 1 < len(body.distinct(column)) <= body.count_distinct([*ends, column]) / 2:
+            return False
+        is_relation = not found.header and min(ends) < column < max(ends)
+        fixed = [body.count_distinct([end, column]) == body.count_distinct([end]) for end in ends]
+        plain = not is_numeric(found, column) and "time" not in found.roles and sum(fixed) != 1
+        return not is_relation and (
+            plain or is_named(found, column, IDS) or comes_in_runs(body, column)
+        )
+
+    return list(filter(could, found.free[:30]))
 
 
 def _graph(found: Reading, options: Options) -> list[int]:
@@ -145,7 +153,8 @@ def _with_remarks(found: Reading, options: Options) -> Reading:
     if options.weight is None and options.window is None and len(found.body) > 5:
         if weight and not time and step_of(found.body, weight):
             notes.append(
-                f"The numbers in {found.title_of(weight)} only rise. Set weight=False if they are a time."
+                f"The numbers in {found.title_of(weight)} only rise. Set weight=False if they "
+                "are a time."
             )
         elif time and not weight and options.time is None and not is_time(found, time):
             said = (

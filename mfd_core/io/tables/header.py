@@ -199,12 +199,8 @@ def _has_column_numbers(grid: Grid) -> bool:
 
 
 def _has_familiar_words(first: list[str]) -> bool:
-    if (
-        find(f"{ROLE_NAMES['label']}|name|id", [cell for cell in first if len(cell) > 1])
-        is not None
-    ):
-        return True
-    if find(COORDINATES, first) is not None:
+    familiar = f"{ROLE_NAMES['label']}|{ROW_NAMES}|{NODE}|{COORDINATES}"
+    if find(familiar, [cell for cell in first if len(cell) > 1]) is not None:
         return True
     nouns = all(re.fullmatch(_NOUNS, key(cell)) for cell in first[:2])
     return nouns or bool(pointing(first)) or {"subject", "object"} <= set(map(key, first))

@@ -61,7 +61,9 @@ def _tokenised(lines: pa.Array, delimiter: str, most: int, quoted: bool) -> list
             csv.ReadOptions(
                 autogenerate_column_names=True, block_size=block, use_threads=len(data) > block
             ),
-            csv.ParseOptions(delimiter=delimiter, quote_char='"' if quoted else False, newlines_in_values=True),
+            csv.ParseOptions(
+                delimiter=delimiter, quote_char='"' if quoted else False, newlines_in_values=True
+            ),
             csv.ConvertOptions(column_types={f"f{i}": pa.string() for i in range(most)}),
         )
     except pa.ArrowInvalid:

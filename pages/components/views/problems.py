@@ -63,5 +63,7 @@ def _offer(unsettled: list[FileReport], options: dict[str, Options]) -> None:
         with column, st.container(border=True):
             label = f"As {plain(offer.choice.words)}"
             controls.once(label, f"offer {i}", on_click=choose, args=(offer,), width="stretch")
-            st.caption(offer.result)
+            st.caption(
+                f"{count(offer.graphs)}, {count(offer.nodes, 'node')}, {count(offer.edges, 'edge')}"
+            )
             show.chart(jobs.run(drawings.portrait, offer.first, 0, 170), f"reading-{i + 1}")
