@@ -41,7 +41,7 @@ STEPS = (
 TIME = r"\w*(time|timestamp|date)|ts?|year|day|when|sent(at)?|createdat|epoch"
 #: Names that make a weight of the one column that is left, where its numbers vary in a graph.
 AMOUNTS = (
-    r"v3|x3|2|r|rho|z|n|fc|sim|syn|qty|flux|total|\w{3,}[^isu]s|(n|num|nb|no)\w{3,}|\w*(weight|count|score"
+    r"v3|x3|2|r|rho|z|n|fc|sim|syn|qty|flux|total|\w{3,}[^isu]s|(num|nb)\w{3,}|\w*(weight|count|score"
     r"|amount|freq|flow|volume|strength|similarity|corr|intensity|affinity|confidence|capacity|value"
     r"|quantity|traffic|connectivity|prob|duration|rating|trust|number|sum)\w*"
 )

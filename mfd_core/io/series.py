@@ -42,6 +42,8 @@ def kind_of(values: np.ndarray, file: str, named: str | None = None) -> str:
     votes = {
         np.sign(x) for x, least in ((down - across, SMOOTHER), (length, 0.6)) if abs(x) > least
     }
+    if abs(length) > 3:  # No atlas has twenty times as many regions as a scan has times.
+        named = named or (BY_COLUMN if length > 0 else BY_ROW)
     best = named or (BY_COLUMN if down - across + length / 4 > 0 else BY_ROW)
     if (NAMED.search(file) or max(down, across) > 2 * SMOOTHER) and (named or len(votes) == 1):
         return best

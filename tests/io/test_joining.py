@@ -109,3 +109,55 @@ def test_numbered_regions_are_not_taken_for_numbered_subjects(above, later):
     graphs = joined(later, regions=f"{above}index,name,hemisphere\n{rows}")
     assert graphs.labels is None
     assert graphs.node_names[:4].tolist() == ["ROI_1", "ROI_2", "ROI_3", "ROI_4"]
+
+
+@pytest.mark.parametrize(("graphs_from", "rows_from"), [(1, 0), (0, 1)])
+def test_a_join_that_could_be_off_by_one_is_asked_about(graphs_from, rows_from):
+    graphs = mfd.read_graphs(folder(f"net_{i + graphs_from}.csv" for i in range(5)))
+    table = pd.DataFrame({"idx": range(rows_from, rows_from + 5), "label": list("abcde")})
+    offset = graphs_from - rows_from
+    with pytest.raises(mfd.InputError, match=f"'idx'.*off by one. Set offset={offset} "):
+        mfd.read_graphs(graphs, labels=table)
+    assert mfd.read_graphs(graphs, labels=table, offset=offset).labels.tolist() == list("abcde")
+    assert "unlabelled" in mfd.read_graphs(graphs, labels=table, offset=0).labels
+
+
+def test_a_join_says_how_it_matched_and_a_corrected_table_takes_back_the_complaint():
+    graphs = joined(True, participants="subject,age,group\n" + SUBJECTS.replace("sub-04", "sub-40"))
+    assert "3 of its 4 rows matched 3 of 4 graphs: 'sub-01' with 'sub-01_conn'" in " ".join(
+        graphs.notes
+    )
+    assert "sub-04_conn" in graphs.notes[-1]
+    table = mfd.Upload("participants.csv", f"subject,age,group\n{SUBJECTS}".encode())
+    notes = " ".join(mfd.read_graphs(graphs, labels=table).notes)
+    assert "Not in the table" not in notes and "3 of 4" not in notes and "4 of 4" in notes
+
+
+@pytest.mark.parametrize("code", ["-9999", "-99", "999", ".", "?", "#NULL!"])
+def test_codes_for_missing_values(code):
+    rows = f"subject,iq,change\nsub-01,{code},-9\nsub-02,90,-12\nsub-03,101,3\nsub-04,115,8\n"
+    graphs = joined(False, participants=rows)
+    assert pd.isna(graphs.columns["iq"]).tolist() == [True, False, False, False]
+    assert graphs.columns["change"].tolist() == [-9, -12, 3, 8] and graphs.labels is None
+
+
+def test_former_labels_keep_their_columns_name():
+    graphs = joined(True, participants="subject,age,diagnosis\n" + SUBJECTS)
+    table = pd.DataFrame({"subject": graphs.names, "group": list("xxyy")})
+    assert (
+        mfd.read_graphs(graphs, labels=table).columns["diagnosis"].tolist()
+        == graphs.labels.tolist()
+    )
+
+
+@pytest.mark.parametrize("content", ['subject,note\nsub-01,"open\nsub-02,x\n', "", "\0\1\2" * 9])
+def test_a_faulty_side_file_never_keeps_the_graphs_from_opening(content):
+    graphs = joined(False, participants=content)
+    assert len(graphs) == 4 and "participants.csv (" in graphs.notes[-1]
+
+
+def test_coordinates_place_the_nodes():
+    places = [[1.5, 2, 3], [-4.5, 5, 6], [7.5, 8, 9], [0.5, -1, 2]]
+    named = pd.DataFrame(places, columns=list("xyz")).assign(region=list("abcd"))
+    for table in named.to_csv(index=False), named.iloc[:, :3].to_csv(index=False, header=False):
+        assert joined(False, coords=table)[1].node_places.tolist() == places

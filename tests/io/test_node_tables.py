@@ -46,3 +46,46 @@ def test_a_table_of_nodes_may_name_each_nodes_graph(column, later):
     graphs = mfd.read_graphs(edges, labels=table) if later else mfd.read_graphs([edges, table])
     assert graphs.n_edges.tolist() == [3, 3, 3] and graphs.labels is None
     assert graphs.node_labels.tolist() == [element for *_, element in ATOMS]
+
+
+@pytest.mark.parametrize("names", [("edges", "nodes", "graphs"), ("ties", "people", "teams")])
+def test_three_tables_are_one_collection(names):
+    tables = (
+        "graph,source,target\nx,a,b\nx,b,c\ny,a,c\n",
+        "graph,node,type\nx,a,p\nx,b,p\nx,c,q\nx,d,q\ny,a,p\ny,c,q\nz,e,p\n",
+        "graph,label,age\nx,won,3\ny,lost,4\nz,lost,9\n",
+    )
+    graphs = mfd.read_graphs(
+        [Upload(f"s/{n}.csv", t.encode()) for n, t in zip(names, tables, strict=True)]
+    )
+    assert (graphs.n_nodes.tolist(), graphs.n_edges.tolist()) == ([4, 2, 1], [2, 1, 0])
+    assert (
+        graphs.labels.tolist() == ["won", "lost", "lost"]
+        and "".join(graphs.node_labels) == "ppqqpqp"
+    )
+
+
+def test_roles_can_be_set_where_no_name_helps():
+    ties = Upload("a.txt", b"made today\nq:w:e:r\nx:1:7:2\nx:2:8:3\ny:1:9:3\n")
+    people = Upload("b.txt", b"p,q,r\nred,x,1\nred,x,2\nblue,x,3\nblue,x,4\nred,y,1\nblue,y,3\n")
+    files = {
+        "a.txt": {
+            "delimiter": ":",
+            "skip": 1,
+            "header": True,
+            "graph": "q",
+            "source_column": 1,
+            "target_column": 3,
+            "weight": 2,
+        },
+        "b.txt": {"kind": "nodes", "graph": "q", "node": "r", "node_label": "p"},
+    }
+    graphs = mfd.read_graphs([ties, people], files=files)
+    assert graphs.n_nodes.tolist() == [4, 2] and graphs.weights.sum() == 2 * 24
+    assert graphs.node_labels.tolist() == ["red", "red", "blue", "blue", "red", "blue"]
+
+
+def test_a_log_keeps_its_times_beside_a_table_of_nodes():
+    log = Upload("edges.csv", b"source,target,time\n2,1,1\n0,1,1\n2,1,2\n")
+    days = mfd.split(mfd.read_graphs([log, Upload("nodes.csv", NODES)]), "time", window=1)
+    assert [set(day.node_names) for day in days] == [{"Ann", "Bo", "Cy"}, {"Bo", "Cy"}]

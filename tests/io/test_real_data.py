@@ -1,6 +1,5 @@
 """Public data as its makers ship it gives the counts that they publish."""
 
-import zipfile
 from collections import Counter
 
 import pytest
@@ -36,7 +35,7 @@ def test_mice(data_dir):
     assert Counter(mice.columns["sex"]) == {"male": 16, "female": 16}
     assert mice.columns["genotype"].tolist() == mice.labels.tolist()
     assert Counter(mice[0].node_groups)["isocortex L"] == 41
-    assert "atlas.csv" in " ".join(mice.notes)
+    assert mice.node_names[[0, 166]].tolist() == [f"Cingulate_Cortex_Area_24a {x}" for x in "LR"]
 
 
 def test_airports_take_their_classes_from_the_table_beside_them(data_dir):
@@ -45,30 +44,29 @@ def test_airports_take_their_classes_from_the_table_beside_them(data_dir):
 
 
 @pytest.mark.parametrize(
-    ("name", "count", "arcs", "mutual"),
+    ("name", "count", "nodes", "arcs", "mutual"),
     [
-        ("friendship", 18, 5258, 1521),
-        ("league_results", 112, 11_010, 2298),
-        ("passing", 128, 10_834, 4651),
-        ("food_webs", 20, 12_632 - 27, 388),  # So many rows weigh 0.
-        ("law_firm", 3, 2219, 560),
+        ("friendship", 18, 764, 5258, 1521),
+        ("league_results", 112, 1450, 11_010, 2298),
+        ("passing", 128, 1408, 10_834, 4651),
+        ("food_webs", 20, 1146, 12_632 - 27, 388),  # So many rows weigh 0.
+        ("law_firm", 3, 3 * 71, 2219, 560),
     ],
 )
-def test_directed_tables(data_dir, name, count, arcs, mutual):
-    graphs = edges_in(data_dir / "directed" / f"{name}.zip")
-    assert graphs.directed and (len(graphs), graphs.n_edges.sum()) == (count, arcs)
-    assert arcs - graphs.undirected.n_edges.sum() == mutual
+def test_directed_archives(data_dir, name, count, nodes, arcs, mutual):
+    graphs = mfd.read_graphs(data_dir / "directed" / f"{name}.zip")
+    assert (len(graphs), graphs.n_nodes.sum(), graphs.n_edges.sum()) == (count, nodes, arcs)
+    assert graphs.directed and arcs - graphs.undirected.n_edges.sum() == mutual
 
 
-def edges_in(path):
-    with zipfile.ZipFile(path) as archive:
-        (name,) = (name for name in archive.namelist() if "edges" in name)
-        return mfd.read_graphs(mfd.Upload(name, archive.read(name)))
+def test_an_age_is_not_the_class_of_repeated_scans(data_dir):
+    assert mfd.read_graphs(data_dir / "brains" / "retest.zip").label_name == "sex"
 
 
 def test_alliances_have_their_enemies(data_dir):
-    graphs = edges_in(data_dir / "networks" / "alliances.zip")
+    graphs = mfd.read_graphs(data_dir / "networks" / "alliances.zip")
     assert not graphs.directed and (len(graphs), graphs.n_edges.sum()) == (51, 41_295)
+    assert graphs.n_nodes.sum() == 5908
     assert Counter(graphs.weights) == {-1: 2 * 5071, 1: 2 * (41_295 - 5071)}
 
 

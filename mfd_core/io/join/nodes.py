@@ -47,8 +47,8 @@ def join(
     """`graphs` with what the table says of their nodes, its reading, and how it matched. None
     if it is not about them.
 
-    If the user `meant` it for these graphs, a list of names needs no telling title. Graphs that were
-    `listed` edge by edge gain the nodes that have no edge.
+    If the user `meant` it for these graphs, a list of names needs no telling title. Graphs that
+    were `listed` edge by edge gain the nodes that have no edge.
     """
     ids = node_ids(graphs)
     if (groups := _by_ranges(grid.cells(), ids)) is not None:
@@ -114,7 +114,7 @@ def is_rather_of_nodes(grid: Grid, found: Match, title: str, sizes: np.ndarray) 
     rows = len(set(found.rows[found.rows >= 0].tolist()))
     if _keys_in(grid) or OF_NODES.search(title):
         return True
-    if (found.loose and about_nodes and len(grid) > 2 * rows + 1):
+    if found.loose and about_nodes and len(grid) > 2 * rows + 1:
         return True
     if not (found.by_number or mostly_numbers(ids)) or find(SUBJECT, ids[:1].tolist()) == 0:
         return False
@@ -297,7 +297,11 @@ def _with_roles(table: Reading, options: Options, as_in_graphml: bool) -> Readin
     numeric = [i for i in filled if mostly_numbers(body.head[:, i])]
     repeated = [i for i in filled if body.count_distinct([*within, i]) < min(len(body), 50_000)]
     distinct = [i for i in filled if i not in numeric and i not in repeated]
-    nearly = [i for i in filled if i not in numeric and body.count_distinct([*within, i]) >= 0.95 * min(len(body), 50_000)]
+    nearly = [
+        i
+        for i in filled
+        if i not in numeric and body.count_distinct([*within, i]) >= 0.95 * min(len(body), 50_000)
+    ]
 
     def named(pattern: str, among: list[int]) -> list[int]:
         return [i for i in among if is_named(table, i, pattern)]
@@ -342,7 +346,9 @@ def _fields(graphs: GraphSet, table: Reading, rows: np.ndarray) -> dict[str, np.
     if (names := fields.get("node_names")) is not None:
         alike = pd.Series(table.body.cells(columns=roles["node_name"])).duplicated(keep=False)
         if "graph" not in roles and (alike := np.append(alike, False)[rows]).any():
-            names = np.where(alike, [f"{x} {row + 1}" for x, row in zip(names, rows, strict=True)], names)
+            names = np.where(
+                alike, [f"{x} {row + 1}" for x, row in zip(names, rows, strict=True)], names
+            )
         halved = ids.dtype.kind == "i" and 2 * len(table.body) == np.ptp(ids) + 1
         if halved and (sides := _sides(graphs, ids)) is not None:
             names = names.astype(str).astype(object) + " " + sides

@@ -45,7 +45,8 @@ def side_files(parts: list[Part]) -> list[Part]:
         if part in main or not main or (part.pattern in patterns and not _is_unknown(part)):
             return False
         if part.graphs:
-            return part.is_named_as_side or _look(part) not in looks or _is_legend(part)
+            named = part.is_named_as_side or _is_legend(part) or _IMAGING.search(part.title)
+            return bool(named) or _look(part) not in looks
         same_header = part.report.header and any(look[2] == part.report.columns for look in looks)
         return not same_header and _is_passed_over(part, written)
 
@@ -56,7 +57,16 @@ def _main(parts: list[Part]) -> list[Part]:
     """The files that surely hold graphs. Each rank counts only where there is none better."""
     read = [part for part in parts if part.graphs]
     asking = [part for part in parts if isinstance(part.error, Unsettled) and not _is_wordy(part)]
-    likely = [part for part in read if not _is_doubtful(part) and not _is_series(part)]
+    usual = {
+        look
+        for look, count in Counter((x.pattern, _look(x)) for x in read).items()
+        if 2 * count > len(read) > 20
+    }
+    likely = [
+        x
+        for x in read
+        if ((x.pattern, _look(x)) in usual or not _is_doubtful(x)) and not _is_series(x)
+    ]
     counts = Counter(part.pattern for part in likely)
     if max(counts.values(), default=0) > 1:
         likely = [x for x in likely if counts[x.pattern] > 1 or not _has_unknown_header(x)]

@@ -208,10 +208,12 @@ def _how_matched(graphs: GraphSet, table: Reading, matched: Match, title: str) -
         f"{id!r:.40} with {str(name)!r:.90}"
         for id, name in zip(ids, graphs.names[some], strict=True)
     ]
-    column = table.names[matched.column]
+    how = "an id inside the names" if matched.loose else "name"
+    titled = table.header and table.grid.head[0, matched.column]
+    column = repr(titled) if titled else matched.column + 1
     return (
-        f"{title} is a table of graphs. By {'an id inside the names' if matched.loose else 'name'}, "
-        f"in {column if column == f'column {matched.column + 1}' else f'column {column!r}'}, "
+        f"{title} is a table of graphs. By {how}, "
+        f"in column {column}, "
         f"{len(set(matched.rows[known])):,} of its {len(table.body):,} rows matched {len(known):,} "
         f"of {len(graphs):,} graphs: {', '.join(pairs)}."
     )

@@ -12,7 +12,7 @@ from mfd_core.io.columns import COORDINATES, NODE, find, key
 from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import Choice, Unsettled
 from mfd_core.io.tables import extras, smiles
-from mfd_core.io.tables.evidence import is_named
+from mfd_core.io.tables.evidence import is_named, sample
 from mfd_core.io.tables.numbers import (
     are_dates,
     are_fractions,
@@ -64,13 +64,15 @@ def check_settled(found: Reading, options: Options) -> None:
 
 def check_rows(found: Reading) -> None:
     """Refuse a line of text among the edges, such as a program's complaint."""
-    body, ends = found.body, _columns(found)
+    body = found.body
     usual = int(np.median(body.lengths[:200]))
     longer = np.flatnonzero((body.lengths > usual) & bool(body.delimiter))
     odd = [row for row in longer[:20] if not any(map(is_value, body.cells(row)[usual:]))]
-    odd = odd if 4 * len(longer) <= len(body) and any(body.cells(odd[:1]).ravel()[usual:]) else []
-    if not odd and body.delimiter == " " and mostly_numbers(_ends(found)):
-        odd = list(np.flatnonzero(pc.ends_with(body.column(ends[0]), ":").fill_null(False)))
+    odd = [row for row in odd if 4 * len(longer) <= len(body) and any(body.cells(row)[usual:])]
+    odd = [] if found.header and body.delimiter != " " else odd
+    if not odd and body.delimiter == " " and pc.ends_with(body.values, ":").true_count:
+        marked = pc.ends_with(body.column(found.roles["source"]), ":").fill_null(False)
+        odd = list(np.flatnonzero(marked)) if mostly_numbers(_ends(found)) else []
     if odd:
         line = " ".join(filter(None, body.cells(odd[0])))
         raise InputError(f"{body.place(odd[0])}: {text.some([repr(line)])} is unlike the edges.")
@@ -207,4 +209,4 @@ def _columns(found: Reading) -> list[int]:
 
 
 def _ends(found: Reading) -> np.ndarray:
-    return found.body.cells(slice(200), _columns(found))
+    return np.column_stack([sample(found, column) for column in _columns(found)])

@@ -77,7 +77,9 @@ def tidy(grid: Grid, options: Options, file: str = "") -> Reading:
     def is_header(row: np.ndarray) -> bool:
         return header.names_roles(row) or bool(wanted and wanted <= set(map(key, row)))
 
-    grid = trim.untitled(grid if options.header is False else header.from_comment(grid), is_header)
+    grid = grid if options.header is False else header.from_comment(grid)
+    lower = header.below_titles(grid)
+    grid = trim.untitled(grid, lambda row: is_header(row) or tuple(row) == lower)
     is_smiles = grid.width == 1 and smiles.column_of(Reading(grid)) is not None
     if not header.names_roles(grid.head[0]) and not is_smiles:
         grid = trim.in_plain_cells(grid)

@@ -132,7 +132,7 @@ def _delimiter(lines: list[str], prose: bool) -> str:
         return (
             " " if blanks.alike >= 0.9 and re.search(r"(?<!\S)-?[\d.]+(?!\S)", sample[-1]) else ""
         )
-    if best == "\t" and blanks.alike == 1 > marks[best].any:
+    if best == "\t" and blanks.alike == 1 and any("\t" not in line for line in sample[3:]):
         return " "
     if best == "," and blanks.any >= marks[best].any and _commas_are_decimal(sample):
         return " "

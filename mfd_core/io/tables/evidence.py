@@ -15,7 +15,8 @@ def is_named(table: Reading, column: int, pattern: str) -> bool:
 
 
 def sample(table: Reading, column: int) -> np.ndarray:
-    return table.body.cells(slice(SAMPLE), column)
+    body = table.body
+    return body.head[:, column] if column < SAMPLE else body.cells(slice(SAMPLE), column)
 
 
 def is_numeric(table: Reading, column: int) -> bool:

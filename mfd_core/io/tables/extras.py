@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mfd_core.io import signs, text
-from mfd_core.io.columns import AMOUNTS, CODES, IDS, LAYER, ROW_NAMES, STEPS, key
+from mfd_core.io.columns import AMOUNTS, CODES, COORDINATES, IDS, LAYER, ROW_NAMES, STEPS, key
 from mfd_core.io.options import Options
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables.evidence import (
@@ -36,7 +36,7 @@ def completed(found: Reading, options: Options) -> Reading:
 def could_be_weights(found: Reading) -> list[int]:
     """The unused columns of numbers that vary within a graph, and are neither codes nor ids."""
     numeric = [i for i in found.free[:30] if is_numeric(found, i) and not is_time(found, i)]
-    amounts = [i for i in numeric if not is_named(found, i, f"{CODES}|{IDS}")]
+    amounts = [i for i in numeric if not is_named(found, i, f"{CODES}|{IDS}|{COORDINATES}|[xy]")]
     return [i for i in amounts if varies_in_graphs(found, i)]
 
 

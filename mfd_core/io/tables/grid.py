@@ -65,6 +65,10 @@ class Grid:
         """`values` as Python strings, and an empty one for the place −1."""
         return np.append(self.values.to_numpy(zero_copy_only=False), "")
 
+    @cached_property
+    def _distinct(self) -> dict[int, set[str]]:
+        return {}
+
     def array(self, rows: Any = slice(None), columns: Any = slice(None)) -> pa.Array:
         """Cells in reading order, with null for the empty ones."""
         places = self.index[rows, columns].ravel()
@@ -95,8 +99,10 @@ class Grid:
 
     def distinct(self, column: int) -> set[str]:
         """The texts in a column's first `COMPARED` rows."""
-        cells = self.array(slice(COMPARED), column).drop_null()
-        return set(cells.unique().to_numpy(zero_copy_only=False))
+        if column not in self._distinct:
+            cells = self.array(slice(COMPARED), column).drop_null().unique()
+            self._distinct[column] = set(cells.to_numpy(zero_copy_only=False))
+        return self._distinct[column]
 
     def count_distinct(self, columns: Sequence[int]) -> int:
         """How many different rows these columns make, in the first `COMPARED`."""

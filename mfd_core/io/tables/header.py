@@ -101,6 +101,15 @@ def from_comment(grid: Grid) -> Grid:
     return grid.below(row) if names_roles(row) or (paired and len(key(row[0])) > 3) else grid
 
 
+def below_titles(grid: Grid) -> tuple[str, ...]:
+    """Between blanks, a title splits like any row. This is a header that stands below such rows."""
+    filled = (grid.index[:30] >= 0).sum(axis=1)
+    top = int(np.argmax(filled == filled[-1]))
+    if grid.delimiter != " " or not 0 < top < len(grid) - 3:
+        return ()
+    return tuple(grid.head[top]) if names_graph_table(grid.rows(slice(top, 300)).cropped()) else ()
+
+
 def trimmed(grid: Grid) -> Grid:
     """A table of subjects or of nodes, with its header, if any, in the first row."""
     return _in_one_row(trim.aligned(trim.untitled(grid)))
@@ -186,6 +195,9 @@ def names_any_table(grid: Grid) -> bool:
 
 
 def _holds_values(cells: np.ndarray, name: str) -> bool:
+    coded = len(cells) > 4 and all(re.search(r"\d", cell) for cell in cells)
+    if coded and name.isalpha() and len(name) > 1:  # A word above ids such as "n12".
+        return True
     return mostly_numbers(cells) or (are_times(cells) and not are_times(np.array([name])))
 
 
@@ -212,5 +224,6 @@ def _has_twins_of_its_own(first: list[str], rest: np.ndarray) -> bool:
         return False
     if first[pair[0]] == "V1":
         return not any(re.fullmatch(r"V\d+", cell) for cell in rest[:50, :2].ravel())
-    prefix = key(first[pair[0]])[:-1]
-    return len(prefix) > 1 and not any(key(cell).startswith(prefix) for cell in rest[:50].ravel())
+    prefix = first[pair[0]][:-1]
+    alike = re.compile(re.escape(prefix) + r"\w+")
+    return len(key(prefix)) > 1 and not any(map(alike.fullmatch, rest[:50].ravel()))

@@ -19,7 +19,7 @@ def split(lines: pa.Array, delimiter: str, content: str) -> Grid:
     """`lines` are those of `content`, less its comments. " " stands for any run of blanks."""
     if delimiter == " " and _has_spare_blanks(lines, content):
         lines = pc.binary_join(pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines)), " ")
-    elif f'{delimiter} "' in content:
+    elif delimiter != " " and f'{delimiter} "' in content:
         lines = pc.replace_substring(lines, f'{delimiter} "', f'{delimiter}"')
     used = pc.binary_length(lines).to_numpy() > 0
     lines, numbers = lines.filter(used), np.flatnonzero(used).astype(np.int32) + 1
@@ -45,8 +45,14 @@ def split(lines: pa.Array, delimiter: str, content: str) -> Grid:
 
 
 def _has_spare_blanks(lines: pa.Array, content: str) -> bool:
-    at_ends = pc.or_(pc.starts_with(lines, " "), pc.ends_with(lines, " "))
-    return "\t" in content or "  " in content or pc.any(at_ends).as_py()
+    """If each line with such blanks has as many as the full rows, they stand for empty cells."""
+    spare = pc.or_(pc.starts_with(lines, " "), pc.ends_with(lines, " "))
+    spare = pc.or_(spare, pc.match_substring(lines, "  ")) if "  " in content else spare
+    if "\t" in content or not spare.true_count:
+        return "\t" in content
+    bare = _without_quotes(lines, " ") if '"' in content else lines
+    counts, marked = pc.count_substring(bare, " ").to_numpy(), np.asarray(spare)
+    return bool((counts[marked] != counts[~marked].max(initial=0)).any())
 
 
 def _tokenised(lines: pa.Array, delimiter: str, most: int, quoted: bool) -> list[pa.ChunkedArray]:
@@ -55,6 +61,7 @@ def _tokenised(lines: pa.Array, delimiter: str, most: int, quoted: bool) -> list
     whole = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
     data = pc.binary_join_element_wise(whole, "", "\n")[0].as_buffer()
     block = max(2**22, 2000 * most, 2 * pc.max(pc.binary_length(lines)).as_py())
+    block = min(block, len(data) + 1)
     try:
         table = csv.read_csv(
             pa.BufferReader(data),

@@ -42,14 +42,21 @@ def untitled(grid: Grid, is_header: Callable[[Any], bool] = lambda row: False) -
 
 
 def _above_numbers(grid: Grid, usual: int) -> int:
-    """How many lines of text open a list of numbered edges, not counting a header."""
-    numbered = [all(map(is_number, row[:2])) for row in grid.head[:40]]
-    top = numbered.index(True) if True in numbered[:20] else 0
-    if not 1 < usual < 5 or top < 2 or len(grid) < top + 3 or not all(numbered[top:]):
+    """How many lines of text open a list of numbered edges, not counting a header.
+
+    Where there are two columns only, an id may be a word with a number, other than "node1".
+    """
+
+    def is_id(cell: str) -> bool:
+        coded = usual == 2 and re.search(r"\d", cell) and columns.key(cell) != "node1"
+        return bool(coded) or is_number(cell)
+
+    rows = grid.head[:40]
+    top = next((i for i, row in enumerate(rows[:20]) if is_id(row[0])), 0)
+    if not 1 < usual < 5 or not 1 < top <= len(grid) - 3 or not all(map(is_id, rows[top:, :2].ravel())):
         return 0
-    last = [cell for cell in grid.head[top - 1] if cell]
-    is_header = len(last) == usual and not any(is_number(x) or x.endswith(":") for x in last)
-    return top - is_header
+    last = [cell for cell in rows[top - 1] if cell]
+    return top - (len(last) == usual and not any(is_number(x) or x.endswith(":") for x in last))
 
 
 def _is_title(grid: Grid, row: int, filled: np.ndarray, usual: int) -> bool:

@@ -1,0 +1,86 @@
+"""Time series of regions become networks of correlations."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mfd_core as mfd
+
+REGIONS = ["V1", "V2", "M1", "S1", "A1", "PFC"]
+
+
+def series(times, seed=0):
+    random = np.random.default_rng(seed)
+    return (random.normal(size=(times, 6)) + random.normal(size=(times, 1))).round(4)
+
+
+def uploads(tables, name="sub-{}.csv", **options):
+    written = (
+        pd.DataFrame(x).to_csv(**{"index": False, "header": False} | options) for x in tables
+    )
+    return [mfd.Upload(f"all/{name.format(i)}", text.encode()) for i, text in enumerate(written)]
+
+
+def assert_correlations(graphs, tables):
+    for i, table in enumerate(tables):
+        assert np.allclose(graphs.adjacency(i).toarray() + np.eye(6), np.corrcoef(table.T))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("lengths", [(40, 40, 40), (11, 12, 6, 13)])
+def test_a_file_a_subject_either_way_round(turned, lengths):
+    tables = [series(times, seed) for seed, times in enumerate(lengths)]
+    assert_correlations(mfd.read_graphs(uploads([x.T if turned else x for x in tables])), tables)
+
+
+def test_names_tell_which_way_round_and_a_column_of_times_is_no_region():
+    table = pd.DataFrame(series(30), 2.5 * np.arange(30), REGIONS).rename_axis("time")
+    name = "timeseries.csv"
+    across = uploads([table], name, header=True, index=True)
+    for files in across, uploads([table.T], name, index=True):
+        graphs = mfd.read_graphs(files)
+        assert graphs.node_names.tolist() == REGIONS
+        assert_correlations(graphs, [table.to_numpy()])
+
+
+def test_a_lone_table_of_noise_is_asked_about():
+    with pytest.raises(mfd.InputError, match=r'may be time series\. Set kind="time-series"'):
+        mfd.read_graphs(uploads([series(40)]))
+    assert mfd.read_graphs(uploads([series(40)]), kind="time-series-by-row").n_nodes[0] == 40
+
+
+def test_partial_correlation_and_fishers_z():
+    chain = np.random.default_rng(0).normal(size=(2000, 6)).cumsum(axis=1)
+    files = uploads([chain], "rois.csv")
+    plain, partial, z = (
+        mfd.read_graphs(files, **given).adjacency(0).toarray()
+        for given in ({}, {"correlation": "partial"}, {"fisher_z": True})
+    )
+    assert plain[0, 2] > 0.5 and abs(partial[0, 2]) < 0.07 and partial[0, 1] > 0.4
+    assert np.allclose(z, np.arctanh(plain))
+
+
+def test_a_flat_region_and_a_censored_time():
+    table = series(40)
+    table[:, 2], table[7] = 0, np.nan
+    graphs = mfd.read_graphs(uploads([table], "rois.csv", na_rep="n/a"))
+    assert np.diff(graphs.indptr).tolist() == [4, 4, 0, 4, 4, 4]
+    assert "Times with a missing value, left out: 1." in graphs.notes
+
+
+def test_confounds_are_no_subject_and_arrays_are_read_too():
+    tables = [series(40, seed) for seed in range(3)]
+    confounds = uploads(tables, "sub-{}_desc-confounds_timeseries.csv")
+    graphs = mfd.read_graphs(uploads(tables, "sub-{}_timeseries.csv") + confounds)
+    assert len(graphs) == 3 and "confounds_timeseries.csv and 2 like it" in graphs.notes[-1]
+    np.save(saved := io.BytesIO(), tables[0].T)
+    assert_correlations(mfd.read_graphs(mfd.Upload("timeseries.npy", saved.getvalue())), tables[:1])
+
+
+def test_the_real_series(data_dir):
+    graphs = mfd.read_graphs(data_dir / "brains" / "time_series.zip")
+    assert graphs.n_nodes.tolist() == [116] * 30 and set(graphs.labels) == {"ADHD", "Control"}
+    assert graphs.adjacency(0)[0, 1] == pytest.approx(0.705969, abs=1e-6)
+    assert graphs.weights.mean() == pytest.approx(0.270, abs=1e-3)
