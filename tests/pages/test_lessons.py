@@ -83,5 +83,8 @@ def test_a_teacher_walks_through_every_lesson(page):
         lambda: page.set("Compare among", "graphs of one size"),
     )
     assert before[0] > 0 and after[0] == 0
+    page.click("Next")
+    before, after = attempt("When edges point", lambda: page.set("The two graphs", "renumbered"))
+    assert before[0] == 0 and before[1] > 0.1 and after == [0, 0]
     assert next(button for button in page.app.button if button.label == "Next").disabled
-    assert "How t-SNE" in page.click("Previous").app.header[0].value
+    assert "Larger graphs" in page.click("Previous").app.header[0].value
