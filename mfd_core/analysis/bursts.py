@@ -24,7 +24,11 @@ def bursts_in(
     excess = logs - around.droplevel([0, 1]).sort_index()
     # A graph that is itself the median says nothing of the spread.
     spread = 1.48 * abs(excess).where(excess != 0).groupby(regimes).transform("median").fillna(0)
-    return (excess > np.maximum(DEVIATIONS * spread, np.log(TIMES))).to_numpy()
+    bursts = (excess > np.maximum(DEVIATIONS * spread, np.log(TIMES))).to_numpy(copy=True)
+    # At a change, a graph that is on its way from the busier regime is no burst.
+    last = np.flatnonzero(np.diff(regimes))
+    bursts[np.where(active[last] < active[last + 1], last, last + 1)] = False
+    return bursts
 
 
 def _activity(graphs: GraphSet) -> np.ndarray:

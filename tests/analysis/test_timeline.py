@@ -148,3 +148,10 @@ def test_a_day_with_a_burst_of_messages_is_odd(log, day):
         found = mfd.Study(messages, "probe-mmfd").timeline()
         assert (day in messages.names[found.bursts]) == bool(copies)
         assert set(found.bursts) <= set(found.odd)
+
+
+def test_the_day_on_which_messages_fall_off_is_no_burst(log):
+    messages = mfd.as_graphs(log, window="1D")
+    found = mfd.Study(messages).timeline()
+    assert "2004-06-15" in messages.names[found.changes]
+    assert "2004-06-15" not in messages.names[found.bursts]
