@@ -224,11 +224,11 @@ def adjacency(graphs: GraphSet, i: int = 0, height: int = 300, most: int = 200) 
         trace |= {"colorscale": style.DIVERGING, "zmid": 0}
     pair = "from %{y} to %{x}" if graphs.directed else "nodes %{y} and %{x}"
     trace["hovertemplate"] = pair + ": %{z:.4g}<extra></extra>"
+    across, down = ("to node", "from node") if graphs.directed else ("node", "")
+    across += "" if step == 1 else f" (means of {step} × {step})"
     return figure(
         [trace],
         height,
-        xaxis=style.axis(
-            "node" if step == 1 else f"node (means of {step} × {step})", constrain="domain"
-        ),
-        yaxis=style.axis("", autorange="reversed", scaleanchor="x", constrain="domain"),
+        xaxis=style.axis(across, constrain="domain"),
+        yaxis=style.axis(down, autorange="reversed", scaleanchor="x", constrain="domain"),
     )

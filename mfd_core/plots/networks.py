@@ -31,12 +31,12 @@ class Stage:
             np.argsort(-abs(whole.undirected.adjacency()).sum(axis=1), kind="stable")[:BUSIEST]
         )
         self.names, self.total = whole.node_names[busiest], len(whole.node_names)
-        entries, place = (
-            sparse.triu(graphs.undirected.adjacency(), format="coo"),
-            pd.Index(busiest).get_indexer(codes),
-        )
+        self.directed, self.signed = graphs.directed, graphs.signed
+        matrix, place = graphs.adjacency(), pd.Index(busiest).get_indexer(codes)
+        entries = matrix.tocoo() if self.directed else sparse.triu(matrix, format="coo")
         kept = (place[entries.row] >= 0) & (place[entries.col] >= 0)
-        self.ends = np.sort(place[np.column_stack([entries.row, entries.col])[kept]], axis=1)
+        ends = place[np.column_stack([entries.row, entries.col])[kept]]
+        self.ends = ends if self.directed else np.sort(ends, axis=1)
         self.weights, self.owner = entries.data[kept], graph_of_node(graphs)[entries.row[kept]]
         edges = self.strongest(laid_by)[0]
         if len(np.unique(edges)) < 0.9 * len(busiest):
@@ -46,18 +46,32 @@ class Stage:
     def strongest(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Up to four edges a node, of the mean of the chosen graphs; and their weights."""
         own, n = np.isin(self.owner, chosen), len(self.names)
-        sums = np.bincount(self.ends[own] @ (n, 1), abs(self.weights[own]), n * n)
-        top = np.argsort(-sums, kind="stable")[: min(4 * n, np.count_nonzero(sums))]
+        sums = np.bincount(self.ends[own] @ (n, 1), self.weights[own], n * n)
+        top = np.argsort(-abs(sums), kind="stable")[: min(4 * n, np.count_nonzero(sums))]
         return np.column_stack(np.divmod(top, n)), sums[top] / len(chosen)
 
+    def ties(self, chosen: np.ndarray, shift: float = 0) -> list[dict[str, Any]]:
+        """The `strongest` as lines. Signed graphs always get a second trace, for the negative."""
+        edges, weights = self.strongest(chosen)
+        traces = [self.lines(edges[weights > 0], shift)]
+        if self.signed:
+            line = {"color": style.HOSTILE, "width": 1, "dash": "dot"}
+            traces.append(self.lines(edges[weights < 0], shift, line=line))
+        return traces
+
     def lines(self, edges: np.ndarray, shift: float = 0, **look: Any) -> dict[str, Any]:
-        ends = np.full((len(edges), 3, 2), np.nan, np.float32)
-        ends[:, :2] = self.places[edges] + (shift, 0)
-        x, y = ends.reshape(-1, 2).T
-        plain = {"line": {"color": GREY, "width": 1}, "opacity": 0.6, "showlegend": False}
-        return (
-            {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip"} | plain | look
-        )
+        along = np.array([0, 0.75, 1, np.nan] if self.directed else [0, 1, np.nan])[:, None]
+        ends = self.places[edges] + (shift, 0)
+        points = (1 - along) * ends[:, :1] + along * ends[:, 1:]
+        x, y = points.astype(np.float32).reshape(-1, 2).T
+        trace = {"type": "scatter", "mode": "lines", "x": x, "y": y, "hoverinfo": "skip"}
+        trace |= {"line": {"color": GREY, "width": 1}, "opacity": 0.6, "showlegend": False} | look
+        if self.directed:
+            head: dict[str, Any] = {"symbol": "arrow", "angleref": "previous"}
+            head |= {"size": [0, 8, 0, 0] * len(edges)}
+            head |= {"color": trace["line"]["color"], "opacity": 1, "line": {"width": 0}}
+            trace |= {"mode": "lines+markers", "marker": head}
+        return trace
 
     def dots(self, tints: Any, shift: float = 0) -> dict[str, Any]:
         where = {"x": self.places[:, 0] + shift, "y": self.places[:, 1], "showlegend": False}
@@ -93,7 +107,7 @@ def before_and_after(
         zip(sides, ("Before", "After"), (FAR, NEAR), strict=True)
     ):
         edges = stage.strongest(side)[0]
-        traces.append(stage.lines(edges, k * APART))
+        traces += stage.ties(side, k * APART)
         if places:
             found = places.edges.query(f"q <= {LEVEL} and {2 * k - 1} * effect > 0").head(300)
             ends = np.column_stack(
@@ -119,15 +133,15 @@ def film(graphs: GraphSet, order: np.ndarray) -> go.Figure:
     for k, name in enumerate(some.names):
         edges = stage.strongest(np.array([k]))[0]
         drawn = [
-            stage.lines(edges),
-            {"type": "scatter", "marker": {"color": stage.active(edges), "size": 8}},
+            trace | {axis: trace[axis].astype(float).round(3).tolist() for axis in "xy"}
+            for trace in stage.ties(np.array([k]))
         ]
-        drawn[0] |= {axis: drawn[0][axis].astype(float).round(3).tolist() for axis in "xy"}
+        drawn.append({"type": "scatter", "marker": {"color": stage.active(edges), "size": 8}})
         frames.append({"name": f"{k + 1}: {text(name, 30)}", "data": drawn})
     frame = HIDDEN_AXIS | {"range": [-1.1, 1.1]}
     first = stage.strongest(np.array([0]))[0]
     result = figure(
-        [stage.lines(first), stage.dots(stage.active(first))],
+        [*stage.ties(np.array([0])), stage.dots(stage.active(first))],
         480,
         xaxis=frame,
         yaxis=frame | {"scaleanchor": "x"},

@@ -25,6 +25,9 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
     words = [text(name, 20) for name in names]
     alike = {"colorscale": style.SCALE, "zmin": float(scaled.min()), "zmax": float(scaled.max())}
     apart = {"colorscale": style.DIVERGING, "zmin": -reach, "zmax": reach}
+    if scaled.min() < 0:
+        most = float(abs(scaled).max())
+        alike = {"colorscale": style.DIVERGING, "zmin": -most, "zmax": most}
     less = " less ".join(places.contrast.named or ("the first", "the second"))
     titles = [text(title, 34) for title in (*sides, less)]
     ticks: dict[str, Any] = {"showticklabels": False}

@@ -26,6 +26,8 @@ AROUND = 60
 #: Above this mean degree a drawing is a hairball, and the matrix is shown instead. Half of it is
 #: enough where most pairs are linked.
 DENSE = 16
+#: A graph of up to so many nodes is drawn, however dense.
+SMALL = 12
 
 
 def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None = None) -> str:
@@ -47,7 +49,7 @@ def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None
 def is_dense(graphs: GraphSet, i: int) -> bool:
     n = graphs.n_nodes[i]
     degree = np.ptp(graphs.indptr[graphs.offsets[[i, i + 1]]]) / n
-    return bool(degree > DENSE or degree > max(DENSE, n) / 2)
+    return bool(n > SMALL and (degree > DENSE or degree > max(DENSE, n) / 2))
 
 
 def shows_part(graphs: GraphSet, i: int, marked: Wanted | None) -> bool:
@@ -69,7 +71,8 @@ def are_drawn_as_molecules(graphs: GraphSet) -> bool:
 
 
 def placed(graphs: GraphSet, i: int) -> Layout:
-    """Graph `i`'s layout. Where a few nodes are shared, each has one place in every graph."""
+    """Graph `i`'s layout. Where a few nodes are shared, each has one place in every graph,
+    unless that would crowd all of this one's into a corner."""
 
     def fixed() -> np.ndarray | None:
         if graphs.n_nodes.max() > MAX_NODES or len(graphs.indices) > 5e6 or not have_places(graphs):
@@ -81,7 +84,11 @@ def placed(graphs: GraphSet, i: int) -> Layout:
         cache.remember(("fixed layout", graphs.content_digest), fixed),
         layout(graphs[i]),
     )
-    return drawn if places is None else replace(drawn, places=places[graphs.nodes_of(i)])
+    if places is None:
+        return drawn
+    own = places[graphs.nodes_of(i)]
+    is_crowded = len(own) > SMALL and own.var(axis=0).sum() < drawn.places.var(axis=0).sum() / 3
+    return drawn if is_crowded else replace(drawn, places=own)
 
 
 def strokes(drawn: Layout) -> list[tuple[float, bool, np.ndarray]]:
@@ -197,6 +204,8 @@ def of_pattern(pattern: Pattern, graphs: GraphSet) -> str:
     places, colours = curled(len(pattern.labels), ends) * (74, -74), label_colours(graphs)
     radius = float(np.clip(0.4 * pdist(places).min(initial=100), 8, 25).round())
     lines, words = [], []
+    head = float(np.clip(0.3 * pdist(places).min(initial=200), 22, 36))
+    plain = 0.4 if pattern.directed else 0.7  # A bare node leaves room for the arrowheads.
     for u, v, label, sign in pattern.arcs():
         tint = HOSTILE if sign < 0 else GREY
         ends = places[[u, v]]
@@ -207,13 +216,12 @@ def of_pattern(pattern: Pattern, graphs: GraphSet) -> str:
             path = _path(np.rint(ends + 11 * (k - (count - 1) / 2) * across))
             lines.append(f'<path d="{path}" stroke="{tint}" stroke-width="5"{dash}/>')
         if pattern.directed:
-            lines.append(
-                _heads(ends[None], radius * (0.7 if pattern.labels[v] is None else 1), 24, tint)
-            )
+            gap = radius * (plain if pattern.labels[v] is None else 1)
+            lines.append(_heads(ends[None], gap, head, tint))
         if label is not None and not is_chemical(pattern):
             words.append(_word(label, ends.mean(axis=0) + 14 * across, 22, GREY))
     for label, place in zip(pattern.labels, places, strict=True):
-        size, fill = round(radius * (0.7 if label is None else 1)), colours.get(label, GREY)
+        size, fill = round(radius * (plain if label is None else 1)), colours.get(label, GREY)
         lines.append(f'<circle cx="{place[0]:.0f}" cy="{place[1]:.0f}" r="{size}" fill="{fill}"/>')
         if label is not None:
             words.append(_word(label, place, 1.3 * radius, "#FFFFFF"))

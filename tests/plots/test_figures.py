@@ -7,14 +7,15 @@ import mfd_core as mfd
 from mfd_core.analysis.distributions import binned_columns
 from mfd_core.graphs.layout import MAX_NODES, layout
 from mfd_core.graphs.patterns.search import wanted_in
-from mfd_core.plots import density, node_colours, points, style
+from mfd_core.plots import density, networks, node_colours, points, style
 from mfd_core.plots.charts import histogram
 from mfd_core.plots.columns import histograms
-from mfd_core.plots.drawings import drawing
+from mfd_core.plots.drawings import drawing, portrait
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.matching import matched_in
 from mfd_core.plots.matrices import extremes, heatmap
 from mfd_core.plots.ordering import OrderedMatrix
+from mfd_core.plots.places import mean_matrices
 from mfd_core.plots.shares import node_shares
 from mfd_core.plots.style import Colouring, telling
 from tests.shapes import random_graphs, renumbered
@@ -162,3 +163,38 @@ def test_shares_leave_out_the_edges_of_a_dense_graph():
     drawn = node_shares(graphs, (0, 1), mfd.Study(graphs, "mmfd").shares(0, 1))
     assert [trace.mode for trace in drawn.data] == ["lines", "markers", "markers"]
     assert ["too many edges" in note.text for note in drawn.layout.annotations] == [False, True]
+
+
+def test_a_small_graph_is_drawn_however_dense_and_a_matrix_says_which_way():
+    graphs = mfd.as_graphs([nx.gnp_random_graph(n, 0.8, 0, directed=True) for n in (11, 30)])
+    assert any(trace.marker.symbol == "arrow" for trace in portrait(graphs, 0, 200).data)
+    matrix = portrait(graphs, 1, 200).layout
+    assert (matrix.yaxis.title.text, matrix.xaxis.title.text) == ("from node", "to node")
+
+
+def test_shared_places_do_not_crowd_a_graph_into_a_corner():
+    whole = nx.relabel_nodes(nx.grid_2d_graph(12, 12), "{0[0]} {0[1]}".format)
+    corner = whole.subgraph(f"{x} {y}" for x in range(4) for y in range(4))
+    graphs = mfd.as_graphs([whole] * 5 + [corner])
+    assert np.ptp(drawing(graphs, 5).data[-1].x) > 1
+
+
+def test_a_timelines_networks_have_arrowheads_and_negative_edges():
+    ties = nx.DiGraph([("b", "a", {"weight": 1}), ("b", "c", {"weight": -1})])
+    graphs, order = mfd.as_graphs([ties] * 4), np.arange(4)
+    film = networks.film(graphs, order)
+    assert len(film.frames[1].data) == len(film.data)
+    for figure in film, networks.before_and_after(graphs, order[:2], order[2:], None):
+        friendly, hostile, dots = figure.data[:3]
+        x = dict(zip(dots.hovertext, dots.x, strict=True))
+        for trace, target in (friendly, "a"), (hostile, "c"):
+            assert trace.marker.symbol == "arrow"
+            assert [trace.x[0], trace.x[2]] == pytest.approx([x["b"], x[target]], abs=1e-6)
+        assert hostile.line.color == style.HOSTILE != friendly.line.color
+
+
+def test_signed_mean_matrices_centre_on_zero():
+    ties = [nx.Graph([("a", "b", {"weight": 3}), ("b", "c", {"weight": -w})]) for w in (1, 2)]
+    why = mfd.Study(ties * 6, "edges", unit=False).explain(np.arange(12) % 2 == 0)
+    first = mean_matrices(why.places, ("one", "other"), False).data[0]
+    assert first.zmin == -first.zmax
