@@ -199,3 +199,18 @@ def test_sides_of_different_density_are_told_apart_only_beyond_their_twins():
     assert mfd.explain(denser + sparse, np.arange(60) < 30).patterns.empty
     why = mfd.explain(lattices + sparse, np.arange(60) < 30)
     assert len(why.patterns) and "random twins" in why.summary
+
+
+def test_notes_and_sentences_claim_no_more_than_was_done():
+    rng, later = np.random.default_rng(0), np.arange(20) >= 10
+    ties = [nx.DiGraph() for _ in later]
+    for graph, more in zip(ties, later, strict=True):
+        weights = 1 + rng.random(3) + [5 * more, 0, 0]
+        graph.add_weighted_edges_from(zip("abc", "bca", weights, strict=True))
+    ties[0].add_edge("a", "once", weight=1)
+    graphs = mfd.as_graphs(ties).replace(columns={"first year": 1990 + later.astype(int)})
+    study = mfd.Study(graphs, "edges", unit=False)
+    tested, picked = (study.explain(later, picked=x).in_words() for x in (False, True))
+    assert "pairs of nodes differ" in tested and "pairs of nodes differ" not in picked
+    assert "stand out, without a test" in picked and "1 of 4 nodes" in picked
+    assert "1,991" not in tested and "adjusted" not in tested

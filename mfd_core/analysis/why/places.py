@@ -104,8 +104,9 @@ class Places:
             lower, top = int((passed["effect"] < 0).sum()), passed.head(1).to_dict("records")[0]
             link = "runs from {} to {}" if self.shared.directed else "joins {} and {}"
             source, target = map(self.shared.in_words, self.shared.pairs[passed.index[0]])
+            verb = "stand out, without a test" if self.contrast.untested else "differ"
             said.append(
-                f"{len(passed):,} of {len(self.edges):,} pairs of nodes differ{adjusted}: "
+                f"{len(passed):,} of {len(self.edges):,} pairs of nodes {verb}{adjusted}: "
                 f"{lower:,} are {self.ways[0]} {here} and {len(passed) - lower:,} {self.ways[1]}. "
                 f"The clearest {link.format(source, target)}, with a mean weight of "
                 f"{shown(top['inside'])} against {shown(top['outside'])}."
@@ -180,8 +181,8 @@ def places(graphs: GraphSet, contrast: Contrast, may_scale: bool, work: Work) ->
     if len(edges) == MAX_CELLS // len(inside):
         notes.append(f"The {len(edges):,} commonest pairs of nodes were tested.")
     present = np.count_nonzero(np.bincount(shared.pairs[np.unique(weights.indices)].ravel()))
-    if present > len(nodes):
-        notes.append(f"Of {present:,} nodes, {present - len(nodes):,} are too rare to compare.")
+    if present > (compared := len(np.unique(nodes.index % len(shared.names)))):
+        notes.append(f"Too rare to compare: {present - compared:,} of {present:,} nodes.")
     return Places(shared, edges, nodes, networks, contrast, " ".join(notes))
 
 

@@ -32,10 +32,7 @@ LESSER = 0.5
 ADDS, KEEPS = 3.5, 0.4
 #: If size leaves less than this share of a contrast to test, the summary says so.
 OVERLAP = 0.1
-APART = (
-    "The two sides hardly overlap in size or in what is adjusted for, so their substructures can "
-    "hardly be compared."
-)
+APART = "The two sides hardly overlap in size{}, so their substructures can hardly be compared."
 BY_TWINS = (
     "The two sides hardly overlap in density, so a substructure counts only if it also sets the "
     "graphs apart from random twins with their degrees."
@@ -110,7 +107,8 @@ def substructures(graphs: GraphSet, contrast: Contrast, work: Work) -> tuple[lis
     by_twins = _lie_apart(scores, strata)
     if by_twins:
         strata = _strata(graphs, tested_on, by_density=False)
-        note = f"{APART if _lie_apart(scores, strata) else BY_TWINS} {note}".strip()
+        apart = APART.format(" or in what is adjusted for" if contrast.adjust else "")
+        note = f"{apart if _lie_apart(scores, strata) else BY_TWINS} {note}".strip()
     result = associate(table, scores, strata, work)
     if by_twins and (passed := np.flatnonzero(result.p <= LEVEL)).size:
         p = _against_twins(graphs, features, tested[passed], result.z[passed], tested_on, work)

@@ -174,7 +174,10 @@ def _amount(name: str, values: np.ndarray, inside: np.ndarray, contrast: Contras
         low, high = f"few “{label}” nodes", f"many “{label}” nodes"
     word, (here, there, how) = high if lead > 0 else low, _typical(values[inside], values[~inside])
     lead_in = f"{word[0].upper()}{word[1:]}:" + ("" if word.endswith(f" {name}") else f" {name}")
-    sentence = f"{lead_in} {how} {shown(here)} {sides[0]}, against {shown(there)} {sides[1]}"
+    ours, theirs = (
+        f"{x:.0f}" if "year" in name.lower() and x >= 1000 else shown(x) for x in (here, there)
+    )
+    sentence = f"{lead_in} {how} {ours} {sides[0]}, against {theirs} {sides[1]}"
     spread = Spread(dict(zip(sides, (values[inside], values[~inside]), strict=True)), name)
     return Trait(name, word, sentence + _ending(contrast), 2 * lead / (~inside).sum(), spread)
 
