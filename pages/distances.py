@@ -11,7 +11,8 @@ data = sidebar.data()
 with st.sidebar:
     help = "The two methods shown side by side. The settings below are the right one's."
     left = controls.choose("left", "Left", mfd.methods(), "mmfd", help=help, show=method.title_of)
-    right = controls.choose("right", "Right", mfd.methods(), "mfd", help=help, show=method.title_of)
+    usual = data.method if data.graphs.directed else "mfd"
+    right = controls.choose("right", "Right", mfd.methods(), usual, help=help, show=method.title_of)
 
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 with toolbar:
@@ -29,10 +30,9 @@ else:
         st.caption(f"Both are in one order. The clusters are {whose}'s, as on Clusters.")
 sides = [study] if left == right else [method.as_left(data, left), study]
 
-places = matrix_view.places_for_tables(len(sides), len(scope))
 if few:
-    matrix_view.tables(sides, places, scope)
+    matrix_view.tables(sides, scope)
 else:
-    matrix_view.heatmaps(sides, places, scope, order)
+    matrix_view.heatmaps(sides, scope, order)
 jobs.pause_if_changed("tables", sides)
 code.offer()

@@ -34,7 +34,8 @@ sheet, tables = st.columns(2, gap="medium")
 with sheet:
     editor.sheet(sketches, i)
     editor.edge_list(sketches, i)
-right = method.panel(Study(Source(graphs, tuple(drawing_lines("graphs", graphs)))), "mfd")
+data = Study(Source(graphs, tuple(drawing_lines("graphs", graphs))))
+right = method.panel(data, "probe-mmfd" if graphs.directed else "mfd")
 with tables:
     found = {}
     for study in method.as_left(right, "mmfd"), right:

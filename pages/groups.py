@@ -46,6 +46,6 @@ if other is not None and set(other.members) <= set(group.members):
 sides = group.against(other)
 how = filters.asked_with(graphs, view.everything(), group, other, adjust)
 testing.tests(study, sides, how)
-triads.profile(study, dict(zip((first, second), group.sides(other), strict=True)))
+triads.profile(study, dict(zip((first, second), group.sides(other), strict=True)), bool(adjust))
 why.in_full(graphs, asking.ask(study.explain, *sides, **how), (first, second))
 code.offer()

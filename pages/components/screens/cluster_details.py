@@ -64,7 +64,7 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
         show.table(map_view.table_of(state).iloc[scope], "graphs")
     elif name == "Heatmap":
         order = matrix_view.pick_order(state)
-        matrix_view.heatmaps([state.study], [st.container()], scope, order)
+        matrix_view.heatmaps([state.study], scope, order)
     elif name == "Choosing K":
         _choosing_k(state)
     elif name == "Confusion":

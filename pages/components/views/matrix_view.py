@@ -50,10 +50,19 @@ def downloads(graphs: GraphSet, distances: np.ndarray, key: str) -> None:
         )
 
 
-def tables(studies: list[Study], places: list[Any], scope: np.ndarray) -> None:
+def _places(studies: list[Study], graphs: int) -> tuple[list[Any], list[Any]]:
+    """Where each study shows its progress and caveats, and where its figure. A caveat on direction
+    stands above both figures, so that they stay level."""
+    above = [st.container()] * len(studies) if studies[0].graphs.directed else []
+    places = places_for_tables(len(studies), graphs)
+    return above or places, places
+
+
+def tables(studies: list[Study], scope: np.ndarray) -> None:
     """The paper's table for each study. They are sent in one go, so the browser draws once."""
     graphs = studies[0].graphs[scope]
-    with places[0]:
+    notes, places = _places(studies, len(scope))
+    with notes[0]:
         values = {study.method: distances(study, scope) for study in studies}
     figures = {name: matrices.toy_table(graphs, x, title_of(name)) for name, x in values.items()}
     for place, (name, figure) in zip(places, figures.items(), strict=True):
@@ -74,14 +83,12 @@ def pick_order(state: Clustered) -> tuple[Colouring, bool]:
     return show.class_colours(graphs) if order == "class" else clusters, order != "dendrogram"
 
 
-def heatmaps(
-    studies: list[Study], places: list[Any], scope: np.ndarray, order: tuple[Colouring, bool]
-) -> None:
+def heatmaps(studies: list[Study], scope: np.ndarray, order: tuple[Colouring, bool]) -> None:
     """All in the order of the last."""
     (groups, by_groups), names = order, studies[0].graphs.names
     some = scope[sample(len(scope), ordering.MAX_ORDERED)]
-    values = []
-    for place, study in zip(places, studies, strict=True):
+    (notes, places), values = _places(studies, len(scope)), []
+    for place, study in zip(notes, studies, strict=True):
         with place:
             values.append(distances(study, some))
     for place, study, matrix in zip(places, studies, values, strict=True):

@@ -12,7 +12,7 @@ from pages.components.text import plain
 from pages.components.widgets import show
 
 
-def profile(study: Study, groups: Mapping[str, Any]) -> None:
+def profile(study: Study, groups: Mapping[str, Any], adjusting: bool = False) -> None:
     """`groups` gives the graphs of each name. Plain undirected graphs get nothing."""
     graphs = study.graphs
     if not (graphs.directed or graphs.signed):
@@ -22,6 +22,8 @@ def profile(study: Study, groups: Mapping[str, Any]) -> None:
         "The bars are Milo's significance profile, averaged over the graphs."
     )
     st.subheader("Triads", anchor=False, help=help)
+    if adjusting:
+        st.caption("These describe each group as it is. They are not adjusted.")
     named = {name: asking.ask(study.triads, which) for name, which in groups.items()}
     for name, triads in named.items():
         st.markdown(f"**{plain(name)}.** " * bool(name) + plain(triads.in_words()))
