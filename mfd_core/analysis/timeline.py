@@ -34,6 +34,8 @@ QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom", AMOUNT: "the total weigh
 GRAPHS, ANCHORS, DIMENSIONS = 4000, 500, 16
 #: A cycle must show in the distances themselves, by a `ratio` below this.
 CYCLE_RATIO = 0.97
+#: The total weight must rise or fall by this factor.
+JUMP = 1.3
 #: An odd graph is so many robust deviations out, and so many times as remote as is usual.
 ODD_DEVIATIONS, ODD_TIMES = 7.0, 1.3
 
@@ -190,6 +192,7 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
             period = None
         stretch = functools.partial(_features, space, order[used])
         found = changes.changes(stretch, ticks[used], period, overlap, work, question == AMOUNT)
+        found = _large(found, space.coordinates()[order[used], 0]) if question == AMOUNT else found
         places = np.array([change.at for change in found], int)
         measures.append(functools.partial(changes.strengths, points, ticks[used], period))
         for change, strength in zip(found, measures[-1](places), strict=True):
@@ -208,6 +211,13 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
     return Timeline(
         by, order, times, ticks, table, np.unique(np.concatenate([*odd, busy])), busy, cycle
     )
+
+
+def _large(found: list[changes.Change], logs: np.ndarray) -> list[changes.Change]:
+    """Totals drift as ties come and go, which one number shows too dimly to test well."""
+    levels = [np.median(part) for part in np.split(logs, [change.at for change in found])]
+    jumps = abs(np.diff(levels))
+    return [change for change, jump in zip(found, jumps, strict=True) if jump >= np.log(JUMP)]
 
 
 def _features(space: Space, order: np.ndarray, stretch: slice) -> np.ndarray:

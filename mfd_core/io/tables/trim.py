@@ -53,7 +53,11 @@ def _above_numbers(grid: Grid, usual: int) -> int:
 
     rows = grid.head[:40]
     top = next((i for i, row in enumerate(rows[:20]) if is_id(row[0])), 0)
-    if not 1 < usual < 5 or not 1 < top <= len(grid) - 3 or not all(map(is_id, rows[top:, :2].ravel())):
+    if (
+        not 1 < usual < 5
+        or not 1 < top <= len(grid) - 3
+        or not all(map(is_id, rows[top:, :2].ravel()))
+    ):
         return 0
     last = [cell for cell in rows[top - 1] if cell]
     return top - (len(last) == usual and not any(is_number(x) or x.endswith(":") for x in last))
