@@ -14,10 +14,10 @@ RECORDS = pd.DataFrame(
 )
 
 
-@pytest.mark.parametrize("units", ["(id),(id),(mm)", ",,mm", "id,id,[1/s]"])
+@pytest.mark.parametrize("units", ["(id),(id),(mm)", ",,mm", "id,id,[1/s]", "-,-,-"])
 def test_a_row_of_units_is_no_edge(read, edges, units):
     graphs = read(f"source,target,weight\n{units}\na,b,1\nb,c,2\n")
-    assert edges(graphs) == {"a-b": 1, "b-c": 2} and "units" in graphs.notes[0]
+    assert edges(graphs) == {"a-b": 1, "b-c": 2} and "skipped" in graphs.notes[0]
 
 
 def test_nodes_that_look_like_units_stay_if_they_recur(read, edges):
@@ -205,3 +205,12 @@ def test_a_molecule_without_a_name_goes_by_its_id(read):
     pytest.importorskip("rdkit")
     content = "Molecule ChEMBL ID;Molecule Name;Smiles\nCHEMBL545;ETHANOL;CCO\nCHEMBL9;;CCN\n"
     assert read(content).names.tolist() == ["ETHANOL", "CHEMBL9"]
+
+
+def test_a_crosstab_matches_its_names_in_any_case(read):
+    graphs = read("from,BIRCH,CEDAR,ELM\nAlder,3,1,2\nBirch,0,4,0\nCedar,0,0,1\n")
+    assert graphs.node_names.tolist() == ["Alder", "Birch", "Cedar", "ELM"]
+
+
+def test_a_line_break_in_the_first_cell(read, edges):
+    assert edges(read('"a\nb"\tc\t2\nc\td\t3\n')) == {"a\nb-c": 2, "c-d": 3}

@@ -19,7 +19,7 @@ from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import is_label_name, position
 from mfd_core.io.options import Options
 from mfd_core.io.tables.grid import SAMPLE, Grid
-from mfd_core.io.tables.numbers import is_value, mostly_numbers, numbers, typed
+from mfd_core.io.tables.numbers import folded, is_value, mostly_numbers, numbers, typed
 from mfd_core.io.tables.reading import Reading
 
 
@@ -61,8 +61,9 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     beside = beside or [f"row {i + 1}" for i in range(len(body))]
     rows, columns = np.nonzero(values)
     nodes, names = np.arange(len(beside) + len(above)), np.array(beside + above, object)
-    if found.index and set(above) & set(beside) and not mostly_numbers(names):
-        (nodes, names), sides = pd.factorize(names), None
+    if found.index and {*map(folded, above)} & {*map(folded, beside)} and not mostly_numbers(names):
+        nodes, sides = pd.factorize(np.array([*map(folded, names)]))[0], None
+        names = names[np.unique(nodes, return_index=True)[1]]
         note = "The rows and columns of the matrix differ, and were matched by name."
     else:
         sides = np.array(["row", "column"], object).repeat(values.shape)

@@ -75,6 +75,8 @@ def _tokenised(lines: pa.Array, delimiter: str, most: int, quoted: bool) -> list
         )
     except pa.ArrowInvalid:
         return []
+    if table.num_columns > most:
+        return []
     left_open = table.columns[-1][-1].as_py().endswith("\n") and not lines[-1].as_py().endswith('"')
     return table.columns if len(table) == len(lines) and not left_open else []
 

@@ -60,6 +60,8 @@ def _above_numbers(grid: Grid, usual: int) -> int:
     ):
         return 0
     last = [cell for cell in rows[top - 1] if cell]
+    if len(last) == usual and grid.delimiter != " " and any(map(is_number, last)):
+        return 0  # That is a row with a fault.
     return top - (len(last) == usual and not any(is_number(x) or x.endswith(":") for x in last))
 
 
@@ -115,6 +117,8 @@ def without_units(grid: Grid) -> Grid:
         for cell, above_numbers in zip(row, measured, strict=True)
     )
     said = [cell for cell in row if cell.lower() not in text.MISSING]
+    if set(row) - {""} == {"-"}:
+        return grid.rows(np.r_[0, 2 : len(grid)]).noting("The row of dashes was skipped.")
     lone_node = said == [row[0]]
     if not units or not said or lone_node or grid.holds(said, slice(2, None)):
         return grid
