@@ -341,7 +341,9 @@ def attribute_graphs(graphs: Any, **settings: Any) -> GraphSet:
     """
     graphs = checked(graphs)
     seen = Lens(graphs, "mmfd", settings | {"attributes": "append"}, None).fitted().seen(graphs)
-    return seen.replace(names=graphs.names, labels=graphs.labels, title=graphs.title)
+    return seen.replace(
+        names=graphs.names, labels=graphs.labels, label_name=graphs.label_name, title=graphs.title
+    )
 
 
 @documented

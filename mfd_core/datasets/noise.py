@@ -81,6 +81,7 @@ def noisy_copies(
         node_names=copies.node_names,
         node_labels=copies.node_labels,
         node_groups=copies.node_groups,
+        node_places=copies.node_places,
         node_attributes=copies.node_attributes,
         title="Noisy copies",
     )

@@ -229,6 +229,12 @@ def counted(what: str, count: int) -> list[str]:
     return [f"{what}: {count:,}."] if count else []
 
 
+def not_used(what: str, names: Iterable[Any], advice: str = "") -> list[str]:
+    """A note that names every one of `names`, or none if there are none."""
+    listed = ", ".join(str(name)[:80] for name in dict.fromkeys(names))
+    return [f"{what} not used: {listed}. {advice}".rstrip()] if listed else []
+
+
 def merge_notes(notes: Iterable[str]) -> tuple[str, ...]:
     """Each note once, with the counts of like notes summed."""
     totals: dict[str, int] = {}

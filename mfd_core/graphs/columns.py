@@ -14,6 +14,8 @@ PARTS = {
     "valid": ("valid", "val", "validation", "dev"),
     "test": ("test", "testing"),
 }
+#: Names that say nothing of an amount, or that every table of graphs has for something else.
+_RESERVED = ("label", "labels", "class", "name", "cluster", "nodes", "edges")
 
 
 def is_amount(values: np.ndarray | None) -> bool:
@@ -44,7 +46,12 @@ def known(values: np.ndarray) -> np.ndarray:
 
 
 def label_word(graphs: GraphSet) -> str:
-    return "value" if is_amount(graphs.labels) else "class"
+    """What the labels are called: "class", or for amounts the name of their column."""
+    if not is_amount(graphs.labels):
+        return "class"
+    name = graphs.label_name or "value"
+    taken = name in graphs.columns and not same(graphs.columns[name], graphs.labels)
+    return "value" if taken or name.lower() in _RESERVED else name
 
 
 def label_in_words(graphs: GraphSet, i: int, column: str = "") -> str:
@@ -88,7 +95,8 @@ def same(values: np.ndarray, labels: np.ndarray | None) -> bool:
 
 
 def per_graph(graphs: GraphSet, argument: str, values: Any) -> np.ndarray:
-    """`values` is one value a graph, a column's name, or "class" or "value" for the labels."""
+    """`values` is one value a graph, a column's name, or for the labels their own name, "class"
+    or "value"."""
     if not isinstance(values, str):
         array = np.asarray(values, object)
         if array.shape != (len(graphs),):
@@ -96,7 +104,7 @@ def per_graph(graphs: GraphSet, argument: str, values: Any) -> np.ndarray:
         return array
     if values in graphs.columns:
         return graphs.columns[values]
-    if values in ("class", "value", "label") and graphs.labels is not None:
+    if values in ("class", "value", "label", graphs.label_name) and graphs.labels is not None:
         return graphs.labels
     listed = ", ".join(map(repr, everything(graphs))) or "none"
     raise InputError(f"{argument}: there is no column {values!r}. The columns are: {listed}.")

@@ -5,7 +5,6 @@ Other libraries' objects are known by what they offer, so none of those librarie
 
 import inspect
 import itertools
-import math
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,21 +14,26 @@ import numpy as np
 from scipy import sparse
 
 from mfd_core.errors import InputError
-from mfd_core.graphs import tensors
-from mfd_core.graphs.build import REPEATS, counted, from_edges, from_matrices, merge_notes
-from mfd_core.graphs.direction import ARCS, EDGES, KEPT, Decision, note_in, other_notes
+from mfd_core.graphs import libraries, tensors
+from mfd_core.graphs.build import REPEATS, counted, from_matrices, merge_notes
+from mfd_core.graphs.direction import KEPT, Decision, note_in, other_notes
 from mfd_core.graphs.graphset import GraphSet, amounts, starts
 from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.graphs.values import as_column, with_gaps
 from mfd_core.parameters import Parameter
 
-#: The user's `directed` and `repeats`, as `from_edges` takes them.
+#: The user's `directed` and `repeats`, and any choice of `node_label` and `weight`.
 Rules = dict[str, Any]
 
 
 def to_graphset(
-    graphs: Any, *, directed: bool | None = None, repeats: str | None = None
+    graphs: Any,
+    *,
+    directed: bool | None = None,
+    repeats: str | None = None,
+    node_label: Any = None,
+    weight: Any = None,
 ) -> GraphSet:
     """Graphs in memory as one collection. `as_graphs` adds tables of edges to this."""
     if repeats not in (None, *REPEATS):
@@ -38,7 +42,8 @@ def to_graphset(
         )
     if directed not in (None, True, False):
         raise InputError(f"directed must be True, False or None, not {directed!r}.")
-    if isinstance(graphs, GraphSet):
+    chosen = {k: v for k, v in (("node_label", node_label), ("weight", weight)) if v is not None}
+    if isinstance(graphs, GraphSet) and not chosen:
         return _as_asked(graphs, directed)
     named = isinstance(graphs, Mapping) and _converter(graphs) is _from_arrays
     named = named and not sparse.issparse(graphs)
@@ -54,9 +59,17 @@ def to_graphset(
         zip(items, names, strict=True), lambda pair: _converter(pair[0])
     ):
         members, titles = zip(*run, strict=True)
-        parts.append(convert(members, titles, {"directed": directed, "repeats": repeats}))
+        _check_choices(convert, chosen, titles[0])
+        parts.append(convert(members, titles, {"directed": directed, "repeats": repeats} | chosen))
     result = concatenate(parts)
     return result.replace(names=names) if named and len(result) == len(names) else result
+
+
+def _check_choices(convert: Any, chosen: Rules, name: str) -> None:
+    for argument, value in chosen.items():
+        feature = convert is _from_records and argument == "weight" and isinstance(value, int)
+        if convert not in (_from_networkx, _from_igraph) and not feature:
+            raise InputError(f"{argument}={value!r}: graph {name!r} has no such values to choose.")
 
 
 def _as_asked(graphs: GraphSet, directed: bool | None) -> GraphSet:
@@ -123,6 +136,7 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
     elif widths != {0}:
         attributes = _stack([s.node_attributes for s in sets])
     labels = join("a class label", [s.labels for s in sets], graphs, "unlabelled")
+    label_names = {s.label_name for s in sets if s.labels is not None}
     node_labels = join("node labels", [s.node_labels for s in sets], nodes, "")
     edge_labels = join("edge labels", [s.edge_labels for s in sets], entries, "")
     shifts = starts(nodes).tolist()
@@ -140,15 +154,29 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
         arcs=np.concatenate([amounts(s) for s in sets]) if directed else None,
         names=_stack([s.names for s in sets]),
         labels=labels,
+        label_name=label_names.pop() if len(label_names) == 1 else None,
         columns=columns,
         node_names=node_names,
         node_labels=node_labels,
         node_attributes=attributes,
         edge_labels=edge_labels,
         node_groups=join("node groups", [s.node_groups for s in sets], nodes, ""),
+        node_places=_joined_places(sets),
         notes=merge_notes(notes),
         title=sets[0].title if len({s.title for s in sets}) == 1 else "Graphs",
     )
+
+
+def _joined_places(sets: Sequence[GraphSet]) -> np.ndarray | None:
+    widths = [s.node_places.shape[1] for s in sets if s.node_places is not None]
+    if not widths:
+        return None
+    bounds = starts([s.offsets[-1] for s in sets])
+    places = np.full((bounds[-1], max(widths)), np.nan)
+    for s, start, stop in zip(sets, bounds, bounds[1:], strict=False):
+        if s.node_places is not None:
+            places[start:stop, : s.node_places.shape[1]] = s.node_places
+    return places
 
 
 def _stack(arrays: Sequence[Any]) -> np.ndarray:
@@ -279,51 +307,12 @@ def _from_rdkit(items: Sequence[Any], names: Sequence[str], rules: Rules) -> Gra
     )
 
 
+def _from_networkx(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
+    return libraries.from_parts(list(map(libraries.of_networkx, items)), names, **rules)
+
+
 def _from_igraph(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
-    def values(sequences: list[Any], key: str) -> list[Any]:
-        parts = (s[key] if key in s.attributes() else [None] * len(s) for s in sequences)
-        return [value for part in parts for value in part]
-
-    nodes, edges = [graph.vs for graph in items], [graph.es for graph in items]
-    sizes = [graph.vcount() for graph in items]
-    ends, weights = [], []
-    for graph, name, before in zip(items, names, starts(sizes).tolist(), strict=False):
-        for (u, v), weight in zip(graph.get_edgelist(), values([graph.es], "weight"), strict=True):
-            ends.append((before + u, before + v))
-            weights.append(_weight(1 if weight is None else weight, name, u, v))
-    sources, targets = np.array(ends, np.int64).reshape(-1, 2).T
-    return from_edges(
-        sizes,
-        sources,
-        targets,
-        weights if any(weight != 1 for weight in weights) else None,
-        edge_labels=_if_any(values(edges, "label")),
-        **_declared([graph.is_directed() for graph in items], [len(each) for each in edges])
-        | rules,
-        names=names,
-        labels=_if_any([g["label"] if "label" in g.attributes() else None for g in items]),
-        node_names=_if_any(values(nodes, "name")),
-        node_labels=_if_any(values(nodes, "label")),
-        node_attributes=_attributes(values(nodes, "attributes"), sizes, names),
-    )
-
-
-def _declared(directed: list[bool], edges: list[int]) -> dict[str, Any]:
-    """How graphs list their edges, if each says whether it is directed."""
-    return {"listing": ARCS if any(directed) else EDGES, "two_way": ~np.repeat(directed, edges)}
-
-
-def _weight(value: Any, name: str, u: Any, v: Any) -> float:
-    try:
-        weight = float(value)
-    except (TypeError, ValueError):
-        weight = math.nan
-    if not math.isfinite(weight):
-        raise InputError(
-            f"Graph {name!r}: the edge ({u!r}, {v!r}) has the weight {value!r}. "
-            "Weights must be finite numbers."
-        )
-    return weight
+    return libraries.from_parts(list(map(libraries.of_igraph, items)), names, **rules)
 
 
 def _from_arrays(
@@ -355,60 +344,3 @@ def _from_frames(items: Sequence[Any], names: Sequence[str], rules: Rules) -> Gr
         matrices.append(frame.to_numpy())
         node_names += list(frame.columns)
     return _from_arrays(matrices, names, rules, node_names=as_column(node_names))
-
-
-def _from_networkx(items: Sequence[Any], names: Sequence[str], rules: Rules) -> GraphSet:
-    nodes: list[Any] = []
-    node_data: list[dict[str, Any]] = []
-    sources: list[int] = []
-    targets: list[int] = []
-    weights: list[float] = []
-    edge_labels: list[Any] = []
-    numbered = True
-    for graph, name in zip(items, names, strict=True):
-        position = {node: i for i, node in enumerate(graph, len(nodes))}
-        numbered = numbered and list(graph) == list(range(len(graph)))
-        nodes += position
-        node_data += (data for _, data in graph.nodes(data=True))
-        for u, v, data in graph.edges(data=True):
-            sources.append(position[u])
-            targets.append(position[v])
-            weights.append(_weight(data.get("weight", 1), name, u, v))
-            edge_labels.append(data.get("label"))
-    sizes, counts = [len(graph) for graph in items], [graph.number_of_edges() for graph in items]
-    return from_edges(
-        sizes,
-        sources,
-        targets,
-        weights if any(weight != 1 for weight in weights) else None,
-        edge_labels=_if_any(edge_labels),
-        **_declared([graph.is_directed() for graph in items], counts) | rules,
-        names=names,
-        labels=_if_any([graph.graph.get("label") for graph in items]),
-        node_names=None if numbered else as_column(nodes),
-        node_labels=_if_any([data.get("label") for data in node_data]),
-        node_attributes=_attributes([data.get("attributes") for data in node_data], sizes, names),
-    )
-
-
-def _if_any(values: list[Any]) -> np.ndarray | None:
-    return as_column(values) if any(value is not None for value in values) else None
-
-
-def _attributes(rows: list[Any], sizes: list[int], names: Sequence[str]) -> np.ndarray | None:
-    if all(row is None for row in rows):
-        return None
-    table: list[np.ndarray] = []
-    for row in rows:
-        try:
-            vector = np.asarray(row, float).ravel()
-        except (TypeError, ValueError):
-            vector = np.array([np.nan])
-        if not np.isfinite(vector).all() or (table and len(vector) != len(table[0])):
-            name = names[int(np.searchsorted(np.cumsum(sizes), len(table), side="right"))]
-            raise InputError(
-                f'Graph {name!r}: a node has the "attributes" {row!r:.80}. Every node needs the '
-                "same number of finite values."
-            )
-        table.append(vector)
-    return np.array(table)

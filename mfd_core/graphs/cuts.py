@@ -1,6 +1,5 @@
 """One network into many graphs, and the cuts that fit a network."""
 
-import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +11,6 @@ from mfd_core.graphs import neighbourhoods, windows
 from mfd_core.graphs.convert import checked
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.statistics import statistics
-from mfd_core.graphs.values import with_gaps
 from mfd_core.parameters import Parameter
 from mfd_core.runtime.work import Callback, Work
 
@@ -51,8 +49,6 @@ def split(
     graph, work = checked(network), Work(progress)
     if len(graph) != 1:
         raise InputError(f"Only one network can be cut, and these are {len(graph):,} graphs.")
-    if hasattr(network, "nodes") and hasattr(network, "edges"):
-        graph = graph.replace(node_columns=_node_columns(network))
     if by == "ego":
         graphs = neighbourhoods.egos(graph, RADIUS.check(radius), SAMPLE.check(sample), work)
     elif by == "communities":
@@ -69,14 +65,6 @@ def split(
         )
         raise InputError(f"by must be one of {ways}, not {by!r}.")
     return graphs.replace(title=graph.title)
-
-
-def _node_columns(network: Any) -> dict[str, np.ndarray]:
-    rows = [values for _, values in network.nodes(data=True)]
-    names = dict.fromkeys(
-        k for row in rows for k, x in row.items() if isinstance(x, str | numbers.Real)
-    )
-    return {str(k): with_gaps([row.get(k) for row in rows]) for k in names if k != "label"}
 
 
 def fitting(network: GraphSet) -> list[str]:

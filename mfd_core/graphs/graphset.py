@@ -91,6 +91,10 @@ class GraphSet:
         if self.node_attributes is not None:
             table = _frozen(self.node_attributes, np.float64)
             put("node_attributes", table[:, None] if table.ndim == 1 else table)
+        if self.node_places is not None:
+            put("node_places", places := _frozen(self.node_places, np.float64))
+            if places.shape[1:] not in ((2,), (3,)):
+                raise InputError(f"node_places has shape {places.shape}, not (nodes, 2 or 3).")
         for name in PER_NODE:
             put(name, _column(name, getattr(self, name), nodes, "nodes"))
         if (self.n_nodes < 1).any():
@@ -205,6 +209,7 @@ class GraphSet:
         named = *self.columns.items(), *self.node_columns.items()
         columns = [part for item in named for part in item]
         columns += self.events.parts() if self.events else []
+        columns += [part for part in (self.node_places, self.label_name) if part is not None]
         return digest_of(self.content_digest, self.names, self.labels, self.node_groups, *columns)
 
     @property
@@ -235,7 +240,8 @@ class GraphSet:
     def to_networkx(self, i: int) -> "nx.Graph":
         """Graph `i`, with "weight" and "label" on edges and "label" and "attributes" on nodes.
 
-        Nodes go by their names, if these are distinct, else by number. Arcs give a DiGraph.
+        Nodes go by their names, if these are distinct, else by number, and their places are "pos".
+        Arcs give a DiGraph.
         """
         import networkx as nx
 
@@ -254,6 +260,9 @@ class GraphSet:
         if graph.node_attributes is not None:
             for node, row in zip(nodes, graph.node_attributes, strict=True):
                 result.nodes[node]["attributes"] = row.copy()
+        if graph.node_places is not None:
+            for node, place in zip(nodes, graph.node_places, strict=True):
+                result.nodes[node]["pos"] = place.copy()
         rows, once = entry_rows(graph), listed_once(graph)
         data = [{"weight": weight} for weight in amounts(graph)[once].tolist()]
         if graph.edge_labels is not None:

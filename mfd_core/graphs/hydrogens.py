@@ -41,8 +41,8 @@ def add_hydrogens(graphs: GraphSet) -> GraphSet:
             result = _attach(graphs, np.concatenate(list(map(_lacking, graphs, molecules))))
     note = f"Hydrogens added: {result.offsets[-1] - graphs.offsets[-1]:,}."
     note += " Their bonds weigh 1." if graphs.weighted else ""
-    kept = {name: getattr(graphs, name) for name in ("names", "labels", "columns", "title")}
-    return result.replace(notes=(*graphs.notes, note), **kept)
+    kept = "names", "labels", "label_name", "columns", "title"
+    return result.replace(notes=(*graphs.notes, note), **{k: getattr(graphs, k) for k in kept})
 
 
 def _skeleton(graphs: GraphSet) -> tuple[int, int]:

@@ -1,4 +1,5 @@
-"""Where to draw a graph's nodes: stress majorisation on hop distances, the same every time."""
+"""Where to draw a graph's nodes: at their own coordinates, or else by stress majorisation on hop
+distances, the same every time."""
 
 from dataclasses import dataclass
 
@@ -7,7 +8,9 @@ from scipy import sparse
 
 from mfd_core.graphs.canonical import canonical
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.places import in_square
 from mfd_core.runtime import cache
+from mfd_core.runtime.digest import digest_of
 from mfd_core.runtime.work import Work
 
 #: A larger graph is drawn as its best-connected part, with its strongest edges.
@@ -28,7 +31,8 @@ class Layout:
 
 def layout(graph: GraphSet, most: int = MAX_NODES) -> Layout:
     """The layout of a collection of one graph. Isomorphic graphs are drawn alike."""
-    return cache.remember(("layout", graph.structure_digest, most), lambda: _layout(graph, most))
+    key = "layout", graph.structure_digest, digest_of(graph.node_places), most
+    return cache.remember(key, lambda: _layout(graph, most))
 
 
 def by_edges(count: int, edges: np.ndarray) -> np.ndarray:
@@ -49,7 +53,8 @@ def _layout(graph: GraphSet, most: int) -> Layout:
     kept = _backbone(upper, MAX_EDGES * max(1, len(nodes) // MAX_NODES))
     edges = np.column_stack([upper.row, upper.col])[kept]
     back = np.argsort(order)
-    places = _stress(_hops(len(nodes), edges))[back]
+    own = in_square(graph.node_places)
+    places = _stress(_hops(len(nodes), edges))[back] if own is None else own[nodes]
     simplified = len(nodes) < n or len(kept) < upper.nnz
     edges, weights = np.argsort(back)[edges], upper.data[kept]
     if graph.directed and len(edges):

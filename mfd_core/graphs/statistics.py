@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs import arrows
-from mfd_core.graphs.columns import label_word
+from mfd_core.graphs.columns import label_word, same
 from mfd_core.graphs.graphset import GraphSet, amounts, graph_of_entry, graph_of_node
 from mfd_core.graphs.local_structure import triangles
 from mfd_core.runtime import cache
@@ -142,7 +142,8 @@ def graph_table(graphs: GraphSet) -> pd.DataFrame:
     def compute() -> pd.DataFrame:
         table = {"name": graphs.names}
         if graphs.labels is not None:
-            table[label_word(graphs)] = graphs.labels
+            word = label_word(graphs)
+            table[f"{word} (data)" if word in _names(graphs) else word] = graphs.labels
         return pd.DataFrame(table | dict(statistics(graphs).items()) | _own_columns(graphs))
 
     return cache.remember(("table", graphs.digest), compute)
@@ -154,5 +155,10 @@ def column_names(graphs: GraphSet) -> list[str]:
 
 
 def _own_columns(graphs: GraphSet) -> dict[str, np.ndarray]:
-    taken = "name", "class", label_word(graphs), "cluster", *PLAIN, "mean weight", *_names(graphs)
-    return {f"{k} (data)" if k in taken else k: values for k, values in graphs.columns.items()}
+    word = label_word(graphs)
+    taken = "name", "class", word, "cluster", *PLAIN, "mean weight", *_names(graphs)
+    return {
+        f"{name} (data)" if name in taken else name: values
+        for name, values in graphs.columns.items()
+        if not (name == word == graphs.label_name and same(values, graphs.labels))
+    }

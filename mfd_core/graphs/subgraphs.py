@@ -91,5 +91,6 @@ def mean_graph(graphs: GraphSet) -> tuple[GraphSet, np.ndarray]:
         node_names=names,
         node_labels=take(graphs.node_labels, first),
         node_groups=take(graphs.node_groups, first),
+        node_places=take(graphs.node_places, first),
     )
     return whole.replace(notes=()), codes

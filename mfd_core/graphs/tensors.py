@@ -12,7 +12,7 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import features
-from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.build import counted, from_edges, not_used
 from mfd_core.graphs.direction import MATRIX, Listing
 from mfd_core.graphs.graphset import GraphSet, starts
 from mfd_core.graphs.molecules import without_bound_hydrogens
@@ -70,7 +70,7 @@ def from_tensors(
         meaning.node_labels = whole_if_possible(given.node_targets)
         notes.append("The nodes' own targets were taken for their labels.")
     targets = {name: whole_if_possible(values[kept]) for name, values in given.targets.items()}
-    labels = targets.popitem()[1] if len(targets) == 1 else None
+    label_name, labels = targets.popitem() if len(targets) == 1 else (None, None)
     if targets:
         notes.append(f"Each graph has {len(targets):,} targets. They are columns, not its class.")
     columns = {**targets, **{name: values[kept] for name, values in given.columns.items()}}
@@ -89,6 +89,7 @@ def from_tensors(
         repeats=repeats,
         names=np.array(given.names, object)[kept],
         labels=labels,
+        label_name=label_name,
         columns=columns,
         node_labels=meaning.node_labels,
         node_attributes=meaning.node_attributes,
@@ -136,6 +137,10 @@ def gather(records: Sequence[Record], names: Sequence[str]) -> Tensors:
         edge_features=_rows(records, names, first(_EDGE_FEATURES), n_edges),
         weights=None if weights is None else weights[:, 0],
     )
+    for usual in _NODE_FEATURES, _EDGE_FEATURES, _TARGETS:
+        result.notes += not_used(
+            "Arrays", [key for key in keys if key in usual and key != first(usual)]
+        )
     if target := first(_TARGETS):
         _add_targets(result, [record.get(target) for record in records], target)
     _add_columns(result, records, [key for key in keys if key not in _READ])

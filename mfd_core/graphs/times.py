@@ -15,6 +15,8 @@ import pyarrow.compute as pc
 from mfd_core.errors import InputError
 
 DAY = 86_400
+#: More windows than this are neither offered nor made on a guess.
+MANY_WINDOWS = 20_000
 #: Day 0 of spreadsheets, in Unix seconds.
 SERIAL_ZERO = -25_569 * DAY
 _SECONDS = {
@@ -43,6 +45,22 @@ class DayOrMonth(InputError):
     @property
     def cause(self) -> str:
         return str(self).rpartition(" Set ")[0]
+
+
+class NoUnit(InputError):
+    """A bare number as a length on a calendar, which is unlikely to mean the file's own unit."""
+
+    def __init__(self, argument: str, given: Any, literal: str) -> None:
+        super().__init__(argument, given, literal)
+        self.argument = argument
+        self.cause = f"The times are dates, and a {argument} of {given} has no unit."
+        #: What it may mean: in words, and as the argument.
+        self.meanings = {f"{given} days": f"{given}D", f"{given} hours": f"{given}h"}
+        self.meanings[f"{literal[:-1]} seconds"] = literal
+
+    def __str__(self) -> str:
+        ways = ", or ".join(f"{length} for {words}" for words, length in self.meanings.items())
+        return f"{self.cause} Write {ways}."
 
 
 @dataclass(frozen=True)
@@ -98,6 +116,15 @@ def length_of(given: Any, clock: Clock, argument: str) -> Length:
     examples = '"10min", "1h", "1D", "1W", "1M" or "1Y"' if clock.calendar else "in the file's unit"
     kind = "a length of time, such as" if clock.calendar else "a number above 0,"
     raise InputError(f"{argument} must be {kind} {examples}, not {given!r}.")
+
+
+def in_seconds_if_doubtful(given: Any, clock: Clock) -> str | None:
+    """What a bare number says, such as "7s", if on these dates that is too short to be meant."""
+    if not clock.calendar or clock.unit == DAY or not re.fullmatch(r"[\d.]+", str(given).strip()):
+        return None
+    seconds = length_of(given, clock, "window").amount
+    span = np.nanmax(clock.values) - np.nanmin(clock.values)
+    return f"{seconds:.15g}s" if seconds < 60 or span / seconds > MANY_WINDOWS else None
 
 
 def clock_of(

@@ -9,7 +9,16 @@ from mfd_core.graphs.build import counted, from_edges
 from mfd_core.graphs.events import Events
 from mfd_core.graphs.graphset import PER_NODE, GraphSet, runs, starts, take
 from mfd_core.graphs.shared_nodes import node_ids
-from mfd_core.graphs.times import DAY, Clock, Length, clock_of, length_of
+from mfd_core.graphs.times import (
+    DAY,
+    MANY_WINDOWS,
+    Clock,
+    Length,
+    NoUnit,
+    clock_of,
+    in_seconds_if_doubtful,
+    length_of,
+)
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import QUIET, Work, spans
 
@@ -59,7 +68,7 @@ def window_choices(clock: Clock) -> tuple[list[str], str]:
     counts = np.minimum(span / sizes + 1, len(distinct))
     misses = abs(np.log(counts / np.clip(len(known) / FEWEST_EVENTS, 8, GOOD_COUNT)))
     best = len(sizes) - 1 - int(np.argmin(np.where(fitting, misses, np.inf)[::-1]))
-    offered = fitting & (counts >= 3) & (span / sizes <= 20_000) | (sizes == sizes[best])
+    offered = fitting & (counts >= 3) & (span / sizes <= MANY_WINDOWS) | (sizes == sizes[best])
     return [name for name, ok in zip(names, offered, strict=True) if ok], names[best]
 
 
@@ -78,6 +87,9 @@ def by_time(
     window = window_choices(clock)[1] if window is None else window
     width = length_of(window, clock, "window")
     hop = width if step is None else length_of(step, clock, "step")
+    for argument, given in ("window", window), ("step", step):
+        if literal := in_seconds_if_doubtful(given, clock):
+            raise NoUnit(argument, given, literal)
     if hop.months != width.months or hop.amount > width.amount:
         raise InputError("step must be no longer than window, and both or neither in months.")
     lasting = name == events.time and events.until

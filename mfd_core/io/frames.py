@@ -22,6 +22,12 @@ def as_graphs(
     *,
     directed: bool | None = None,
     repeats: str | None = None,
+    node_label: str | bool | None = None,
+    weight: Column = None,
+    source_column: Column = None,
+    target_column: Column = None,
+    graph: Column = None,
+    sign: Column = None,
     window: float | str | None = None,
     time: Column = None,
     step: float | str | None = None,
@@ -38,6 +44,8 @@ def as_graphs(
     Parameters:
         graphs: One graph, a list, a 3-D stack, or a dict of named graphs. One DataFrame with a
             row for each edge is read as a file would be.
+        node_label, weight: The node value and the edge value or column to use, or False for none.
+        source_column, target_column, graph, sign: Columns of a DataFrame of edges.
         directed, repeats, window, time, step, dayfirst: As in `read_graphs`. With `window`, a
             NetworkX graph's edges must carry their times.
 
@@ -51,6 +59,9 @@ def as_graphs(
     options = Options(
         directed=directed, repeats=repeats, window=window, time=time, step=step, dayfirst=dayfirst
     )
+    columns = {"source": source_column, "target": target_column, "graph": graph, "sign": sign}
+    roles: dict[str, Any] = {role: name for role, name in columns.items() if name is not None}
+    options = dataclasses.replace(options, weight=weight, **roles)
     cutting = window is not None or time is not None
     if cutting and hasattr(graphs, "nodes") and hasattr(graphs, "edges"):
         import networkx as nx
@@ -58,9 +69,14 @@ def as_graphs(
         if directed is None:
             options = dataclasses.replace(options, directed=graphs.is_directed())
         graphs = nx.to_pandas_edgelist(graphs)
-    if isinstance(graphs, pd.DataFrame) and (cutting or _lists_edges(graphs)):
+    if isinstance(graphs, pd.DataFrame) and (cutting or roles or _lists_edges(graphs)):
+        if node_label:
+            raise InputError("node_label= names a value of nodes, and a table of edges has none.")
         return timed.cut(_of_edges(graphs, options), options)
-    return timed.cut(convert.to_graphset(graphs, **options.rules), options)
+    if roles:
+        raise InputError("source_column, target_column, graph and sign need a DataFrame of edges.")
+    graphs = convert.to_graphset(graphs, node_label=node_label, weight=weight, **options.rules)
+    return timed.cut(graphs, options)
 
 
 def _lists_edges(frame: pd.DataFrame) -> bool:

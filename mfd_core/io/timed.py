@@ -4,7 +4,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs import windows
 from mfd_core.graphs.direction import DROPPED, KEPT
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.graphs.times import DayOrMonth, NotTimes
+from mfd_core.graphs.times import DayOrMonth, NotTimes, NoUnit
 from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import Choice, Unsettled
 
@@ -29,6 +29,9 @@ def cut(graphs: GraphSet, options: Options) -> GraphSet:
         )
     except DayOrMonth as error:
         raise Unsettled(error.cause, ORDERS) from None
+    except NoUnit as error:
+        choices = [Choice(words, {error.argument: x}) for words, x in error.meanings.items()]
+        raise Unsettled(error.cause, choices) from None
     except NotTimes:
         if not is_given(options.time):
             raise

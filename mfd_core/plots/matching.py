@@ -10,6 +10,7 @@ from plotly.colors import sample_colorscale
 
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.layout import Layout, layout
+from mfd_core.graphs.places import in_square
 from mfd_core.method.kernels.matching import Assignment, Hierarchy, NodeCloud, NodeMatching
 from mfd_core.plots import style
 from mfd_core.plots.drawings import edge_traces, label_key, node_trace
@@ -62,7 +63,8 @@ def matched_in(
         [_drawn_at(side, found.pairs[:, i]) for i, side in enumerate((left, right))]
     )
     seen = (ends >= 0).all(axis=1)
-    right = _turned(right, left.places[ends[seen, 0]], ends[seen, 1], found.scores[seen])
+    if in_square(pair[1].node_places) is None:
+        right = _turned(right, left.places[ends[seen, 0]], ends[seen, 1], found.scores[seen])
     lines = []
     for name, strength, chosen in _grades(found, pair):
         if len(some := ends[chosen & seen]):

@@ -11,6 +11,7 @@ from mfd_core.analysis import roles
 from mfd_core.analysis.why.places import LEVEL, Places
 from mfd_core.graphs.graphset import GraphSet, graph_of_node
 from mfd_core.graphs.layout import Layout, by_edges, layout
+from mfd_core.graphs.places import in_square
 from mfd_core.graphs.subgraphs import mean_graph
 from mfd_core.plots import style
 from mfd_core.plots.drawings import edge_traces, simplified
@@ -22,7 +23,8 @@ APART = 2.4
 
 
 class Stage:
-    """The busiest nodes of some graphs, laid out by the strongest edges of those in `laid_by`."""
+    """The busiest nodes of some graphs: at their own places, or else laid out by the strongest
+    edges of the graphs in `laid_by`."""
 
     def __init__(self, graphs: GraphSet, laid_by: np.ndarray) -> None:
         whole, codes = mean_graph(graphs)
@@ -41,7 +43,8 @@ class Stage:
         edges = self.strongest(laid_by)[0]
         if len(np.unique(edges)) < 0.9 * len(busiest):
             edges = self.strongest(np.arange(len(graphs)))[0]
-        self.places = by_edges(len(busiest), edges)
+        own = in_square(whole.node_places)
+        self.places = by_edges(len(busiest), edges) if own is None else own[busiest]
 
     def strongest(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Up to four edges a node, of the mean of the chosen graphs; and their weights."""

@@ -1,4 +1,4 @@
-"""Where two groups of graphs on shared nodes differ: as matrices, and as a ring of nodes."""
+"""Where two groups of graphs on shared nodes differ: as matrices, and as a drawing."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from mfd_core.analysis.why.places import Places
+from mfd_core.graphs.places import in_square
 from mfd_core.plots import style
 from mfd_core.plots.style import FAR, GREY, HIDDEN_AXIS, NEAR, figure, text
 
@@ -72,24 +73,27 @@ def mean_matrices(places: Places, sides: tuple[str, str], by_group: bool) -> go.
 
 
 def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
-    """The nodes on a ring, by group, and the edges that differ for certain, or else as a
-    network."""
+    """The edges that differ for certain, or else as a network. The nodes stand at their own
+    places, seen from above, or else on a ring, by group."""
     shared, passed = places.shared, places.passed()
     if in_networks := passed.empty:
         passed = places.edges[places.edges["network"] > 0]
     shown = passed.head(MAX_CHORDS)
     ends, order = shared.pairs[shown.index], places.order()
-    if len(order) > MAX_CHORDS and len(shown):
+    spots = in_square(shared.coordinates)
+    on_ring = spots is None
+    if on_ring and len(order) > MAX_CHORDS and len(shown):
         order = order[np.isin(order, ends)]
     angles = np.zeros(len(shared.names))
     angles[order] = 2 * np.pi * (np.arange(len(order)) + 0.5) / len(order)
-    ring = np.column_stack([-np.sin(angles), np.cos(angles)])
+    if spots is None:
+        spots = np.column_stack([-np.sin(angles), np.cos(angles)])
     traces, where = [], places.contrast.sides[0] if places.contrast.named else f"in {side}"
     for word, tint, own in (
         (places.ways[0], FAR, shown["effect"] < 0),
         (places.ways[1], NEAR, shown["effect"] > 0),
     ):
-        x, y = _arcs(ring[ends[own]]).T
+        x, y = _arcs(spots[ends[own]], 0.4 if on_ring else 1).T
         line = {"color": tint, "width": 0.8 if len(shown) > 60 else 1.6}
         look = {"mode": "lines", "line": line, "opacity": 0.6, "hoverinfo": "skip"}
         if shared.directed:
@@ -104,25 +108,40 @@ def differing_edges(places: Places, side: str, height: int = 560) -> go.Figure:
     tints = [GREY if code % 2 and shared.groups is not None else "#5F6B7A" for code in codes]
     dots = {"mode": "markers", "marker": {"color": tints, "size": 6}, "showlegend": False}
     dots |= {"hovertext": [text(name) for name in shared.names[order]], "hoverinfo": "text"}
-    traces.append({"type": "scatter", "x": ring[order, 0], "y": ring[order, 1], **dots})
-    middles = np.bincount(codes, angles[order]) / np.bincount(codes)
-    busy = np.bincount(codes, np.bincount(ends.ravel(), minlength=len(angles))[order])
-    notes = _around(middles, labels, np.argsort(-busy, kind="stable")) if height > 300 else []
+    traces.append({"type": "scatter", "x": spots[order, 0], "y": spots[order, 1], **dots})
+    degrees, notes = np.bincount(ends.ravel(), minlength=len(angles)), []
+    if height > 300 and on_ring:
+        middles = np.bincount(codes, angles[order]) / np.bincount(codes)
+        busy = np.bincount(codes, degrees[order])
+        notes = _around(middles, labels, np.argsort(-busy, kind="stable"))
+    elif height > 300:
+        notes = _beside(spots, shared.names, degrees)
     what = f"{len(passed):,} pairs" + " that differ as a network" * in_networks
     what = f"the clearest {len(shown)} of {what}" if len(shown) < len(passed) else what
     notes.append(style.note(what + text(places.contrast.adjusted, 50)))
-    frame = HIDDEN_AXIS | {"range": [-1.55, 1.55] if height > 300 else [-1.1, 1.1]}
+    frame = HIDDEN_AXIS | {"range": [-1.55, 1.55] if height > 300 and on_ring else [-1.15, 1.15]}
     return figure(
         traces, height, xaxis=frame, yaxis=frame | {"scaleanchor": "x"}, annotations=notes
     )
 
 
-def _arcs(ends: np.ndarray) -> np.ndarray:
-    """Curves between (edges, 2, 2) ends that bend towards the centre, parted by NaN."""
+def _arcs(ends: np.ndarray, straight: float) -> np.ndarray:
+    """Lines between (edges, 2, 2) ends, parted by NaN. Below 1, they bend towards the centre."""
     t = np.r_[np.linspace(0, 1, 9), np.nan][:, None]
     first, second = ends[:, :1], ends[:, 1:]
-    curve = (1 - t) ** 2 * first + 0.4 * t * (1 - t) * (first + second) + t**2 * second
+    curve = (1 - t) ** 2 * first + straight * t * (1 - t) * (first + second) + t**2 * second
     return curve.reshape(-1, 2).astype(np.float32)
+
+
+def _beside(spots: np.ndarray, names: np.ndarray, degrees: np.ndarray) -> list[dict[str, Any]]:
+    """The names of the nodes with most edges, where no better one is in the way."""
+    taken: list[int] = []
+    for k in np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)].tolist():
+        clear = (abs(spots[taken] - spots[k]) > (0.42, 0.09)).any(axis=1).all()
+        if clear and len(taken) < MAX_NAMES // 2:
+            taken.append(k)
+    look = {"showarrow": False, "yshift": 11, "font": {"size": 10}}
+    return [{"text": text(names[k], 16), "x": spots[k, 0], "y": spots[k, 1], **look} for k in taken]
 
 
 def _around(angles: np.ndarray, labels: np.ndarray, by_rank: np.ndarray) -> list[dict[str, Any]]:

@@ -10,12 +10,13 @@ import numpy as np
 from mfd_core.analysis.why.places import have_places
 from mfd_core.graphs.columns import shown
 from mfd_core.graphs.convert import from_molecules
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, take
 from mfd_core.graphs.layout import MAX_NODES, Layout, curled, layout
 from mfd_core.graphs.patterns import search
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.search import Wanted
 from mfd_core.graphs.patterns.words import is_chemical
+from mfd_core.graphs.places import in_square
 from mfd_core.graphs.subgraphs import induced, mean_graph
 from mfd_core.plots.node_colours import label_colours, node_colours
 from mfd_core.plots.style import GREY, HOSTILE, MARK, data_url, png_url
@@ -70,11 +71,14 @@ def are_drawn_as_molecules(graphs: GraphSet) -> bool:
 
 def placed(graphs: GraphSet, i: int) -> Layout:
     """Graph `i`'s layout. Where a few nodes are shared, each has one place in every graph."""
+    if in_square(take(graphs.node_places, graphs.nodes_of(i))) is not None:
+        return layout(graphs[i])
 
     def fixed() -> np.ndarray | None:
         if graphs.n_nodes.max() > MAX_NODES or len(graphs.indices) > 5e6 or not have_places(graphs):
             return None
         whole, codes = mean_graph(graphs)
+        whole = whole.replace(node_places=None)
         return layout(whole).places[codes] if whole.n_nodes[0] <= MAX_NODES else None
 
     places, drawn = (

@@ -8,6 +8,8 @@ from typing import Any
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.scaling import SCALE
+from mfd_core.graphs.times import in_seconds_if_doubtful
+from mfd_core.graphs.windows import clock_in
 from mfd_core.session import kept, steps
 from mfd_core.session.view import PENDING
 
@@ -22,26 +24,31 @@ READING_OF_VERSION_1: dict[str, Any] = {
 
 def view_of_version_1(view: Mapping[str, str], graphs: GraphSet) -> dict[str, str]:
     """Then, weights were not scaled, signs had no probes, and the strongest edges were the most
-    positive."""
+    positive. A window without a unit was in the file's own."""
     view = dict(view)
     # Windows count their events, and bonds can become weights.
     if graphs.weighted or graphs.events or "bond_orders" in view.get("steps", ""):
         view[SCALE.name] = "none"
-    if not graphs.signed:
-        return view
-    view["probe-mmfd.direction_weight"] = "0.0"
-    if f"{PENDING}keep_strongest" in view:
-        view[f"{PENDING}keep_highest"] = view.pop(f"{PENDING}keep_strongest")
+    if graphs.signed:
+        view["probe-mmfd.direction_weight"] = "0.0"
+        if f"{PENDING}keep_strongest" in view:
+            view[f"{PENDING}keep_highest"] = view.pop(f"{PENDING}keep_strongest")
     for name in view.keys() & {"steps", "after"}:
         with contextlib.suppress(InputError):  # Whoever applies the steps says what is wrong.
-            view[name] = steps.to_text(list(map(_step_of_version_1, steps.parse(view[name]))))
+            old = list(steps.parse(view[name]))
+            if (new := [_step_of_version_1(step, graphs) for step in old]) != old:
+                view[name] = steps.to_text(new)
     return view
 
 
-def _step_of_version_1(step: steps.Step) -> steps.Step:
+def _step_of_version_1(step: steps.Step, graphs: GraphSet) -> steps.Step:
     match step:
-        case ["prepare", {"keep_strongest": share, **others}]:
+        case ["prepare", {"keep_strongest": share, **others}] if graphs.signed:
             return ["prepare", {**others, "keep_highest": share}]
+        case ["split", {"by": "time", **cut}]:
+            clock = clock_in(graphs, cut.get("time"), cut.get("dayfirst"))
+            lengths = {k: in_seconds_if_doubtful(cut.get(k), clock) for k in ("window", "step")}
+            return ["split", step[1] | {k: length for k, length in lengths.items() if length}]
     return step
 
 

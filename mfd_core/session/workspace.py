@@ -56,10 +56,12 @@ def to_bytes(workspace: Workspace) -> bytes:
     graphs, saved = workspace.graphs, workspace.map
     manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "title": graphs.title}
     manifest |= {"notes": graphs.notes, "columns": [*graphs.columns], "view": workspace.view}
-    fields = "offsets", "indptr", "indices", "arcs", "node_attributes", *_VALUES
+    fields = "offsets", "indptr", "indices", "arcs", "node_attributes", "node_places", *_VALUES
     arrays = {name: getattr(graphs, name) for name in fields}
     arrays["weights"] = graphs.weights if graphs.undirected.weighted else None
     arrays |= {f"column_{i}": values for i, values in enumerate(graphs.columns.values())}
+    if graphs.label_name is not None:
+        manifest["label_name"] = graphs.label_name
     if graphs.node_columns:
         manifest["node_columns"] = [*graphs.node_columns]
         arrays |= {f"node_column_{i}": x for i, x in enumerate(graphs.node_columns.values())}
@@ -174,10 +176,15 @@ def _graphs(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> GraphSet:
         },
         arcs=_optional(archive, "arcs", "f"),
         node_attributes=_optional(archive, "node_attributes", "f", 2),
+        node_places=_optional(archive, "node_places", "f", 2),
+        label_name=manifest.get("label_name"),
         notes=manifest["notes"],
         title=manifest["title"],
         **values,
     )
+    _require(isinstance(graphs.label_name, str | None), "the name of its labels is not text")
+    places = graphs.node_places
+    _require(places is None or not (abs(places) >= 1e100).any(), "a node's place is out of range")
     _check_edges(graphs)
     named = enumerate(manifest.get("node_columns", []))
     own = {str(name): _array(archive, f"node_column_{i}", "biufO") for i, name in named}

@@ -10,7 +10,7 @@ from scipy import sparse
 from mfd_core.analysis.why.contrast import Contrast
 from mfd_core.graphs.arrows import points_one_way
 from mfd_core.graphs.columns import shown
-from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, listed_once, starts
+from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, listed_once, starts, take
 from mfd_core.graphs.neighbourhoods import are_egos
 from mfd_core.graphs.scaling import needs_scaling, scaled
 from mfd_core.graphs.shared_nodes import node_ids, share_nodes
@@ -41,6 +41,8 @@ class Shared:
     directed: bool
     #: Whether each graph's weights were divided by their mean.
     relative: bool
+    #: The nodes' own coordinates, if they have any.
+    coordinates: np.ndarray | None = None
 
     def in_words(self, node: int) -> str:
         return f"{self.names[node]}" + ("" if self.groups is None else f" ({self.groups[node]})")
@@ -230,17 +232,16 @@ def _shared(graphs: GraphSet, may_scale: bool) -> Shared:
     table = values.astype(np.float32), columns, starts(graphs.n_edges)
     weights = sparse.csr_array(table, (len(graphs), len(pairs)))
     weights.sum_duplicates()
-    groups = graphs.node_groups
-    if groups is not None:
-        groups = groups[np.unique(codes, return_index=True)[1]]
+    nodes = np.unique(codes, return_index=True)[1]
     return Shared(
         names,
-        groups,
+        take(graphs.node_groups, nodes),
         np.column_stack(np.divmod(pairs, len(names))),
         weights,
         _unit(values),
         directed,
         relative,
+        take(graphs.node_places, nodes),
     )
 
 
