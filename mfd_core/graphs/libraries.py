@@ -29,9 +29,9 @@ class Parts:
 
     values: Values
     ids: list[Any]
-    nodes: list[Values]
+    nodes: Sequence[Values]
     ends: list[tuple[int, int]]
-    edges: list[Values]
+    edges: Sequence[Values]
     directed: bool
 
 
@@ -64,7 +64,7 @@ def from_parts(
     """`node_label` and `weight` name other values than the usual ones, or none if False."""
     sizes, counts = [len(g.nodes) for g in graphs], [len(g.ends) for g in graphs]
     nodes, edges = [v for g in graphs for v in g.nodes], [v for g in graphs for v in g.edges]
-    node_keys, edge_keys = _keys(nodes), _keys(edges)
+    node_keys, edge_keys = keys_of(nodes), keys_of(edges)
     node_label = _chosen(node_label, "label", node_keys, "node_label")
     weight = _chosen(weight, "weight", edge_keys, "weight")
     weights = None
@@ -75,7 +75,7 @@ def from_parts(
     places, axes = places_in(nodes, [key for key in node_keys if key != node_label])
     spare = [key for key in node_keys if key not in (node_label, "attributes", *axes)]
     values = [graph.values for graph in graphs]
-    others = [key for key in _keys(values) if key not in ("name", "label")]
+    others = [key for key in keys_of(values) if key not in ("name", "label")]
     columns = _columns(values, others)
     notes = not_used("Node values", spare, "Set node_label= to use one.")
     unused = [key for key in edge_keys if key not in (weight, "label")]
@@ -100,13 +100,13 @@ def from_parts(
         columns=columns,
         node_names=None if numbered else as_column([node for g in graphs for node in g.ids]),
         node_labels=_if_any(nodes, node_label),
-        node_attributes=_attributes([node.get("attributes") for node in nodes], sizes, names),
+        node_attributes=attributes_of([node.get("attributes") for node in nodes], sizes, names),
         node_places=places,
         node_columns=_columns(nodes, spare) if len(graphs) == 1 else {},
     )
 
 
-def _keys(items: Sequence[Values]) -> list[Any]:
+def keys_of(items: Sequence[Values]) -> list[Any]:
     return list(dict.fromkeys(key for values in items for key in values))
 
 
@@ -149,14 +149,14 @@ def _if_any(items: Sequence[Values], key: Any) -> np.ndarray | None:
     return as_column(values) if any(value is not None for value in values) else None
 
 
-def _attributes(rows: list[Any], sizes: list[int], names: Sequence[str]) -> np.ndarray | None:
+def attributes_of(rows: list[Any], sizes: list[int], names: Sequence[str]) -> np.ndarray | None:
     if all(row is None for row in rows):
         return None
     table: list[np.ndarray] = []
     for row in rows:
         try:
             vector = np.asarray(row, float).ravel()
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             vector = np.array([np.nan])
         if not np.isfinite(vector).all() or (table and len(vector) != len(table[0])):
             name = names[int(np.searchsorted(np.cumsum(sizes), len(table), side="right"))]

@@ -39,6 +39,23 @@ def rdkit() -> tuple[Any, Any]:
     return Chem, rdBase
 
 
+def with_implied_hydrogens(molecule: Any, sanitize: bool) -> Any:
+    """A molecule that RDKit took to have no hydrogens, without the ions and radicals of that guess.
+
+    None if there is no molecule, or if it is to be sanitized and is unsound.
+    """
+    if molecule is None:
+        return None
+    chem, _ = rdkit()
+    for atom in molecule.GetAtoms():
+        atom.SetNoImplicit(False)
+        atom.SetNumRadicalElectrons(0)
+        paired = any(other.GetFormalCharge() > 0 for other in atom.GetNeighbors())
+        if atom.GetFormalCharge() < 0 and not paired:
+            atom.SetFormalCharge(0)
+    return None if sanitize and chem.SanitizeMol(molecule, catchErrors=True) else molecule
+
+
 def bound_hydrogens(graphs: GraphSet) -> np.ndarray:
     """A mask of the hydrogens whose one bond is to another element, and so not of H₂ or H⁺."""
     hydrogen, rows = np.asarray(graphs.node_labels == "H"), entry_rows(graphs)

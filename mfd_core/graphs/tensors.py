@@ -234,7 +234,7 @@ def _add_targets(result: Tensors, values: list[Any], key: str) -> None:
         result.notes.append(f"{key!r} is not used, as its length varies from graph to graph.")
         return
     for i, column in enumerate(zip(*rows, strict=True), 1):
-        result.targets[f"{key} {i}"] = with_gaps(column)
+        result.targets[f"{key} {i}" if width > 1 else key] = with_gaps(column)
 
 
 def _add_columns(result: Tensors, records: Sequence[Record], keys: list[str]) -> None:
@@ -244,5 +244,4 @@ def _add_columns(result: Tensors, records: Sequence[Record], keys: list[str]) ->
             result.columns[key] = with_gaps([_flat(record.get(key))[0] for record in records])
         else:
             unused.append(key)
-    if unused:
-        result.notes.append(f"Arrays not used: {', '.join(map(str, unused[:8]))}.")
+    result.notes += not_used("Arrays", unused)

@@ -24,21 +24,15 @@ from typing import Any
 from natsort import natsort_keygen, ns
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits
+from mfd_core.io.options import Options
 
 #: A sort key under which "g2" comes before "g10".
 natural = natsort_keygen(alg=ns.IGNORECASE)
 _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, rb"BZh[1-9]1AY": bz2, b"\xfd7zXZ": lzma}
-_DAMAGE = (
-    OSError,
-    EOFError,
-    ValueError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-    NotImplementedError,
-)
+_DAMAGE = OSError, EOFError, ValueError, NotImplementedError
+_BAD_ARCHIVE = zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError
 _HIDDEN = re.compile(r"(^|/)(\.|__MACOSX(/|$)|~\$)|(^|/)(thumbs\.db|desktop\.ini)$", re.I)
 _STRAY = re.compile(
     r"(^|_)read_?me|^(licen[cs]e|copying|citation|changelog)([._ -].*)?$"
@@ -86,6 +80,10 @@ class File:
         return self.name.rsplit("/", 1)[-1]
 
     @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
+
+    @property
     def stem(self) -> str:
         return stem(self.basename)
 
@@ -101,6 +99,18 @@ class File:
     def read(self) -> bytes:
         limits.check(self.size, limits.MAX_FILE_BYTES, "bytes in one file")
         return self.head(self.size + 1)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Several files that are one dataset."""
+
+    name: str
+    format: str
+    #: The first stands for all. `strays` belong to the dataset and are not read.
+    files: list[File]
+    parse: Callable[[Options], GraphSet]
+    strays: list[File] = field(default_factory=list)
 
 
 class Gathering(contextlib.ExitStack):
@@ -251,9 +261,9 @@ def _check_entries(stream: Any, size: int) -> None:
 
 
 def is_document(members: list[str]) -> bool:
-    """Whether a zip with these members is one file: a workbook, or NumPy's .npz."""
+    """Whether a zip with these members is one file: a spreadsheet, or NumPy's .npz."""
     arrays = bool(members) and all(m.endswith(".npy") and "/" not in m for m in members)
-    return arrays or "[Content_Types].xml" in members
+    return arrays or "[Content_Types].xml" in members or {"mimetype", "content.xml"} <= {*members}
 
 
 def stem(name: str) -> str:
@@ -270,7 +280,7 @@ def _undamaged() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except _DAMAGE as error:
+    except _DAMAGE + _BAD_ARCHIVE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"the file is damaged or cannot be opened ({cause}).") from None
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,7 @@ from charset_normalizer import from_bytes
 
 from mfd_core.errors import InputError
 
-_WIDE = ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
-_CODE_PAGES = {"cp1252": 1, "latin_1": 2}
-_NARROW = ["utf_8", *_CODE_PAGES]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"[+-]?((0|[1-9][0-9]{0,16})(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _WIDE_SIGNS = str.maketrans("−－＋．", "--+.")
@@ -25,16 +23,20 @@ def decode(data: bytes) -> str:
 
 def decoded(data: bytes) -> tuple[str, list[str]]:
     """The text, with "\\n" for every line end, and a note if its encoding is only assumed."""
-    # UTF-16 needs no mark, so it would fit nearly any bytes. But real text has a zero among them.
-    encodings = [*_WIDE, *_NARROW] if b"\0" in data[:200] else _NARROW
-    # Tables are no prose, so no text is too messy for an encoding.
-    fits = from_bytes(data, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
-    # Unicode does not fit by chance, while a code page fits anything.
-    match = min(fits, key=lambda fit: _CODE_PAGES.get(fit.encoding, 0), default=None)
+    # Tables are not prose, so the look of the text is not judged: the first that decodes it wins.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=10,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+        language_threshold=2,
+    ).best()
     if match is None:
         raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252.")
     text, notes = str(match), []
-    if match.encoding in _CODE_PAGES:
+    if not match.encoding.startswith("utf"):
         example = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
         notes.append(
             f"Text that is not UTF-8 was read as Windows-1252, such as {example and example[0]!r}. "
@@ -72,6 +74,18 @@ def weight(value: Any, place: str) -> float:
     return result
 
 
+def declared(content: str, kind: str) -> Any:
+    """Text as its declared type. What does not fit stays text, for its user to refuse."""
+    kind = kind.lower()
+    if kind in ("int", "integer", "long", "short", "byte"):
+        whole = re.fullmatch(r"\s*[+-]?[0-9]{1,19}\s*", content)
+        return int(content) if whole else declared(content, "double")
+    if kind in ("float", "double", "real"):
+        real = number(content.replace(",", "."))
+        return content if real is None else real
+    return content.strip().lower() in ("true", "1") if kind.startswith("bool") else content
+
+
 def typed(values: Sequence[str] | np.ndarray) -> np.ndarray:
     """Cells as integers, as floats with NaN for the missing, or else as text. "007" is text."""
     distinct = set(values)
@@ -81,6 +95,13 @@ def typed(values: Sequence[str] | np.ndarray) -> np.ndarray:
     if present and all(_DECIMAL.fullmatch(value) for value in present):
         return np.array([float(value) if value in present else np.nan for value in values])
     return np.array(values, object)
+
+
+def numbered_lines(content: str, comments: str = "#%") -> Iterator[tuple[str, str]]:
+    """The place and the text of each line that is neither empty nor a comment."""
+    for number, line in enumerate(map(str.strip, content.split("\n")), 1):
+        if line and line[0] not in comments:
+            yield f"line {number:,}", line
 
 
 def some(names: Sequence[Any], most: int = 5) -> str:

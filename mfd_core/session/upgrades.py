@@ -45,10 +45,11 @@ def _step_of_version_1(step: steps.Step, graphs: GraphSet) -> steps.Step:
     match step:
         case ["prepare", {"keep_strongest": share, **others}] if graphs.signed:
             return ["prepare", {**others, "keep_highest": share}]
-        case ["split", {"by": "time", **cut}]:
+        case ["split", {"by": "time"}]:
+            cut = step[1]
             clock = clock_in(graphs, cut.get("time"), cut.get("dayfirst"))
             lengths = {k: in_seconds_if_doubtful(cut.get(k), clock) for k in ("window", "step")}
-            return ["split", step[1] | {k: length for k, length in lengths.items() if length}]
+            return ["split", cut | {k: length for k, length in lengths.items() if length}]
     return step
 
 

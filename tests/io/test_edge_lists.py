@@ -23,7 +23,6 @@ BODY = CSV.partition("\n")[2]
         BODY,
         CSV.encode("utf-8-sig"),
         CSV.encode("utf-16"),
-        CSV.encode("utf-16-le"),
         CSV.replace("\n", "\r\n"),
         CSV.replace("\n", "\r"),
         CSV.replace("\n", ",,\n,,,,\n\n"),

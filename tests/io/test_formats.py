@@ -215,7 +215,7 @@ def test_stacks_along_either_axis_with_labels(read):
         (":~~~~~~~~", "too many nodes"),
         (">>graph6<<DQc\nDQ", "line 2"),
         ("%%MatrixMarket matrix coordinate real general\n10000000000 10000000000 0", "too many"),
-        ("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1", "should have 2"),
+        ("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1", "Truncated"),
     ],
     ids=lambda value: value if len(value) < 20 else "",
 )

@@ -13,14 +13,13 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import from_edges, from_matrices
+from mfd_core.graphs.build import from_edges, from_matrices, not_used
 from mfd_core.graphs.direction import ROWS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import are_whole
@@ -33,25 +32,6 @@ _LABELS = re.compile(r"(graph_?)?(labels?|class(es)?|groups?)|y", re.I)
 _TWO_MODE = Choice(
     "a two-mode matrix, whose rows and columns are different nodes", {"kind": "two-mode"}
 )
-
-
-@dataclass
-class About:
-    """What a file's vectors say about its graphs."""
-
-    names: np.ndarray
-    labels: np.ndarray | None
-    columns: dict[str, np.ndarray]
-    notes: list[str]
-
-    def only(self, kept: Any = slice(None)) -> dict[str, Any]:
-        """The fields of a `GraphSet` of some of the graphs."""
-        return {
-            "names": self.names[kept],
-            "labels": None if self.labels is None else self.labels[kept],
-            "columns": {key: values[kept] for key, values in self.columns.items()},
-            "notes": self.notes,
-        }
 
 
 def parse_npy(data: bytes, name: str, options: Options) -> GraphSet:
@@ -80,23 +60,16 @@ def reading(what: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # A faulty binary file raises any of a dozen kinds.
-        raise InputError(f"this cannot be read as {what} ({error}).") from None
+        raise InputError(f"this cannot be read as {what} ({str(error).rstrip('.')}).") from None
 
 
 def _npy(data: bytes) -> np.ndarray:
-    stream = io.BytesIO(data)
-    old = np.lib.format.read_magic(stream) == (1, 0)
-    read_header = (
-        np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-    )
-    shape, _, dtype = read_header(stream)
-    if dtype.hasobject:
+    """NumPy touches no more memory than the data fills, whatever shape the header claims."""
+    if re.search(rb"'descr': *'\|O", data[:200]):
         raise InputError(
             "it holds pickled objects, which are never loaded. Save matrices of different sizes "
             "with numpy.savez(file, *matrices)."
         )
-    if math.prod(shape) * dtype.itemsize > len(data) - stream.tell():
-        raise InputError(f"the file is too short for its array of shape {shape}.")
     return np.load(io.BytesIO(data), allow_pickle=False)
 
 
@@ -126,11 +99,8 @@ def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: i
         for title in numbered_names(name if len(found) == 1 else key, len(stack))
     ]
     about = about_graphs({k: v for k, v in arrays.items() if k not in found}, names, options)
-    return from_squares(
-        [matrix for stack in found.values() for matrix in stack],
-        directed=options.directed,
-        **about.only(),
-    )
+    squares = [matrix for stack in found.values() for matrix in stack]
+    return from_squares(squares, directed=options.directed, **about)
 
 
 def from_squares(squares: list[Any], notes: list[str], **fields: Any) -> GraphSet:
@@ -145,12 +115,14 @@ def from_squares(squares: list[Any], notes: list[str], **fields: Any) -> GraphSe
     return from_matrices(whole, notes=notes, **fields)
 
 
-def about_graphs(arrays: dict[str, Any], names: list[str], options: Options) -> About:
-    """The vectors among `arrays` that have a value for each of `names`."""
+def about_graphs(
+    arrays: dict[str, Any], names: list[str], options: Options, kept: Any = slice(None)
+) -> dict[str, Any]:
+    """Fields of the `kept` graphs, from the vectors that have a value for each of `names`."""
     columns = {
         key: np.ravel(array).astype(
             str if array.dtype.kind in "SU" else array.dtype.newbyteorder("=")
-        )
+        )[kept]
         for key, array in arrays.items()
         if isinstance(array, np.ndarray)
         and array.size == len(names) > 1
@@ -160,12 +132,13 @@ def about_graphs(arrays: dict[str, Any], names: list[str], options: Options) -> 
     label = next(filter(_LABELS.fullmatch, columns), None)
     label = options.label if options.label in columns else label
     title = next((key for key in columns if key.lower() in ("name", "names")), None)
-    return About(
-        names=columns.pop(title).astype(str) if title else np.array(names, object),
-        labels=columns.pop(str(label), None),
-        columns=columns,
-        notes=[f"Arrays that are not graphs were skipped: {text.some(unused)}."] if unused else [],
-    )
+    return {
+        "names": columns.pop(title).astype(str) if title else np.array(names, object)[kept],
+        "labels": columns.pop(str(label), None),
+        "label_name": label,
+        "columns": columns,
+        "notes": not_used("Arrays", unused),
+    }
 
 
 def _squares(array: Any, stack_axis: int) -> Any:
@@ -174,7 +147,7 @@ def _squares(array: Any, stack_axis: int) -> Any:
     if array.dtype.kind not in "biufc" or 0 in shape:
         return None
     if len(shape) == 2 and shape[0] == shape[1]:
-        _check_sparse(array)
+        check_sparse(array)
         return [array]
     if len(shape) != 3 or sparse.issparse(array):
         return None
@@ -186,7 +159,7 @@ def _squares(array: Any, stack_axis: int) -> Any:
     return (symmetric or stacks or [None])[0]
 
 
-def _check_sparse(array: Any) -> None:
+def check_sparse(array: Any) -> None:
     if hasattr(array, "check_format"):
         with reading("a sparse matrix"):
             if (np.diff(array.indptr) < 0).any():
@@ -253,16 +226,15 @@ def _triangles(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
         rows = rows.T
     others = {other: array for other, array in arrays.items() if other != key}
     about = about_graphs(others, numbered_names(name, len(rows)), options)
-    graphs = matrices.from_triangles(rows, about.names.tolist(), options.kind)
-    notes = (*graphs.notes, *about.notes)
-    return graphs.replace(labels=about.labels, columns=about.columns, notes=notes)
+    graphs = matrices.from_triangles(rows, about["names"].tolist(), options.kind)
+    return graphs.replace(**about | {"notes": (*graphs.notes, *about["notes"])})
 
 
 def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     key = _largest(arrays)
     if key is None or arrays[key].ndim != 2:
         raise InputError(f"there is no matrix of numbers in it. It holds: {_shapes(arrays)}.")
-    _check_sparse(arrays[key])
+    check_sparse(arrays[key])
     height, width = arrays[key].shape
     limits.check_size(nodes=height + width)
     matrix = sparse.coo_array(arrays[key].astype(float))
@@ -275,6 +247,7 @@ def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
         names=[name],
         node_labels=np.array(["row", "column"], object).repeat([height, width]),
         notes=[
-            "A two-mode matrix: its rows and its columns are nodes, labelled 'row' and 'column'."
+            "A two-mode matrix: its rows and its columns are nodes, labelled 'row' and 'column'.",
+            *not_used("Arrays", [other for other in arrays if other != key]),
         ],
     )

@@ -13,8 +13,7 @@ from typing import Any
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import limits
-from mfd_core.io.formats import markup
+from mfd_core.io import limits, text
 from mfd_core.io.formats.networks import Network, Values, assemble
 from mfd_core.io.options import Options
 
@@ -26,7 +25,7 @@ SIGNATURE = re.compile(
 )
 _BRACES = re.compile(rf"{_QUOTED}|//[^\n]*|[{{}}]", re.S)
 _STYLE = re.compile(
-    r"(font|arrow|label|head|tail).+|\w*(color|width)|shape|style|pos|lp|height|fixedsize|margin"
+    r"(font|arrow|label|head|tail).+|\w*(color|width)|shape|style|lp|height|fixedsize|margin"
     r"|len|minlen|constraint|tooltip|url|href|peripheries|_\w+_|l(head|tail)|rects",
     re.I,
 )
@@ -96,8 +95,9 @@ def _fill(network: Network, graph: Mapping[str, Any], defaults: dict[str, Values
         (kind, item) for kind in kinds for items in graph[kind].values() for item in items
     ]
     named: list[str] = []
+    network.unused += graph["attributes"]
     for kind, item in sorted(statements, key=lambda statement: statement[1]["sequence"]):
-        values = _values(item["attributes"])
+        values = _values(item["attributes"], network.unused)
         if kind == "subgraphs":
             named += _fill(network, item, defaults)
         elif kind == "edges":
@@ -115,6 +115,7 @@ def _fill(network: Network, graph: Mapping[str, Any], defaults: dict[str, Values
             named += sources + targets
         elif (keyword := item["name"].lower()) in defaults:
             defaults[keyword] = defaults[keyword] | values
+            network.unused += defaults["graph"]
         else:
             named += _nodes(network, item["name"], defaults)
             network.nodes[named[-1]] |= values
@@ -131,11 +132,12 @@ def _nodes(network: Network, end: Any, defaults: dict[str, Values]) -> list[str]
     return [node]
 
 
-def _values(attributes: Mapping[str, Any]) -> Values:
+def _values(attributes: Mapping[str, Any], unused: list[str]) -> Values:
     values = {_unquoted(key): _unquoted(value) for key, value in attributes.items() if value}
+    unused += filter(_STYLE.fullmatch, values)
     # "\N" is the default label, which stands for the node's id.
     return {
-        key: markup.value(value, "int") if "," not in value else value
+        key: text.declared(value, "int") if "," not in value else value
         for key, value in values.items()
         if value not in ("", "\\N") and not _STYLE.fullmatch(key)
     }

@@ -22,6 +22,7 @@ from mfd_core.graphs.direction import MATRIX, Listing
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
 from mfd_core.io.columns import key, position
+from mfd_core.io.formats.arrays import reading
 from mfd_core.io.formats.networks import numbered_names
 from mfd_core.io.options import Options, is_given
 from mfd_core.io.tables import trim
@@ -51,7 +52,7 @@ def parse_parquet(data: bytes, name: str, options: Options) -> GraphSet:
 
     records: list[dict[str, Any]] = []
     size = 0
-    try:
+    with reading("Parquet"):
         file = parquet.ParquetFile(io.BytesIO(data))
         limits.check_size(graphs=file.metadata.num_rows)
         # Sizes are counted while reading: damaged metadata of a column aborts the process.
@@ -59,10 +60,6 @@ def parse_parquet(data: bytes, name: str, options: Options) -> GraphSet:
             size += batch.nbytes
             limits.check(size, limits.MAX_BYTES, "bytes after unpacking")
             records += map(_packed, batch.to_pylist())
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
-        raise InputError(f"this cannot be read as Parquet ({error}).") from None
     return from_records(records, name, options)
 
 

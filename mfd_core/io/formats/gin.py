@@ -4,9 +4,10 @@ A graph is a line "nodes class", then a line for each node: its label, its numbe
 those neighbours counting from 0, and any attributes. Nothing is lost.
 """
 
+import contextlib
 import itertools
+import math
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -19,41 +20,45 @@ from mfd_core.io.formats.networks import numbered_names
 from mfd_core.io.options import Options
 
 _COUNT = re.compile(r"[0-9]{1,9}")
-Row = tuple[str, list[str]]
 
 
-def matches(lines: list[str]) -> bool:
+def matches(start: str) -> bool:
     """Whether a file's first lines are a count and a sound graph, and not a list of pairs."""
+    lines = start.split("\n")
     if len(lines) < 4 or not _COUNT.fullmatch(lines[0]):
         return False
     try:
-        size = _size(("", lines[1].split()))
-        # The last line may be cut short.
-        for line in lines[2:-1][:size]:
-            _neighbours(("", line.split()), size)
+        size, _ = _head("", lines[1])
+        for line in lines[2:-1][:size]:  # The last line may be cut short.
+            _node("", line, size)
     except InputError:
         return False
     return size > 0 and any(len(line.split()) > 2 for line in lines)
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
-    lines = enumerate(map(str.split, content.split("\n")), 1)
-    rows = ((f"line {i:,}", words) for i, words in lines if words and words[0][0] not in "#%")
-    sizes, labels, degrees = [], [], []
+    lines = text.numbered_lines(content)
+    first, promised = next(lines, ("the end", ""))
+    sizes, labels, degrees, targets = [], [], [], []
     node_labels: list[str] = []
-    targets: list[int] = []
     attributes: list[list[float]] = []
-    for label, nodes in _blocks(rows):
-        before = len(node_labels)
-        sizes.append(len(nodes))
+    for start, head in lines:
+        (size, label), before = _head(start, head), len(node_labels)
+        sizes.append(size)
         labels.append(label)
-        for row in nodes:
-            neighbours = _neighbours(row, len(nodes))
-            node_labels.append(row[1][0])
+        for place, line in itertools.islice(lines, size):
+            kind, neighbours, own = _node(place, line, size)
+            node_labels.append(kind)
             degrees.append(len(neighbours))
             targets += [before + node for node in neighbours]
-            attributes.append(_attributes(row, len(neighbours), attributes))
+            attributes.append(own)
+            if len(own) != (wanted := len(attributes[0])) or not all(map(math.isfinite, own)):
+                raise InputError(f"{place}: expected {wanted} finite attributes at the line's end.")
+        if (count := len(node_labels) - before) < size:
+            raise InputError(f"{start}: the file ends after {count:,} of {size:,} nodes.")
         limits.check_size(len(sizes), len(node_labels), len(targets))
+    if text.number(promised) != len(sizes):
+        raise InputError(f"{first} promises {promised:.40} graphs, but {len(sizes):,} follow.")
     kept = np.array(sizes) > 0
     if not kept.any():
         raise InputError("its graphs have no nodes.")
@@ -72,50 +77,21 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
     )
 
 
-def _blocks(rows: Iterator[Row]) -> Iterator[tuple[str, list[Row]]]:
-    """Each graph's class, and the rows of its nodes."""
-    place, words = next(rows, ("the end", [""]))
-    if not _COUNT.fullmatch(words[0]):
-        raise InputError(f"{place}: expected the number of graphs.")
-    count = 0
-    for head in rows:
-        size = _size(head)
-        nodes = list(itertools.islice(rows, size))
-        if len(nodes) < size:
-            raise InputError(f"{head[0]}: the file ends after {len(nodes):,} of {size:,} nodes.")
-        count += 1
-        yield head[1][1], nodes
-    if count != int(words[0]):
-        raise InputError(f"{place} promises {int(words[0]):,} graphs, but {count:,} follow.")
-
-
-def _size(row: Row) -> int:
-    place, words = row
+def _head(place: str, line: str) -> tuple[int, str]:
+    words = line.split()
     if len(words) != 2 or not _COUNT.fullmatch(words[0]):
         raise InputError(f"{place}: expected a graph's number of nodes and its class.")
-    return int(words[0])
+    return int(words[0]), words[1]
 
 
-def _neighbours(row: Row, size: int) -> list[int]:
-    place, words = row
-    try:
-        degree = int(words[1])
-        nodes = list(map(int, words[2 : 2 + degree]))
-    except (IndexError, ValueError):
-        degree, nodes = -1, []
-    if len(nodes) != degree or (nodes and not 0 <= min(nodes) <= max(nodes) < size):
-        raise InputError(
-            f"{place}: expected a node's label, its number of neighbours, and so many nodes "
-            f"from 0 to {size - 1:,}."
-        )
-    return nodes
-
-
-def _attributes(row: Row, degree: int, earlier: list[list[float]]) -> list[float]:
-    place, words = row
-    values = [text.number(word) for word in words[2 + degree :]]
-    finite = [value for value in values if value is not None and np.isfinite(value)]
-    wanted = len(earlier[0] if earlier else values)
-    if not len(finite) == len(values) == wanted:
-        raise InputError(f"{place}: expected {wanted} attributes after the node's neighbours.")
-    return finite
+def _node(place: str, line: str, size: int) -> tuple[str, list[int], list[float]]:
+    """Its label, its neighbours and its attributes."""
+    with contextlib.suppress(ValueError):
+        label, degree, *rest = line.split()
+        nodes = list(map(int, rest[: int(degree)]))
+        if len(nodes) == int(degree) and (not nodes or 0 <= min(nodes) <= max(nodes) < size):
+            return label, nodes, list(map(float, rest[len(nodes) :]))
+    raise InputError(
+        f"{place}: expected a node's label, its number of neighbours, so many nodes from 0 to "
+        f"{size - 1:,}, and numbers for any attributes."
+    )

@@ -1,6 +1,6 @@
 """GML, with any number of graphs, repeated edges, repeated labels and text in any encoding.
 
-Nested lists, such as "graphics", are lost. See `networks` for what values mean.
+Of nested lists, only the places in "graphics" are read. See `networks` for what values mean.
 """
 
 import html
@@ -10,7 +10,6 @@ from typing import Any
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
-from mfd_core.io.formats import markup
 from mfd_core.io.formats.networks import Network, Values, assemble
 from mfd_core.io.options import Options
 
@@ -21,8 +20,10 @@ Items = list[tuple[str, Any, int]]
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
-    graphs = [v for key, v, _ in _tree(content) if key.lower() == "graph" and isinstance(v, list)]
-    return assemble([_network(items) for items in graphs], name, options)
+    tree = _tree(content)
+    graphs = [v for key, v, _ in tree if key.lower() == "graph" and isinstance(v, list)]
+    unused = [key for key, _, _ in tree if key.lower() != "graph"]
+    return assemble([_network(items, [*unused]) for items in graphs], name, options)
 
 
 def _tree(content: str) -> Items:
@@ -57,28 +58,35 @@ def _tree(content: str) -> Items:
 def _value(token: str) -> Any:
     if token[0] == '"':
         return html.unescape(token[1:-1]) if ";" in token else token[1:-1]
-    return [] if token == "[" else markup.value(token, "int")
+    return [] if token == "[" else text.declared(token, "int")
 
 
-def _values(items: Items) -> Values:
+def _values(items: Items, unused: list[str]) -> Values:
     values = {key.lower(): value for key, value, _ in items if not isinstance(value, list)}
+    for key, inner, _ in items:
+        if key == "graphics" and isinstance(inner, list):
+            values = {k: x for k, x, _ in inner if k in ("x", "y", "z")} | values
+            unused += [f"graphics {k}" for k, _, _ in inner if k not in ("x", "y", "z")]
+        elif isinstance(inner, list) and key.lower() not in ("node", "edge"):
+            unused.append(key)
     # A list of numbers is written as one key, repeated.
-    if "attributes" in values:
-        listed = [value for key, value, _ in items if key == "attributes"]
-        values["attributes"] = [value for value in listed if text.number(value) is not None]
+    for name in values.keys() & {"attributes", "pos"}:
+        listed = [x for key, x, _ in items if key == name and text.number(x) is not None]
+        values[name] = listed or values[name]
     return values
 
 
-def _network(items: Items) -> Network:
-    values = _values(items)
-    network = Network(directed=values.pop("directed", 0) == 1)
+def _network(items: Items, unused: list[str]) -> Network:
+    values = _values(items, unused)
+    network = Network(directed=values.pop("directed", 0) == 1, unused=unused)
     settings = ("multigraph", "hierarchic", "id", "comment", "version", "creator")
+    unused += [key for key in values if key in settings[1:]]
     network.values = {k: v for k, v in values.items() if k not in settings and v != ""}
     if isinstance(values.get("label"), str) and "name" not in values:
         network.values["name"] = network.values.pop("label", "")
     for key, inner, line in items:
         if isinstance(inner, list) and key.lower() in ("node", "edge"):
-            values, place = _values(inner), f"line {line:,}"
+            values, place = _values(inner, unused), f"line {line:,}"
             if key.lower() == "node":
                 network.add_node(values.get("id", values.get("label")), values, place)
             else:

@@ -3,6 +3,7 @@
 The incremental form of sparse6, whose lines start with ";", is refused.
 """
 
+import contextlib
 import re
 
 import numpy as np
@@ -11,25 +12,26 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import from_edges
 from mfd_core.graphs.direction import ARCS, SIMPLE
 from mfd_core.graphs.graphset import GraphSet, starts
-from mfd_core.io import limits
+from mfd_core.io import limits, text
 from mfd_core.io.formats.networks import numbered_names
 from mfd_core.io.options import Options
 
 _LINE = re.compile(r"(?:>>(?:graph|sparse|digraph)6<<)?([:&]?)([?-~]*)")
 
 
-def matches(line: str) -> bool:
-    """Whether a line is a whole graph in one of these formats."""
-    try:
-        return _split(line, "") is not None
-    except InputError:
-        return line.startswith(":") and bool(_LINE.fullmatch(line))
+def matches(start: str) -> bool:
+    """Whether a text starts with whole graphs, or with one that is too long to see its end."""
+    if re.match(r">>(graph|sparse|digraph)6|[:&]?~[?-~]{30000,}$", start):
+        return True
+    lines = start.split("\n")[:5]
+    with contextlib.suppress(InputError):
+        return all(_split(line, "") for line in lines)
+    return all(line.startswith(":") and _LINE.fullmatch(line) for line in lines)
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
-    limits.check_size(graphs=content.count("\n") - 1)
-    lines = enumerate(content.split("\n"), 1)
-    parts = [p for i, line in lines if (p := _split(line.strip(), f"line {i:,}")) is not None]
+    limits.check_size(graphs=content.strip().count("\n") + 1)
+    parts = [p for place, line in text.numbered_lines(content, "") if (p := _split(line, place))]
     if not parts:
         raise InputError("there is no graph in it.")
     sizes = [size for _, size, _ in parts]

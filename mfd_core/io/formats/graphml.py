@@ -5,7 +5,9 @@ each pair of its ends. Ports and drawing styles are lost. See `networks` for wha
 """
 
 import re
+from collections.abc import Callable
 from typing import IO, Any
+from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
@@ -13,97 +15,79 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted
 from mfd_core.graphs.graphset import GraphSet, amounts, listed_once
+from mfd_core.io import text
 from mfd_core.io.formats import markup, uncut
-from mfd_core.io.formats.markup import Element
-from mfd_core.io.formats.networks import COLUMN, DIRECTED, Network, Values, assemble
+from mfd_core.io.formats.networks import COLUMN, LABEL_NAME, Network, Values, assemble
 from mfd_core.io.options import Options
 
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 #: Empty data is no value, unless its key's id ends in this, as those of written text do.
 _TEXT = ".text"
 _TYPES = {"i": "long", "u": "long", "f": "double", "b": "boolean"}
-
-
-class _Keys:
-    """The declarations that give names, types and defaults to the elements' data."""
-
-    def __init__(self, root: Element) -> None:
-        self.keys = {key.get("id"): key for key in root.all("key")}
-        self.defaults = {
-            tag: {
-                _title(key): markup.value(default.text, key.get("attr.type", ""))
-                for key in self.keys.values()
-                for default in key.all("default")
-                if key.get("for", "all") in (tag, "all") and default.text.strip()
-            }
-            for tag in ("graph", "node", "edge", "hyperedge")
-        }
-
-    def values(self, element: Element) -> Values:
-        result = dict(self.defaults[element.tag])
-        for data in element.all("data"):
-            key = self.keys.get(data.get("key")) or Element("key", {"id": data.get("key", "")}, 0)
-            if data.children:
-                captions = (e for e in data.walk() if e.tag in ("nodelabel", "edgelabel"))
-                if caption := next((e.text.strip() for e in captions if e.text.strip()), None):
-                    result.setdefault("name" if element.tag == "node" else "label", caption)
-            elif data.text or _title(key).startswith(COLUMN) or key.get("id", "").endswith(_TEXT):
-                result[_title(key)] = markup.value(data.text, key.get("attr.type", ""))
-        return result
+_WORDS = (
+    "desc key for attr.name attr.type default data edgedefault source target directed hyperedge "
+    "endpoint"
+)
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
     root = markup.parse(content)
-    keys, graphs = _Keys(root), root.all("graph")
-    networks = [
-        Network(keys.values(g), directed=DIRECTED.get(g.get("edgedefault"))) for g in graphs
-    ]
-    for network, graph in zip(networks, graphs, strict=True):
-        groups = _fill(network, graph, keys) - {end for edge in network.edges for end in edge[:2]}
-        for group in groups:
-            del network.nodes[group]
-        network.notes += counted("Nodes that only group others, dropped", len(groups))
-        if len(graphs) > 1 and graph.get("id"):
-            network.values.setdefault("name", graph.get("id"))
+    keys, graphs = {key.get("id", ""): key for key in root.findall("key")}, root.findall("graph")
+    defaults = [(key, x) for key in keys.values() if (x := key.findtext("default", "")).strip()]
+
+    def values(element: Element) -> Values:
+        given = [(key, x) for key, x in defaults if key.get("for", "all") in (element.tag, "all")]
+        drawn: Values = {}
+        for data in element.findall("data"):
+            key = keys.get(data.get("key", ""), Element("key", id=data.get("key", "")))
+            if len(data):
+                drawn |= markup.axes(data.find(".//geometry"))
+                captions = (
+                    e.text or "" for e in data.iter() if e.tag in ("nodelabel", "edgelabel")
+                )
+                if caption := next(filter(None, map(str.strip, captions)), None):
+                    drawn["name" if element.tag == "node" else "label"] = caption
+            elif data.text or _title(key).startswith(COLUMN) or key.get("id", "").endswith(_TEXT):
+                given.append((key, data.text or ""))
+        return drawn | {_title(key): text.declared(x, key.get("attr.type", "")) for key, x in given}
+
+    networks, unused = [], markup.unread(root, _WORDS)
+    for graph in graphs:
+        own = {"name": graph.get("id", "")} if len(graphs) > 1 else {}
+        networks.append(_filled(Network(own | values(graph), unused=unused), graph, values))
     kept = [network.values.pop(uncut.KEY, None) for network in networks]
     result = uncut.restore(assemble(networks, name, options), next(filter(None, kept), None))
-    titles = [desc.text for desc in root.all("desc") if 0 < len(desc.text) <= 80]
-    return result.replace(title=titles[0] if titles else name)
+    title = root.findtext("desc", "")
+    return result.replace(title=title if 0 < len(title) <= 80 else name)
 
 
 def _title(key: Element) -> str:
     return key.get("attr.name", key.get("id", ""))
 
 
-def _fill(network: Network, graph: Element, keys: _Keys) -> set[str]:
-    """Add a graph and those inside it. Returns the nodes that hold other nodes."""
-    default = DIRECTED.get(graph.get("edgedefault"), network.directed)
-    groups = set()
-    for child in graph.children:
-        if child.tag == "node":
-            network.add_node(child.get("id"), keys.values(child), child.place)
-        elif child.tag == "edge":
-            directed = DIRECTED.get(child.get("directed"), default)
-            source, target = child.get("source"), child.get("target")
-            network.add_edge(source, target, keys.values(child), child.place, directed)
-        elif child.tag == "hyperedge":
-            ends = [end.get("node") for end in child.all("endpoint")]
-            network.add_hyperedge(ends, keys.values(child), child.place)
-        for inner in child.all("graph"):
-            if child.tag == "node" and inner.all("node"):
-                groups.add(child.get("id"))
-            groups |= _fill(network, inner, keys)
-    return groups
+def _filled(network: Network, graph: Element, values: Callable[[Element], Values]) -> Network:
+    network.directed = markup.DIRECTED.get(graph.get("edgedefault"))
+    for inner in graph.iterfind(".//graph[@edgedefault]"):
+        for edge in inner.findall("edge"):
+            edge.attrib.setdefault("directed", inner.attrib["edgedefault"])
+    markup.fill(network, graph, values)
+    groups = {node.get("id") for node in graph.iter("node") if node.findall("graph/node")}
+    groups -= {end for edge in network.edges for end in edge[:2]}
+    network.nodes = {node: own for node, own in network.nodes.items() if node not in groups}
+    network.notes += counted("Nodes that only group others, dropped", len(groups))
+    return network
 
 
 def _fields(graphs: GraphSet) -> dict[str, dict[str, Any]]:
     """For each tag, the arrays to write under their names; None where there is none."""
     attributes: Any = [] if graphs.node_attributes is None else graphs.node_attributes.T
+    places: Any = [] if graphs.node_places is None else graphs.node_places.T
     reserved, kept = ("name", "label", "class", "y"), uncut.to_text(graphs)
     return {
         "graph": {
             "name": graphs.names,
             "label": graphs.labels,
+            LABEL_NAME: graphs.label_name and np.full(len(graphs), graphs.label_name, object),
             uncut.KEY: kept and np.array([kept], object),
             **{
                 COLUMN + key if key.lower() in reserved or key.startswith(COLUMN) else key: values
@@ -114,6 +98,7 @@ def _fields(graphs: GraphSet) -> dict[str, dict[str, Any]]:
             "name": graphs.node_names,
             "node_label": graphs.node_labels,
             "node_group": graphs.node_groups,
+            **dict(zip("xyz", places, strict=False)),
             **{f"attribute_{i}": values for i, values in enumerate(attributes, 1)},
         },
         "edge": {

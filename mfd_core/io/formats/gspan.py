@@ -6,10 +6,11 @@ support of a mined pattern. The lists of where a pattern occurs ("x: ...") are l
 """
 
 import re
-from dataclasses import dataclass, field
+
+import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.build import counted, from_edges, not_used
 from mfd_core.graphs.direction import BOTH_WAYS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, text
@@ -17,97 +18,66 @@ from mfd_core.io.options import Options
 
 #: Up to three lines of title may stand first.
 SIGNATURE = re.compile(r"(.*\n){0,3}?(t[ \t]+(#|\d).*\n)+v[ \t]+\d+([ \t]|$)", re.I | re.M)
-_REMARK = re.compile(r"[#%]|//|x\b|support\b|where\b|-+$", re.I)
-
-
-@dataclass
-class _Graph:
-    name: str
-    label: str = ""
-    support: str = ""
-    #: The number of each node in the whole collection.
-    nodes: dict[str, int] = field(default_factory=dict)
-
-
-@dataclass
-class _Collection:
-    graphs: list[_Graph] = field(default_factory=list)
-    node_labels: list[str] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)
-    edge_labels: list[str] = field(default_factory=list)
-    titles: list[str] = field(default_factory=list)
-
-    def add_node(self, words: list[str]) -> None:
-        nodes = self.graphs[-1].nodes
-        if words[1] in nodes:
-            raise InputError(f"there are two nodes with the id {words[1]!r:.40}.")
-        nodes[words[1]] = len(self.node_labels)
-        self.node_labels.append(words[2] if words[2:] else "")
-
-    def add_edge(self, words: list[str]) -> None:
-        nodes = self.graphs[-1].nodes
-        for node in words[1:3]:
-            if node not in nodes:
-                raise InputError(f"an edge names the unknown node {node!r:.40}.")
-            self.ends.append(nodes[node])
-        self.edge_labels.append(words[3] if words[3:] else "")
-
-    def add(self, line: str) -> None:
-        words = line.split()
-        kind = words[0].lower()
-        if kind == "t":
-            self.graphs.append(_graph(words))
-        elif kind == "v" and self.graphs and len(words) > 1:
-            self.add_node(words)
-        elif kind in ("e", "u", "d") and self.graphs and len(words) > 2:
-            self.add_edge(words)
-        elif not self.graphs and not _REMARK.match(line):
-            self.titles.append(repr(line))
-        elif not _REMARK.match(line):
-            raise InputError(
-                f'expected "t # id", "v id label" or "e id id label", not {line!r:.40}.'
-            )
+_REMARK = re.compile(r"//|x\b|support\b|where\b|-+$", re.I)
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
-    found = _Collection()
-    for number, line in enumerate(map(str.strip, content.split("\n")), 1):
-        try:
-            if line:
-                found.add(line)
-        except InputError as error:
-            raise InputError(f"line {number:,}: {error}") from None
-    limits.check_size(len(found.graphs), len(found.node_labels), len(found.edge_labels))
-    graphs = [graph for graph in found.graphs if graph.nodes]
-    if not graphs:
+    heads, firsts, unused = [], [], []
+    node_labels: list[str] = []
+    edge_labels: list[str] = []
+    ends: list[int] = []
+    nodes: dict[str, int] = {}
+    for place, line in text.numbered_lines(content):
+        kind, *words = line.split()
+        if kind in ("t", "T"):
+            heads.append(_head(words))
+            firsts.append(len(node_labels))
+            nodes = {}
+        elif kind in ("v", "V") and heads and words:
+            if words[0] in nodes:
+                raise InputError(f"{place}: there are two nodes with the id {words[0]!r:.40}.")
+            nodes[words[0]] = len(node_labels)
+            node_labels.append("".join(words[1:2]))
+        elif kind.lower() in ("e", "u", "d") and heads and words[1:]:
+            if unknown := [node for node in words[:2] if node not in nodes]:
+                raise InputError(f"{place}: an edge names the unknown node {unknown[0]!r:.40}.")
+            ends += nodes[words[0]], nodes[words[1]]
+            edge_labels.append("".join(words[2:3]))
+        elif not heads or _REMARK.match(line):
+            unused.append(repr(kind if heads else line))
+        else:
+            raise InputError(
+                f'{place}: expected "t # id", "v id label" or "e id id label", not {line!r:.40}.'
+            )
+    limits.check_size(len(heads), len(node_labels), len(edge_labels))
+    if not node_labels:
         raise InputError("its graphs have no nodes.")
-    empty = sum(not graph.nodes and graph.name != "-1" for graph in found.graphs)
-    labels, supports = [graph.label for graph in graphs], [graph.support for graph in graphs]
-    notes = counted("Graphs without nodes, left out", empty)
-    if found.titles:
-        notes.append(f"Lines taken for a title, and skipped: {text.some(found.titles)}.")
+    sizes, table = np.diff([*firsts, len(node_labels)]), np.array(heads, object)
+    names, labels, supports = table[sizes > 0].T
+    empty = np.count_nonzero(table[sizes == 0, 0] != "-1")
     return from_edges(
-        [len(graph.nodes) for graph in graphs],
-        found.ends[0::2],
-        found.ends[1::2],
-        edge_labels=text.typed(found.edge_labels) if any(found.edge_labels) else None,
+        sizes[sizes > 0],
+        ends[0::2],
+        ends[1::2],
+        edge_labels=text.typed(edge_labels) if any(edge_labels) else None,
         listing=BOTH_WAYS,
         **options.rules,
-        names=[name] if len(graphs) == 1 else [graph.name or name for graph in graphs],
+        names=[name] if len(names) == 1 else [own or name for own in names],
         labels=text.typed(labels) if any(labels) and options.label is not False else None,
         columns={"support": text.typed(supports)} if any(supports) else {},
-        node_labels=text.typed(found.node_labels) if any(found.node_labels) else None,
-        notes=notes,
+        node_labels=text.typed(node_labels) if any(node_labels) else None,
+        notes=counted("Graphs without nodes, left out", int(empty)) + not_used("Lines", unused),
     )
 
 
-def _graph(words: list[str]) -> _Graph:
-    if len(words) < 2 or not words[1].startswith("#"):
+def _head(words: list[str]) -> tuple[str, str, str]:
+    """A graph's name, class and support, from the words after "t"."""
+    if not words or not words[0].startswith("#"):
         # Without the mark, two numbers count the nodes and the edges.
-        return _Graph(words[1] if len(words) == 2 else "")
-    name, *rest = " ".join(words[1:])[1:].replace(",", " ").split() or [""]
+        return words[0] if len(words) == 1 else "", "", ""
+    name, *rest = " ".join(words)[1:].replace(",", " ").split() or [""]
     if rest[:1] == ["*"]:
-        return _Graph(name, support="".join(rest[1:2]))
+        return name, "", "".join(rest[1:2])
     if len(rest) > 1 and text.number(rest[0]) is not None:  # As gBoost writes it.
-        return _Graph(" ".join(rest[1:]), label=rest[0])
-    return _Graph(name, label=rest[0]) if len(rest) == 1 else _Graph(" ".join([name, *rest]))
+        return " ".join(rest[1:]), rest[0], ""
+    return (name, rest[0], "") if len(rest) == 1 else (" ".join([name, *rest]), "", "")

@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.build import not_used
 from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits
@@ -18,8 +19,8 @@ from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import NotGraphs, Unplaced
 from mfd_core.io.tables.choose import read_rows
 
-#: What may stand around documents: blanks, and lines of comment.
-_BLANK = re.compile(r"(?:\s++|(?://|#).*)*+")
+#: What may stand before a document: blanks, and lines of comment.
+_START = re.compile(r"(?:\s++|(?://|#).*)*+(?=\S)")
 
 
 def parse(content: str, name: str, options: Options) -> GraphSet:
@@ -35,12 +36,8 @@ def _to_graphs(top: Any, name: str, options: Options) -> GraphSet:
         return edge_index.from_records(records, name, options)
     if matrices := _matrices(top, name, options):
         return to_graphset(matrices, directed=options.directed)
-    if karate.is_graph2vec(top):
-        return karate.parse_graph2vec(top, name, options)
-    if karate.is_collection(top):
-        return karate.parse_collection(top, options)
     is_table = isinstance(top, list) and top and all(isinstance(row, dict) for row in top)
-    networks = nodelink.networks_in(top)
+    networks = karate.networks_in(top) or nodelink.networks_in(top)
     asked = any(map(is_given, (options.source, options.target, options.graph)))
     if is_table and (not networks or (asked and nodelink.is_edge(top[0]))):
         return _from_table(top, name, options)
@@ -51,24 +48,18 @@ def _to_graphs(top: Any, name: str, options: Options) -> GraphSet:
 
 def _load(content: str) -> Any:
     """The one document, or a list of them."""
-    documents, at = [], _after_blanks(content, 0)
+    documents, at = [], 0
     decoder = json.JSONDecoder(strict=False)
     try:
-        while at < len(content):
-            document, at = decoder.raw_decode(content, at)
+        while start := _START.match(content, at):
+            document, at = decoder.raw_decode(content, start.end())
             documents.append(document)
-            at = _after_blanks(content, at)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno:,}, column {error.colno:,}"
         raise InputError(f"{place}: the JSON is faulty ({error.msg}).") from None
     except ValueError as error:
         raise InputError(f"the JSON is faulty ({error}).") from None
     return documents[0] if len(documents) == 1 else documents
-
-
-def _after_blanks(content: str, at: int) -> int:
-    match = _BLANK.match(content, at)
-    return match.end() if match else at
 
 
 def _is_square(value: Any) -> bool:
@@ -98,17 +89,17 @@ def _matrices(top: Any, name: str, options: Options) -> dict[str, Any]:
 
 
 def _from_table(records: list[dict[str, Any]], name: str, options: Options) -> GraphSet:
-    """Values that are lists or objects are lost."""
     nested = {key for row in records for key, v in row.items() if isinstance(v, list | dict)}
     keys = list(dict.fromkeys(key for row in records for key in row if key not in nested))
     limits.check(len(keys) * len(records), limits.MAX_CELLS, "cells")
     rows: list[list[Any]] = [keys, *([row.get(key) for key in keys] for row in records)]
     try:
-        return read_rows([[_cell(value) for value in row] for row in rows], name, options)
+        graphs = read_rows([[_cell(value) for value in row] for row in rows], name, options)
     except Unplaced as error:
         # Lists of records lie beside graphs for many purposes.
         error.wordy = True
         raise
+    return graphs.replace(notes=(*graphs.notes, *not_used("Nested values", sorted(nested))))
 
 
 def _cell(value: Any) -> str:

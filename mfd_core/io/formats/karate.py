@@ -2,87 +2,50 @@
 
 graph2vec has one graph a file: {"edges": [[0, 1], ...], "features": {"0": "C", ...}}. A feature is
 its node's label, or its attributes if it is a list, and "target" is the graph's class. Karate Club
-has all graphs in one file, each a list of edges under its name. Nothing is lost.
+has all graphs in one file, each a list of edges under its name.
 """
 
 import re
 from typing import Any
 
-import numpy as np
-
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import counted, from_edges
-from mfd_core.graphs.direction import ROWS
-from mfd_core.graphs.graphset import GraphSet
-from mfd_core.graphs.values import as_column
-from mfd_core.io import limits, text
-from mfd_core.io.formats.networks import Network, assemble
-from mfd_core.io.options import Options
+from mfd_core.io.formats.networks import Network, Values
 
 
-def is_graph2vec(top: Any) -> bool:
-    if not isinstance(top, dict) or "nodes" in top or not isinstance(top.get("edges"), list):
-        return False
-    return isinstance(top.get("features", top.get("labels")), dict)
+def networks_in(top: Any) -> list[Network]:
+    """The graphs, or an empty list if the JSON is of neither kind."""
+    if not isinstance(top, dict) or "nodes" in map(str.lower, top):
+        return []
+    key = "features" if "features" in top else "labels"
+    if isinstance(top.get("edges"), list) and isinstance(top.get(key), dict):
+        nodes = {
+            _id(node): {"attributes" if isinstance(feature, list) else "node_label": feature}
+            for node, feature in top[key].items()
+        }
+        target = "target" if "target" in top else "label"
+        values = {"label": top[target]} if isinstance(top.get(target), str | int | float) else {}
+        unused = [other for other in top if other not in ("edges", key, target)]
+        return [_with_edges(Network(values, nodes, unused=unused), top["edges"], "the graph")]
+    lists = all(isinstance(edges, list) and all(map(_is_edge, edges[:1])) for edges in top.values())
+    if not lists or not any(top.values()) or {"edges", "links"} & set(map(str.lower, top)):
+        return []
+    return [
+        _with_edges(Network({"name": k}), edges, f"graph {k!r:.40}") for k, edges in top.items()
+    ]
 
 
-def is_collection(top: Any) -> bool:
-    """Whether each value is a list of edges, as far as its first item shows."""
-    if not isinstance(top, dict) or {"nodes", "edges", "links"} & set(map(str.lower, top)):
-        return False
-    lists = all(isinstance(edges, list) for edges in top.values())
-    return lists and any(top.values()) and all(_is_edge(e[0]) for e in top.values() if e)
-
-
-def parse_graph2vec(top: dict[str, Any], name: str, options: Options) -> GraphSet:
-    target = top.get("target", top.get("label"))
-    network = Network({"label": target} if isinstance(target, str | int | float) else {})
-    for node, feature in top["features" if "features" in top else "labels"].items():
-        key = "attributes" if isinstance(feature, list) else "node_label"
-        network.nodes[_id(node)] = {key: feature}
-    for number, edge in enumerate(top["edges"], 1):
-        _check_edge(edge, f"edge {number:,}")
-        source, target = _id(edge[0]), _id(edge[1])
-        network.nodes.setdefault(source, {})
-        network.nodes.setdefault(target, {})
-        network.add_edge(
-            source, target, {"weight": edge[2]} if edge[2:] else {}, f"edge {number:,}"
-        )
-    if all(isinstance(node, int) for node in network.nodes):
-        network.nodes = {node: network.nodes[node] for node in sorted(network.nodes)}
-    return assemble([network], name, options)
-
-
-def parse_collection(top: dict[str, list[Any]], options: Options) -> GraphSet:
-    graphs = {name: edges for name, edges in top.items() if edges}
-    limits.check_size(len(graphs), edges=sum(map(len, graphs.values())))
-    nodes: list[Any] = []
-    ends: list[int] = []
-    sizes, weights = [], []
-    for name, edges in graphs.items():
-        place = f"graph {name!r:.40}"
-        for edge in edges:
-            _check_edge(edge, place)
-        ids = list(dict.fromkeys(node for edge in edges for node in edge[:2]))
-        if all(isinstance(node, int) for node in ids):
-            ids.sort()
-        numbers = {node: i for i, node in enumerate(ids, len(nodes))}
-        ends += [numbers[node] for edge in edges for node in edge[:2]]
-        weights += [text.weight(edge[2], place) if edge[2:] else 1.0 for edge in edges]
-        nodes += ids
-        sizes.append(len(ids))
-    pairs = np.array(ends).reshape(-1, 2)
-    return from_edges(
-        sizes,
-        pairs[:, 0],
-        pairs[:, 1],
-        None if options.weight is False or set(weights) == {1} else weights,
-        listing=ROWS,
-        **options.rules,
-        names=list(graphs),
-        node_names=as_column(nodes),
-        notes=counted("Graphs without nodes, left out", len(top) - len(graphs)),
-    )
+def _with_edges(network: Network, edges: list[Any], place: str) -> Network:
+    empty: Values = {}
+    for edge in edges:
+        if not _is_edge(edge):
+            raise InputError(f"{place}: expected two nodes, not {edge!r:.40}.")
+        values = {"weight": edge[2]} if len(edge) == 3 else empty
+        network.add_edge(_id(edge[0]), _id(edge[1]), values, place)
+    ids = list(dict.fromkeys([*network.nodes, *(end for e in network.edges for end in e[:2])]))
+    if all(isinstance(node, int) for node in ids):
+        ids.sort()
+    network.nodes = {node: network.nodes.get(node, empty) for node in ids}
+    return network
 
 
 def _is_edge(edge: Any) -> bool:
@@ -91,11 +54,7 @@ def _is_edge(edge: Any) -> bool:
     return isinstance(edge[0], int | str) and isinstance(edge[1], int | str)
 
 
-def _check_edge(edge: Any, place: str) -> None:
-    if not _is_edge(edge):
-        raise InputError(f"{place}: expected two nodes, not {edge!r:.40}.")
-
-
 def _id(node: int | str) -> int | str:
     """JSON's keys are text, even where the edges give the same nodes as numbers."""
-    return int(node) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(node)) else node
+    numeric = isinstance(node, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", node)
+    return int(node) if numeric else node

@@ -1,76 +1,55 @@
-"""XML as a tree of elements that know their line. Entity declarations are refused."""
+"""What the XML formats share: a tree whose elements know their line, and its nodes and edges.
 
-import contextlib
+Tags and attribute names are in lower case, without their namespace. Entities are refused.
+"""
+
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from mfd_core.errors import InputError
-from mfd_core.io import limits, text
+from mfd_core.io import limits
+from mfd_core.io.formats.networks import Network, Values
+
+#: How a graph or an edge says whether it is directed.
+DIRECTED: dict[str | None, bool] = {
+    **dict.fromkeys(("directed", "defaultdirected", "true", "1"), True),
+    **dict.fromkeys(("undirected", "defaultundirected", "mutual", "false", "0"), False),
+}
+#: The attribute that is added to each element, such as "line 3".
+PLACE = "#place"
 
 
-@dataclass(slots=True)
-class Element:
-    """Tags and attribute names are in lower case, without their namespace."""
+class _Builder(TreeBuilder):
+    expat: Any = None
+    depth = 0
 
-    tag: str
-    attributes: dict[str, str]
-    line: int
-    children: list["Element"] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
+    def start(self, tag: Any, attributes: dict[Any, Any]) -> Element:
+        self.depth += 1
+        limits.check(self.depth, limits.MAX_DEPTH, "levels of nesting")
+        plain = {name.rpartition("}")[2].lower(): item for name, item in attributes.items()}
+        plain[PLACE] = f"line {self.expat.CurrentLineNumber:,}"
+        return super().start(tag.rpartition("}")[2].lower(), plain)
 
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces)
-
-    @property
-    def place(self) -> str:
-        return f"line {self.line:,}"
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self.attributes.get(name, default)
-
-    def all(self, *path: str) -> list["Element"]:
-        """The elements at the end of a path of tags."""
-        found = [self]
-        for tag in path:
-            found = [child for parent in found for child in parent.children if child.tag == tag]
-        return found
-
-    def walk(self) -> Iterator["Element"]:
-        for child in self.children:
-            yield child
-            yield from child.walk()
-
-
-def decoded(data: bytes) -> tuple[str, list[str]]:
-    """As `text.decoded`, but heeding an XML declaration where the bytes are not UTF-8."""
-    declared = re.match(rb"\s*<\?xml[^>]*encoding=[\"']([\w-]+)", data)
-    if declared:
-        try:
-            data.decode()
-        except UnicodeDecodeError:
-            with contextlib.suppress(LookupError, ValueError):
-                data = data.decode(declared[1].decode()).encode()
-    return text.decoded(data)
+    def end(self, tag: str) -> Element:
+        self.depth -= 1
+        return super().end(tag)
 
 
 def parse(content: str) -> Element:
     # Counting tags is a thousand times cheaper than building their elements.
     tags = content.count("<") - sum(map(content.count, ("</", "<!", "<?")))
     limits.check(tags, limits.MAX_CELLS // 5, "XML elements")
-    builder = _Builder()
-    parser = DefusedXMLParser(target=builder)
+    parser = DefusedXMLParser(target=(builder := _Builder()))
     builder.expat = parser.parser
-    # The text is decoded already, and a declaration after blank lines would be refused.
-    content = re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", content)
     try:
-        parser.feed(content)
+        # The text is decoded already, and a declaration after blank lines would be refused.
+        parser.feed(re.sub(r"\A(\s*)<\?xml\s[^>]*>", r"\1", content))
         return parser.close()
     except DefusedXmlException:
         raise InputError("it declares XML entities, which are never expanded.") from None
@@ -79,35 +58,37 @@ def parse(content: str) -> Element:
         raise InputError(f"line {error.position[0]:,}: the XML is faulty ({cause}).") from None
 
 
-def value(content: str, kind: str) -> Any:
-    """Text as its declared type. What does not fit stays text, for its user to refuse."""
-    kind = kind.lower()
-    if kind in ("int", "integer", "long", "short", "byte"):
-        whole = re.fullmatch(r"\s*[+-]?[0-9]{1,19}\s*", content)
-        return int(content) if whole else value(content, "double")
-    if kind in ("float", "double", "real"):
-        number = text.number(content.replace(",", "."))
-        return content if number is None else number
-    return content.strip().lower() in ("true", "1") if kind == "boolean" else content
+def fill(network: Network, graph: Element, values: Callable[[Element], Values]) -> Network:
+    """Add the nodes and edges at any depth, as GraphML, GXL and XGMML spell them."""
+    for element in graph.iter():
+        get, place = element.get, element.attrib[PLACE]
+        if get("href") and not get("id"):  # It stands for one that is declared elsewhere.
+            continue
+        if element.tag == "node":
+            network.add_node(get("id"), values(element), place)
+        elif element.tag == "edge":
+            ends = get("source", get("from")), get("target", get("to"))
+            directed = DIRECTED.get(get("directed", get("isdirected")))
+            network.add_edge(*ends, values(element), place, directed)
+        elif element.tag in ("hyperedge", "rel"):
+            members = [*element.findall("endpoint"), *element.findall("relend")]
+            nodes = [end.get("node", end.get("target")) for end in members]
+            network.add_hyperedge(nodes, values(element), place)
+    return network
 
 
-class _Builder:
-    def __init__(self) -> None:
-        self.expat: Any = None
-        self.open = [Element("", {}, 0)]
+def unread(root: Element, vocabulary: str) -> list[str]:
+    """The tags and attributes that are not among a format's words, nor inside such a tag."""
+    known = {*vocabulary.split(), PLACE, "graph", "node", "edge", "id", "version", "schemalocation"}
+    names: list[str] = []
+    elements = [root]
+    for element in elements:
+        names += (name for name in element.attrib if name not in known)
+        names += (f"<{child.tag}>" for child in element if child.tag not in known)
+        elements += (child for child in element if child.tag in known)
+    return list(dict.fromkeys(names))
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        limits.check(len(self.open), limits.MAX_DEPTH, "levels of nesting")
-        plain = {name.rpartition("}")[2].lower(): item for name, item in attributes.items()}
-        element = Element(tag.rpartition("}")[2].lower(), plain, self.expat.CurrentLineNumber)
-        self.open[-1].children.append(element)
-        self.open.append(element)
 
-    def end(self, tag: str) -> None:
-        self.open.pop()
-
-    def data(self, content: str) -> None:
-        self.open[-1].pieces.append(content)
-
-    def close(self) -> Element:
-        return self.open[0].children[0]
+def axes(element: Element | None) -> Values:
+    """The coordinates among an element's attributes."""
+    return {} if element is None else {k: x for k, x in element.items() if k in ("x", "y", "z")}

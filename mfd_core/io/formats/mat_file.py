@@ -18,6 +18,7 @@ from scipy import sparse
 
 from mfd_core.errors import InputError
 from mfd_core.io import limits
+from mfd_core.io.formats import arrays
 
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8"}
 _TYPES |= {13: "u8", 16: "u1", 17: "u2", 18: "u4"}
@@ -37,10 +38,8 @@ class Struct:
 
 
 def variables(data: bytes) -> dict[str, Any]:
-    return _level_5(data) if data.startswith(b"MATLAB") else _level_4(data)
-
-
-def _level_4(data: bytes) -> dict[str, Any]:
+    if data.startswith(b"MATLAB"):
+        return _level_5(data)
     from scipy.io import loadmat
 
     return {k: v for k, v in loadmat(io.BytesIO(data)).items() if not k.startswith("__")}
@@ -138,8 +137,6 @@ def _sparse(parts: Iterator[Element], shape: tuple[int, ...], order: str, logica
     indptr = _numbers(next(parts), order).astype(np.int64)
     indices = indices[: indptr[-1]]
     values = np.ones(len(indices)) if logical else _numbers(next(parts), order)[: len(indices)]
-    if (np.diff(indptr) < 0).any():
-        raise InputError("the file is damaged: a sparse matrix's columns are out of order.")
     matrix = sparse.csc_array((values.astype(float), indices, indptr), shape)
-    matrix.check_format(full_check=True)
+    arrays.check_sparse(matrix)
     return matrix

@@ -42,15 +42,14 @@ def to_graphs(
     if not kept.any():
         raise InputError(f"the graphs in {variable} have no nodes.")
     places = [f"{variable}({i + 1})" for i in np.flatnonzero(kept).tolist()]
-    about = arrays.about_graphs(
-        _vectors(found, variable, others), numbered_names(title, len(found)), options
-    )
+    vectors, names = _vectors(found, variable, others), numbered_names(title, len(found))
+    about = arrays.about_graphs(vectors, names, options, kept)
     found = [record for record in found if record["am"] is not None]
     for record, place in zip(found, places, strict=True):
         if not hasattr(record["am"], "shape") or not arrays.is_square(record["am"]):
             raise InputError(f"{place}.am is not a square matrix of numbers.")
     graphs = arrays.from_squares(
-        [record["am"] for record in found], directed=options.directed, **about.only(kept)
+        [record["am"] for record in found], directed=options.directed, **about
     )
     labels = _per_node(found, places, "nl", "values")
     attributes = _per_node(found, places, "nl", "vecvalues")
@@ -76,10 +75,14 @@ def _vectors(found: list[Record], variable: str, others: dict[str, Any]) -> dict
     """What may be about whole graphs. The classes of MUTAG are called lmutag."""
     vectors = {"label" if k.lower() == f"l{variable.lower()}" else k: v for k, v in others.items()}
     for key in [key for key in found[0] if key not in ("am", "al", "nl", "el", "na")]:
-        values: list[Any] = [record.get(key) for record in found]
-        if all(isinstance(value, np.ndarray) and value.size == 1 for value in values):
-            vectors[key] = np.concatenate([value.ravel() for value in values])
+        vectors[key] = _singles([record.get(key) for record in found])
     return vectors
+
+
+def _singles(values: list[Any]) -> np.ndarray | None:
+    """Single values as one vector."""
+    single = values and all(isinstance(value, np.ndarray) and value.size == 1 for value in values)
+    return np.concatenate([value.ravel() for value in values]) if single else None
 
 
 def _field(record: Record, key: str, inner: str) -> Any:
@@ -89,8 +92,8 @@ def _field(record: Record, key: str, inner: str) -> Any:
         value = value.records[0].get(inner) if value.records else None
     elif inner != "values":
         return None
-    if isinstance(value, list) and all(isinstance(v, np.ndarray) and v.size == 1 for v in value):
-        return np.concatenate([item.ravel() for item in value]) if value else None
+    if isinstance(value, list):
+        return _singles(value)
     return value if hasattr(value, "shape") else None
 
 

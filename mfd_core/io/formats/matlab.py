@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from mfd_core.errors import InputError
 from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.formats import arrays, mat_file, mat_structs
@@ -18,8 +17,6 @@ from mfd_core.io.options import Options
 
 
 def parse(data: bytes, name: str, options: Options) -> GraphSet:
-    if data.startswith((b"MATLAB 7.3", b"\x89HDF")):
-        raise InputError("HDF5 files cannot be read. In MATLAB, use save(..., '-v7').")
     with arrays.reading("a MATLAB file"):
         variables = mat_file.variables(data)
     sets = {key: found for key, value in variables.items() if (found := mat_structs.records(value))}

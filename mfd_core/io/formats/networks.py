@@ -5,7 +5,7 @@ The formats' parsers fill in `Network`s, and `assemble` gives the names one mean
 - an edge's "sign" makes it positive or negative, and each value of its "layer" gets a graph;
 - a node's "name", or a "label" that no other node of its graph has, is its name;
 - a node's "node_label", repeated "label", "element", "type", "class" or "group" is its label;
-- a node's "node_group" is its group;
+- a node's "node_group" is its group, and its "x" and "y", its "pos" or the like are its place;
 - a node's "attributes", or "attribute_1", "attribute_2" and so on, are its attributes;
 - a graph's "name" is its name, its "label" or "class" its class, and the rest are columns.
 """
@@ -21,10 +21,13 @@ import pyarrow as pa
 
 from mfd_core.errors import InputError
 from mfd_core.graphs import windows
-from mfd_core.graphs.build import counted, from_edges, merge_notes
+from mfd_core.graphs.build import counted, from_edges, merge_notes, not_used
 from mfd_core.graphs.direction import ARCS, EDGES, ROWS, Listing
 from mfd_core.graphs.events import Events, Text
+from mfd_core.graphs.features import ELEMENTS
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.libraries import attributes_of, keys_of
+from mfd_core.graphs.places import places_in
 from mfd_core.graphs.values import as_column
 from mfd_core.io import limits, signs, text
 from mfd_core.io.columns import TIME
@@ -32,22 +35,22 @@ from mfd_core.io.options import Options
 from mfd_core.io.refusals import Choice, Unsettled
 
 Values = dict[str, Any]
+#: Source, target, values, and the place in the file.
+Edge = tuple[Any, Any, Values, str]
 
 COLUMN = "column:"
-#: How the XML formats say whether a graph or an edge is directed.
-DIRECTED = dict.fromkeys(("directed", "defaultdirected", "true", "1"), True) | dict.fromkeys(
-    ("undirected", "defaultundirected", "mutual", "false", "0"), False
-)
+#: A graph's value that says which column its label came from.
+LABEL_NAME = "mfd:label_name"
 _NODE_LABELS = ("node_label", "label", "element", "atom", "symbol", "type", "class", "group")
-_UNREMARKED = {"id", "key", "index", "name", "label", "source", "target", "attributes", "graphics"}
+#: These say which node or edge it is.
+_STRUCTURAL = ("id", "key", "index", "source", "target")
 
 
 @dataclass
 class Network:
     values: Values = field(default_factory=dict)
     nodes: dict[Any, Values] = field(default_factory=dict)
-    #: Source, target, values, and the place in the file.
-    edges: list[tuple[Any, Any, Values, str]] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
     #: What the file says of its edges, unless one says otherwise. None if it does not say.
     directed: bool | None = None
     #: The same for each of `edges`.
@@ -55,6 +58,8 @@ class Network:
     #: Whether an edge that is listed again is another edge.
     adds_up: bool = True
     notes: list[str] = field(default_factory=list)
+    #: The names of whatever else the file holds.
+    unused: list[str] = field(default_factory=list)
 
     def add_node(self, node: Any, values: Values, place: str) -> None:
         if node is None:
@@ -87,34 +92,28 @@ def assemble(
     edge_labels: tuple[str, ...] = (),
 ) -> GraphSet:
     """`node_labels` and `edge_labels` are further names that labels have in one format."""
-    if not networks:
-        raise InputError("there is no graph in it.")
+    if not any(network.nodes or network.edges for network in networks):
+        raise InputError("its graph has no nodes." if networks else "there is no graph in it.")
     notes = [note for network in networks for note in network.notes]
     ends = _numbered_ends(networks)
     edges = [edge for network in networks for edge in network.edges]
     edge_values = [values for _, _, values, _ in edges]
-    edge_keys = _keys(edge_values)
-    weight = _weight_key(edge_values, edge_keys, options, notes)
-    weights: Any = None
-    if weight:
-        weights = [text.weight(values.get(weight, 1), place) for _, _, values, place in edges]
-    if sign := _sign_key(edge_values, [k for k in edge_keys if k != weight], options):
-        weights = signs.applied(_signs(edges, sign), weights, sized=options.weight is not False)
-        notes.append(f"The edges' {sign!r} was taken for their sign.")
-        notes += counted(signs.MISSING, sum(v.get(sign) in (None, "") for v in edge_values))
+    edge_keys = keys_of(edge_values)
+    weights, weighing = _weights(edges, edge_keys, options, notes)
     edge_label = _choose(None, ("label", "interaction", *edge_labels), edge_keys, "")
-    per_node = _node_fields(networks, (*_NODE_LABELS, *node_labels), options, notes)
+    titles = numbered_names(name, len(networks))
+    per_node = _node_fields(networks, titles, (*_NODE_LABELS, *node_labels), options, notes)
     events = layer = None
     if len(networks) == 1:
         if options.window is None and options.graph is not False:
             layer = _choose(options.layer, ("layer",), edge_keys, "layer")
-        spare = [key for key in edge_keys if key not in (weight, sign)]
+        spare = [key for key in edge_keys if key not in weighing]
         events = _events(ends, weights, edge_values, spare, layer, options)
     timing = (events.time, events.until) if events else ()
-    notes += _unused("Edge", edge_keys, (weight, sign, layer, edge_label, *timing), "weight")
+    unused = _others(edge_keys, *weighing, layer, edge_label, *timing)
+    notes += not_used("Edge values", unused, "Set weight= to use one.")
+    notes += not_used("Parts of the file", (part for n in networks for part in n.unused))
     notes += counted("Graphs without nodes, left out", sum(not n.nodes for n in networks))
-    if not any(network.nodes for network in networks):
-        raise InputError("its graph has no nodes.")
     arrows = [arrow for network in networks for arrow in network.arrows]
     graphs = from_edges(
         [len(network.nodes) for network in networks if network.nodes],
@@ -128,7 +127,7 @@ def assemble(
         notes=notes,
         events=events,
         **per_node,
-        **_graph_fields(networks, name, options),
+        **_graph_fields(networks, titles, options),
     )
     if layer is None or len({str(values.get(layer)) for values in edge_values}) < 2:
         return graphs
@@ -142,21 +141,29 @@ def _listing(networks: list[Network], arrows: set[bool | None]) -> Listing:
     return replace(listing, adds_up=all(network.adds_up for network in networks))
 
 
-def _sign_key(edges: list[Values], keys: list[str], options: Options) -> str | None:
-    """Only a name says that a value is a sign, since a label of + or − is a label."""
-    sign = _choose(options.sign, ("sign", "polarity"), keys, "sign")
-    if sign and options.sign is None:
-        return sign if signs.are_in(sign, {str(v.get(sign, "")) for v in edges}) else None
-    return sign
-
-
-def _signs(edges: list[tuple[Any, Any, Values, str]], key: str) -> np.ndarray:
-    given = np.array([signs.of("" if v.get(key) is None else v[key]) for _, _, v, _ in edges])
+def _weights(
+    edges: list[Edge], keys: list[str], options: Options, notes: list[str]
+) -> tuple[Any, tuple[str | None, ...]]:
+    """The signed weights, if any, and the keys of weight and sign. A label of + or − is no sign."""
+    key, weights = _choose(options.weight, ("weight", "value"), keys, "weight"), None
+    if key and options.weight is None and key.lower() == "value":
+        numeric = all(text.number(values.get(key, 1)) is not None for _, _, values, _ in edges)
+        notes += [f"The edges' {key!r} was taken for their weight."] * numeric
+        key = key if numeric else None
+    if key:
+        weights = [text.weight(values.get(key, 1), place) for _, _, values, place in edges]
+    sign = _choose(options.sign, ("sign", "polarity"), _others(keys, key), "sign")
+    cells = ["" if v.get(sign) is None else str(v[sign]) for _, _, v, _ in edges] if sign else []
+    if not sign or (options.sign is None and not signs.are_in(sign, set(cells))):
+        return weights, (key,)
+    given = np.array(list(map(signs.of, cells)))
     if not np.isfinite(given).all():
-        _, _, values, place = edges[int(np.argmin(np.isfinite(given)))]
-        cause = f"{place}: {values[key]!r:.40} {signs.NO_SIGN}"
+        i = int(np.argmin(np.isfinite(given)))
+        cause = f"{edges[i][3]}: {cells[i]!r:.40} {signs.NO_SIGN}"
         raise Unsettled(cause, [Choice("edges without signs", {"sign": False})])
-    return given
+    notes.append(f"The edges' {sign!r} was taken for their sign.")
+    notes += counted(signs.MISSING, cells.count(""))
+    return signs.applied(given, weights, sized=options.weight is not False), (key, sign)
 
 
 def _events(
@@ -206,25 +213,18 @@ def _numbered_ends(networks: list[Network]) -> list[int]:
     return ends
 
 
-def _weight_key(
-    edges: list[Values], keys: list[str], options: Options, notes: list[str]
-) -> str | None:
-    weight = _choose(options.weight, ("weight", "value"), keys, "weight")
-    if weight and options.weight is None and weight.lower() == "value":
-        if any(text.number(values.get(weight, 1)) is None for values in edges):
-            return None
-        notes.append(f"The edges' {weight!r} was taken for their weight.")
-    return weight
-
-
 def _node_fields(
-    networks: list[Network], usual: tuple[str, ...], options: Options, notes: list[str]
+    networks: list[Network],
+    titles: list[str],
+    usual: tuple[str, ...],
+    options: Options,
+    notes: list[str],
 ) -> dict[str, Any]:
     ids = [node for network in networks for node in network.nodes]
     nodes = [values for network in networks for values in network.nodes.values()]
-    keys = _keys(nodes)
+    keys = keys_of(nodes)
     caption = _choose(None, ("label",), keys, "")
-    if caption and not all(_are_names(network, caption) for network in networks):
+    if caption and not _are_names(networks, caption):
         caption = None
     usual = tuple(key for key in usual if not (caption and key == "label"))
     label = _choose(options.node_label, usual, keys, "node_label")
@@ -235,42 +235,39 @@ def _node_fields(
     unnamed = all(node == f"n{i}" for i, node in enumerate(names))
     numbered = [key for key in keys if re.fullmatch(r"attribute_\d+", key)]
     group = _choose(None, ("node_group",), keys, "")
-    notes += _unused("Node", keys, used := (label, group, *numbered), "node_label")
-    has_attributes = numbered or "attributes" in keys
-    spare = [k for k in keys if k not in used and k.lower() not in _UNREMARKED]
+    places, axes = places_in(nodes, _others(keys, label))
+    spare = _others(keys, label, caption, group, "attributes", *numbered, *axes)
+    notes += not_used("Node values", spare, "Set node_label= to use one.")
+    rows = [[v.get(key) for key in numbered] if numbered else v.get("attributes") for v in nodes]
     return {
         "node_columns": {k: _column(nodes, k) for k in spare} if len(networks) == 1 else {},
         "node_names": None if unnamed else as_column(names),
         "node_labels": _column(nodes, label),
         "node_groups": _column(nodes, group),
-        "node_attributes": _attributes(nodes, numbered, ids) if has_attributes else None,
+        "node_places": places,
+        "node_attributes": attributes_of(rows, [len(n.nodes) for n in networks], titles),
     }
 
 
-def _graph_fields(networks: list[Network], name: str, options: Options) -> dict[str, Any]:
-    keys = _keys([network.values for network in networks])
+def _graph_fields(networks: list[Network], untitled: list[str], options: Options) -> dict[str, Any]:
+    keys = keys_of([network.values for network in networks])
     limits.check(len(keys) * len(networks), limits.MAX_CELLS, "cells")
     label = _choose(options.label, ("label", "class", "y"), keys, "label")
     title = _choose(None, ("name",), keys, "")
-    untitled = numbered_names(name, len(networks))
     kept = [i for i, network in enumerate(networks) if network.nodes]
     graphs = [networks[i].values for i in kept]
-    others = [key for key in keys if key not in (label, title)]
+    others = [key for key in keys if key not in (label, title, LABEL_NAME)]
+    own = str(graphs[0].get(LABEL_NAME, label))
     return {
         "names": [str(networks[i].values.get(title or "", "")) or untitled[i] for i in kept],
         "labels": _column(graphs, label),
+        "label_name": None if label is None or own == "label" else own,
         "columns": {key.removeprefix(COLUMN): _column(graphs, key) for key in others},
     }
 
 
-def _unused(what: str, keys: list[str], used: tuple[str | None, ...], option: str) -> list[str]:
-    unused = [key for key in keys if key not in used and key.lower() not in _UNREMARKED]
-    note = f"{what} values not used: {text.some(unused)}. Set {option}= to use one."
-    return [note] if unused else []
-
-
-def _keys(items: list[Values]) -> list[str]:
-    return list(dict.fromkeys(key for values in items for key in values))
+def _others(keys: list[str], *used: str | None) -> list[str]:
+    return [key for key in keys if key not in used and key.lower() not in _STRUCTURAL]
 
 
 def _choose(asked: Any, usual: tuple[str, ...], keys: list[str], option: str) -> str | None:
@@ -285,9 +282,13 @@ def _choose(asked: Any, usual: tuple[str, ...], keys: list[str], option: str) ->
     return None
 
 
-def _are_names(network: Network, key: str) -> bool:
-    labels = [values[key] for values in network.nodes.values() if key in values]
-    return all(isinstance(label, str) for label in labels) and len(set(labels)) == len(labels)
+def _are_names(networks: list[Network], key: str) -> bool:
+    """Whether they are texts that differ within each graph, and not a molecule's elements."""
+    graphs = [[values[key] for values in n.nodes.values() if key in values] for n in networks]
+    labels = [label for own in graphs for label in own]
+    if not all(isinstance(label, str) for label in labels) or set(labels) <= set(ELEMENTS.split()):
+        return False
+    return all(len(set(own)) == len(own) for own in graphs)
 
 
 def _column(items: list[Values], key: str | None) -> np.ndarray | None:
@@ -297,19 +298,3 @@ def _column(items: list[Values], key: str | None) -> np.ndarray | None:
     if all(value is None or isinstance(value, float) for value in values):
         return np.array(values, float)
     return as_column(values)
-
-
-def _attributes(nodes: list[Values], keys: list[str], ids: list[Any]) -> np.ndarray:
-    rows: list[list[Any]] = []
-    for node, values in zip(ids, nodes, strict=True):
-        row = [values.get(key) for key in keys] if keys else values.get("attributes")
-        numbers = [text.number(value) for value in (row if isinstance(row, list) else [row])]
-        if not np.isfinite(np.array(numbers, float)).all() or (
-            rows and len(numbers) != len(rows[0])
-        ):
-            raise InputError(
-                f"node {node!r:.40} has the attributes {row!r:.60}. Every node needs the same "
-                "number of finite values."
-            )
-        rows.append(numbers)
-    return np.array(rows, float)

@@ -1,8 +1,8 @@
 """Node-link JSON, as NetworkX, D3, vis.js, Graphology, Cytoscape and JSON Graph write it.
 
 A file holds one graph, a list or dict of graphs, or one graph a line. NetworkX's adjacency data and
-a bare list of edges are read too. A hyperedge joins each pair of its ends. Nested values are lost.
-See `networks` for what values mean.
+a bare list of edges are read too. A hyperedge joins each pair of its ends. Edges may stand
+under any key. See `networks` for what values mean.
 """
 
 import itertools
@@ -11,9 +11,12 @@ from typing import Any
 
 from mfd_core.errors import InputError
 from mfd_core.io import limits
+from mfd_core.io.columns import ROLE_NAMES, find, pointing
 from mfd_core.io.formats.networks import Network, Values
 
-_PARTS = {"nodes", "links", "edges", "elements"}
+_PARTS = {"nodes", "vertices", "links", "edges", "elements"}
+_ABOUT = ("graph", "data", "metadata", "attributes")
+_OWN = ("name", "label", "class", "y")
 
 
 def networks_in(top: Any) -> list[Network]:
@@ -54,13 +57,16 @@ def _networks(value: Any, name: str | None, depth: int) -> list[Network]:
         return []
     if is_graph(value):
         return [_network(_lower(value), name)]
-    found = []
-    for key, item in value.items():
-        if key in ("graph", "graphs"):
-            found += _networks(_with_captions_as_names(item), None, depth + 1)
-        else:
-            found += _networks(item, key, depth + 1)
-    return found
+    inside = {
+        key: _networks(_with_captions_as_names(item), None, depth + 1)
+        if key in ("graph", "graphs")
+        else _networks(item, key, depth + 1)
+        for key, item in value.items()
+    }
+    networks = list(itertools.chain(*inside.values()))
+    if networks:
+        networks[0].unused += [key for key in inside if not inside[key]]
+    return networks
 
 
 def _with_captions_as_names(item: Any) -> Any:
@@ -101,7 +107,8 @@ def _id(value: Any) -> Any:
 
 
 def _list(data: Values, key: str) -> list[Any]:
-    items = data.get(key, [])
+    """Take a list out of `data`. An object's keys are its items' ids."""
+    items = data.pop(key, [])
     if isinstance(items, dict):
         return [{"id": k, **(v if isinstance(v, dict) else {})} for k, v in items.items()]
     if not isinstance(items, list):
@@ -110,18 +117,25 @@ def _list(data: Values, key: str) -> list[Any]:
 
 
 def _network(data: Values, name: str | None) -> Network:
-    about = data.get("graph", data.get("data", data.get("metadata", data.get("attributes"))))
+    """What is read is taken out of `data`, so that the rest can be named."""
     values = {"name": name} if name else {}
-    values |= {key: data[key] for key in ("name", "label", "class", "y") if key in data}
-    values |= about if isinstance(about, dict) else {}
+    values |= {key: data.pop(key) for key in _OWN if key in data}
+    for key in _ABOUT:
+        values |= data.pop(key) if isinstance(data.get(key), dict) else {}
     scalars = {k: v for k, v in values.items() if isinstance(v, str | int | float)}
     network = Network(scalars, directed=_directed(data))
-    data = _out_of_elements(data)
-    has_ids = _add_nodes(network, _list(data, "nodes"))
-    for i, item in enumerate(_links(data, list(network.nodes)), 1):
+    data |= _out_of_elements(data.pop("elements", None))
+    has_ids = _add_nodes(network, _list(data, "nodes" if "nodes" in data else "vertices"))
+    for i, item in enumerate(_links(data, network), 1):
         _add_link(network, item, f"link {i:,}")
     for i, item in enumerate(_list(data, "hyperedges"), 1):
-        _add_hyperedge(network, item, f"hyperedge {i:,}")
+        own = _flat(item) if isinstance(item, dict) else {"nodes": item}
+        ends = [_id(end) for key in ("nodes", "source", "target") for end in _list(own, key)]
+        network.add_hyperedge(list(dict.fromkeys(ends)), own, f"hyperedge {i:,}")
+    network.unused += [key for key in values if key not in scalars]
+    network.unused += [
+        key for key in data if data[key] != [] and key not in ("directed", "multigraph", "options")
+    ]
     if all(link.get("weight") is None for _, _, link, _ in network.edges):
         for _, _, link, _ in network.edges:
             link.pop("weight", None)
@@ -139,22 +153,17 @@ def _directed(item: Values) -> bool | None:
     return {"directed": True, "mixed": True, "undirected": False}.get(str(kind))
 
 
-def _out_of_elements(data: Values) -> Values:
+def _out_of_elements(elements: Any) -> Values:
     """Cytoscape's "elements" as "nodes" and "edges". Its "group" only says which an element is."""
-    elements = data.get("elements")
-    if isinstance(elements, dict):
-        parts = {key: _list(_lower(elements), key) for key in ("nodes", "edges")}
-    elif isinstance(elements, list):
-        items = [item for item in elements if isinstance(item, dict)]
-        parts = {"nodes": [], "edges": []}
-        for item in items:
-            linked = item.get("group") == "edges" or is_edge(item)
-            parts["edges" if linked else "nodes"].append(item)
-    else:
-        return data
-    for item in itertools.chain(*parts.values()):
-        if isinstance(item, dict) and item.get("group") in ("nodes", "edges"):
-            del item["group"]
+    parts: Values = _lower(elements) if isinstance(elements, dict) else {}
+    for item in elements if isinstance(elements, list) else ():
+        linked = isinstance(item, dict) and (item.get("group") == "edges" or is_edge(item))
+        parts.setdefault("edges" if linked else "nodes", []).append(item)
+    for key in parts.keys() & {"nodes", "edges"}:
+        parts[key] = _list(parts, key)
+        for item in parts[key]:
+            if isinstance(item, dict) and item.get("group") == key:
+                del item["group"]
     return parts
 
 
@@ -173,14 +182,49 @@ def _add_nodes(network: Network, items: list[Any]) -> bool:
     return has_ids
 
 
-def _links(data: Values, ids: list[Any]) -> list[Any]:
-    if "adjacency" not in data:
-        return _list(data, "links" if data.get("links") or "edges" not in data else "edges")
+def _links(data: Values, network: Network) -> list[Any]:
+    if "adjacency" in data:
+        return [
+            {**end, "source": node, "target": end.get("id")}
+            for node, row in zip(network.nodes, _list(data, "adjacency"), strict=False)
+            for end in _list({"adjacency": row}, "adjacency")
+            if isinstance(end, dict)
+        ]
+    if key := next((key for key in ("links", "edges") if data.get(key)), ""):
+        items = _list(data, key)
+        return items if any(map(is_edge, items[:1])) else _with_ends(items, key, network) or items
+    links = []
+    for key in [k for k, x in data.items() if isinstance(x, list) and k != "hyperedges"]:
+        if items := _with_ends(data[key], key, network):
+            network.notes.append(f"The list {key!r} was taken for edges.")
+            links += items
+            del data[key]
+    return links
+
+
+def _with_ends(items: list[Any], key: str, network: Network) -> list[Any]:
+    """A list as links, if it is one: by the names of two of its fields, or else by their values."""
+    ids = {
+        str(x) for node, values in network.nodes.items() for x in (node, values.get("name", node))
+    }
+    if all(isinstance(item, list) and len(item) in (2, 3) for item in items):
+        return items if all(str(end) in ids for item in items for end in item[:2]) else []
+    rows = [_flat(item) for item in items if isinstance(item, dict)]
+    fields = [name for name in (rows[0] if rows else ()) if name not in ("id", "key", "weight")]
+    ends = [
+        fields[i]
+        for end in ("source", "target")
+        if (i := find(ROLE_NAMES[end], fields)) is not None
+    ]
+    if len(ends) < 2 or (ids and not any(str(_id(row.get(ends[0]))) in ids for row in rows)):
+        ends = [name for name in fields if all(str(_id(row.get(name))) in ids for row in rows)]
+        if len(ends) > 2:
+            raise InputError(f'{key!r} may hold edges. Name their ends "source" and "target".')
+        ends = [ends[i] for i in pointing(ends) or range(len(ends))]
+    if len(ends) < 2 or len(rows) < len(items):
+        return []
     return [
-        {**end, "source": node, "target": end.get("id")}
-        for node, row in zip(ids, _list(data, "adjacency"), strict=False)
-        for end in _list({"adjacency": row}, "adjacency")
-        if isinstance(end, dict)
+        {"source": row.pop(ends[0], None), "target": row.pop(ends[1], None)} | row for row in rows
     ]
 
 
@@ -195,15 +239,6 @@ def _add_link(network: Network, item: Any, place: str) -> None:
     source, target = map(_id, _ends(link))
     values = {k: x for k, x in link.items() if k not in ("from", "to", "directed", "undirected")}
     network.add_edge(source, target, values, place, _directed(link))
-
-
-def _add_hyperedge(network: Network, item: Any, place: str) -> None:
-    if not isinstance(item, dict):
-        raise InputError(f"{place}: expected its nodes, not {item!r:.40}.")
-    values = _flat(item)
-    ends = [_id(end) for key in ("nodes", "source", "target") for end in _list(values, key)]
-    values.pop("nodes", None)
-    network.add_hyperedge(list(dict.fromkeys(ends)), values, place)
 
 
 def _resolve_ends(network: Network, has_ids: bool) -> None:

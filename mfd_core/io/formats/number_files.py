@@ -38,6 +38,11 @@ def read(file: File, most: int, dtype: Any, width: int | None = None) -> np.ndar
     return result
 
 
+def check_rows(file: File, rows: int, wanted: int, unit: str) -> None:
+    if rows != wanted:
+        raise InputError(f"{file.basename} has {rows:,} rows for {wanted:,} {unit}.")
+
+
 def _blocks(file: File) -> Iterator[bytes]:
     """Whole lines, as ASCII or UTF-8."""
     with file.open() as stream:

@@ -7,20 +7,23 @@ splits of a single graph's nodes are lost. See `graphs.features` for what the fe
 
 import io
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import default_names
+from mfd_core.graphs.build import default_names, not_used
 from mfd_core.graphs.direction import NEIGHBOURS
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.tensors import Tensors
 from mfd_core.graphs.values import whole_if_possible
 from mfd_core.io import limits, text
-from mfd_core.io.files import File, stem
+from mfd_core.io.files import Bundle, File, stem
 from mfd_core.io.formats import edge_index, number_files
+from mfd_core.io.formats.networks import numbered_names
 from mfd_core.io.options import Options
 
 _COUNTS = re.compile(r"(.*?)((?<![^/])raw/)?(?<![^/])num-(node|edge)-list\.csv", re.I)
@@ -32,53 +35,30 @@ _SPLIT = re.compile(r"(?:split/(?:([^/]+)/)?)?(train|valid|test)\.csv")
 _OWN = re.compile(r"(raw|split|mapping|processed)/.*|release_v\d+\.txt")
 
 
-@dataclass
-class Folder:
-    name: str
-    tables: dict[str, File] = field(default_factory=dict)
-    #: For each way of splitting, its files under "train", "valid" and "test".
-    splits: dict[str, dict[str, File]] = field(default_factory=dict)
-    #: All that belongs to the dataset, read or not.
-    files: list[File] = field(default_factory=list)
-
-    def take(self, file: File, path: str) -> None:
-        if table := _TABLE.fullmatch(path):
-            self.tables[table[1]] = file
-        elif split := _SPLIT.fullmatch(path):
-            self.splits.setdefault(split[1] or "", {})[split[2]] = file
-        if table or split or _OWN.fullmatch(path):
-            self.files.append(file)
-
-
-def folders(files: list[File]) -> tuple[list[Folder], list[File]]:
-    """The datasets among `files`, and the files that belong to none."""
+def bundles(files: list[File]) -> Iterator[Bundle]:
     counts = (file for file in files if file.name.lower().endswith("-list.csv"))
-    roots = dict.fromkeys(match[1] for file in counts if (match := _COUNTS.fullmatch(file.name)))
-    found = []
-    for root in roots:
-        folder = Folder(root.rstrip("/") or "OGB dataset")
-        for file in files:
-            if file.name.startswith(root):
-                folder.take(file, file.name[len(root) :].lower())
-        # The first file's folders must be those of the dataset, not of one of its splits.
-        folder.files.sort(key=lambda file: file not in folder.tables.values())
-        found.append(folder)
-        taken = set(folder.files)
-        files = [file for file in files if file not in taken]
-    return [folder for folder in found if folder.files], files
+    for root in dict.fromkeys(match[1] for f in counts if (match := _COUNTS.fullmatch(f.name))):
+        paths = {f.name[len(root) :].lower(): f for f in files if f.name.startswith(root)}
+        tables = {match[1]: f for path, f in paths.items() if (match := _TABLE.fullmatch(path))}
+        splits = {match: f for path, f in paths.items() if (match := _SPLIT.fullmatch(path))}
+        name, read = root.rstrip("/") or "OGB dataset", [*tables.values(), *splits.values()]
+        unread = {path: f for path, f in paths.items() if _OWN.fullmatch(path) and f not in read}
+        parse = partial(_parse, name, tables, splits, list(unread))
+        yield Bundle(name, "OGB dataset", [*read, *unread.values()], parse)
 
 
-def parse(folder: Folder, options: Options) -> GraphSet:
-    tables = folder.tables
+def _parse(
+    name: str, tables: dict[str, File], splits: dict[Any, File], unread: list[str], options: Options
+) -> GraphSet:
     for part in "edge", "num-node-list", "num-edge-list":
         if part not in tables:
             raise InputError(f"this OGB dataset lacks raw/{part}.csv.gz.")
     n_nodes, n_edges = _counts(tables["num-node-list"]), _counts(tables["num-edge-list"])
     count, nodes, edges = len(n_nodes), int(n_nodes.sum()), int(n_edges.sum())
     limits.check_size(count, nodes, edges)
-    _check_rows(tables["num-edge-list"], len(n_edges), count, "graphs")
+    number_files.check_rows(tables["num-edge-list"], len(n_edges), count, "graphs")
     ends = number_files.read(tables["edge"], limits.MAX_EDGES, np.int32, width=2)
-    _check_rows(tables["edge"], len(ends), edges, "edges")
+    number_files.check_rows(tables["edge"], len(ends), edges, "edges")
     given = Tensors(
         default_names(count).tolist(),
         n_nodes,
@@ -89,22 +69,24 @@ def parse(folder: Folder, options: Options) -> GraphSet:
     )
     if "graph-label" in tables:
         targets = _cells(tables["graph-label"], count, "graphs", header=False).values()
-        given.targets = {f"y {i}": text.typed(cells) for i, cells in enumerate(targets, 1)}
+        typed = map(text.typed, targets)
+        given.targets = dict(zip(numbered_names("y", len(targets)), typed, strict=True))
     if "node-label" in tables:
         columns = list(_cells(tables["node-label"], nodes, "nodes", header=False).values())
         given.node_targets = text.typed(columns[0]) if len(columns) == 1 else None
+        unread = unread + [tables["node-label"].basename] * (len(columns) > 1)
     if "mol" in tables:
         _add_molecules(given, tables["mol"])
-    if count > 1:
-        for i, (scheme, files) in enumerate(folder.splits.items()):
-            given.columns[f"split {scheme}" if i else "split"] = _split(files, count)
+    schemes = list(dict.fromkeys(match[1] for match in splits))
+    for match, file in splits.items() if count > 1 else ():
+        members = number_files.read(file, limits.MAX_GRAPHS, np.int64, width=1)[:, 0]
+        if ((members < 0) | (members >= count)).any():
+            raise InputError(f"{file.basename} names a graph outside 0 to {count - 1:,}.")
+        column = "split" if match[1] == schemes[0] else f"split {match[1]}"
+        given.columns.setdefault(column, np.full(count, "", object))[members] = match[2]
+    given.notes += not_used("Files", unread + [match[0] for match in splits if count == 1])
     # OGB lists an undirected edge once, from either end.
-    return edge_index.to_graphs(given, options, NEIGHBOURS).replace(title=stem(folder.name))
-
-
-def _check_rows(file: File, rows: int, wanted: int, unit: str) -> None:
-    if rows != wanted:
-        raise InputError(f"{file.basename} has {rows:,} rows for {wanted:,} {unit}.")
+    return edge_index.to_graphs(given, options, NEIGHBOURS).replace(title=stem(name))
 
 
 def _counts(file: File) -> np.ndarray:
@@ -118,7 +100,7 @@ def _features(file: File | None, rows: int, unit: str) -> np.ndarray | None:
     if file is None or not rows:
         return None
     values = number_files.read(file, limits.MAX_EDGES, np.float64)
-    _check_rows(file, len(values), rows, unit)
+    number_files.check_rows(file, len(values), rows, unit)
     # Codes are written without a decimal point, and measurements with one.
     return values if b"." in file.head() else whole_if_possible(values)
 
@@ -134,7 +116,7 @@ def _cells(file: File, rows: int, unit: str, header: bool) -> dict[str, np.ndarr
         frame = pd.read_csv(content, header=0 if header else None, dtype=object, na_filter=False)
     except ValueError as error:
         raise InputError(f"{file.basename} cannot be read ({str(error).strip()}).") from None
-    _check_rows(file, len(frame), rows, unit)
+    number_files.check_rows(file, len(frame), rows, unit)
     return {str(name): cells.fillna("").to_numpy(object) for name, cells in frame.items()}
 
 
@@ -153,13 +135,3 @@ def _add_molecules(given: Tensors, file: File) -> None:
         given.targets = dict(zip(columns, given.targets.values(), strict=True))
     else:
         given.columns |= {name: text.typed(cells) for name, cells in columns.items()}
-
-
-def _split(files: dict[str, File], count: int) -> np.ndarray:
-    parts = np.full(count, "", object)
-    for part, file in files.items():
-        members = number_files.read(file, limits.MAX_GRAPHS, np.int64, width=1)[:, 0]
-        if ((members < 0) | (members >= count)).any():
-            raise InputError(f"{file.basename} names a graph outside 0 to {count - 1:,}.")
-        parts[members] = part
-    return parts

@@ -10,7 +10,7 @@ import re
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.build import counted, from_edges
+from mfd_core.graphs.build import counted, from_edges, not_used
 from mfd_core.graphs.direction import ROWS, Listing
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, signs, text
@@ -33,6 +33,7 @@ def parse(content: str, name: str, options: Options) -> GraphSet:
     rows, notes = _rows(content), []
     if rows and (_is_header(rows[0]) if options.header is None else options.header):
         notes.append("The first line was taken for a header.")
+        notes += not_used("Columns", rows[0][3:])
         rows = [row[:3] for row in rows[1:]]
     if not rows:
         raise InputError("there is no graph in it.")

@@ -10,8 +10,9 @@ Classes are written as graph labels, and labels with fractions as the only graph
 import json
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -22,33 +23,37 @@ from mfd_core.graphs.build import counted, default_names, from_edges
 from mfd_core.graphs.direction import ARCS, BOTH_WAYS, NEIGHBOURS, Listing
 from mfd_core.graphs.graphset import GraphSet, amounts, entry_rows, graph_of_node, take
 from mfd_core.graphs.pairs import BLOCK
+from mfd_core.graphs.places import as_places
 from mfd_core.graphs.values import are_whole, as_column
 from mfd_core.io import limits, text
-from mfd_core.io.files import File
+from mfd_core.io.files import Bundle, File
 from mfd_core.io.formats import number_files, uncut
 from mfd_core.io.options import Options
 
 _PART = re.compile(
-    r"(.+?)_(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes)|extras)(\.\w+)?", re.I
+    r"(?:(.+?)_)??(a|graph_indicator|(?:graph|node|edge)_(?:labels|attributes)|extras)(\.\w+)?",
+    re.I,
 )
 _NODE_TEXT = ("node_names", "node_groups")
+#: The extras that are not lists.
+_SINGLE = ("title", "directed", "weight", "target", "columns", "label_name", uncut.KEY)
 
 
-def datasets(files: list[File]) -> tuple[dict[str, dict[str, File]], list[File]]:
-    """Each dataset's parts, under its folder and name, and the files that belong to none."""
-    groups: dict[str, dict[str, File]] = {}
+def bundles(files: list[File]) -> Iterator[Bundle]:
+    """A dataset whose files lack the NAME_ goes by its folder."""
+    groups: dict[tuple[str, str], dict[str, File]] = {}
     for file in files:
         if match := _PART.fullmatch(file.basename):
-            key = file.name.removesuffix(file.basename) + match[1]
-            groups.setdefault(key, {})[match[2].lower()] = file
-    # "group_A.csv" on its own is some other kind of file.
-    groups = {
-        key: parts
-        for key, parts in groups.items()
-        if "graph_indicator" in parts or ("a" in parts and len(parts) > 1)
-    }
-    used = {file for parts in groups.values() for file in parts.values()}
-    return groups, [file for file in files if file not in used]
+            groups.setdefault((file.folder, match[1] or ""), {})[match[2].lower()] = file
+    for (folder, prefix), parts in groups.items():
+        # "group_A.csv" on its own is some other kind of file.
+        if "graph_indicator" in parts or (prefix and "a" in parts and len(parts) > 1):
+            name, own = "/".join(filter(None, (folder, prefix))) or "TU dataset", [*parts.values()]
+            # Datasets come with side tables of their own, such as MSRC_9_map_id2im.txt.
+            beside = (f for f in files if re.fullmatch(rf"{re.escape(name)}_.*\.txt", f.name, re.I))
+            strays = [file for file in beside if not _PART.fullmatch(file.basename)]
+            read = partial(parse, name.rsplit("/", 1)[-1], parts)
+            yield Bundle(name, "TU dataset", own, read, strays)
 
 
 @dataclass
@@ -63,8 +68,7 @@ class _Dataset:
         if part not in self.parts:
             return None
         values, name = read(self.parts[part]), self.parts[part].basename
-        if len(values) != rows:
-            raise InputError(f"{name} has {len(values):,} rows for {rows:,} {unit}.")
+        number_files.check_rows(self.parts[part], len(values), rows, unit)
         if part not in self.extras:
             return values
         if values.dtype.kind != "i" or ((values < 0) | (values >= len(self.extras[part]))).any():
@@ -96,8 +100,6 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
     ids, sizes, order = _graphs(parts["graph_indicator"])
     total = int(sizes.sum())
     ends = _ends(dataset, sizes)
-    if not len(ends):
-        dataset.notes.append(f"{parts['a'].basename} lists no edges.")
     if order is not None:
         ends = np.argsort(order).astype(np.int32)[ends]
     weights = _weights(dataset, len(ends), options)
@@ -106,19 +108,23 @@ def parse(title: str, parts: dict[str, File], options: Options) -> GraphSet:
         "node_labels": dataset.table("node_labels", total, "nodes", _labels),
         "node_attributes": dataset.table("node_attributes", total, "nodes", _finite),
         **{name: as_column(extras[name]) for name in _NODE_TEXT if name in extras},
+        "node_places": as_places(extras["node_places"]) if "node_places" in extras else None,
     }
     if order is not None:
+        if any(values is not None and len(values) != total for values in per_node.values()):
+            raise InputError(f"{title}_extras.json does not fit the {total:,} nodes.")
         per_node = {name: take(values, order) for name, values in per_node.items()}
     graphs = from_edges(
         sizes,
         ends[:, 0],
         ends[:, 1],
         weights,
-        edge_labels=dataset.table("edge_labels", len(ends), "edges", _edge_labels),
+        edge_labels=dataset.table("edge_labels", len(ends), "edges", _labels),
         listing=_listing(extras, ends, weights),
         **options.rules,
         names=as_column(extras["names"]) if "names" in extras else [f"G{i}" for i in ids.tolist()],
         labels=labels,
+        label_name=str(extras.get("label_name", "")) or None,
         columns=columns,
         notes=dataset.notes,
         title=str(extras.get("title", title)),
@@ -158,6 +164,7 @@ def _ends(dataset: _Dataset, sizes: np.ndarray) -> np.ndarray:
     file, total = dataset.parts["a"], int(sizes.sum())
     ends = number_files.read(file, limits.MAX_EDGES, np.int32, width=2)
     if not len(ends):
+        dataset.notes.append(f"{file.basename} lists no edges.")
         return ends
     least, most = ends.min(), ends.max()
     first = 0 if least == 0 and most < total else 1
@@ -212,7 +219,9 @@ def write(graphs: GraphSet, stream: IO[bytes], name: str) -> None:
     extras: dict[str, Any] = {"title": graphs.title}
     if not np.array_equal(graphs.names, default_names(len(graphs))):
         extras["names"] = graphs.names.tolist()
-    extras |= {k: x.tolist() for k in _NODE_TEXT if (x := getattr(graphs, k)) is not None}
+    for key in *_NODE_TEXT, "node_places", "label_name":
+        if (own := getattr(graphs, key)) is not None:
+            extras[key] = np.asarray(own).tolist()
     if kept := uncut.to_text(graphs):
         extras[uncut.KEY] = kept
     listed: Any = slice(None)
@@ -267,8 +276,7 @@ def _extras(file: File | None) -> dict[str, Any]:
     data = file.read()
     try:
         extras = dict(json.loads(data))
-        others = ("title", "directed", "weight", "target", "columns", uncut.KEY)
-        lists = [v for key, v in extras.items() if key not in others]
+        lists = [v for key, v in extras.items() if key not in _SINGLE]
         if all(isinstance(v, list) for v in (*lists, *extras.get("columns", {}).values())):
             return extras
     except (AttributeError, TypeError, ValueError, RecursionError):
@@ -288,8 +296,10 @@ def _finite(file: File) -> np.ndarray:
     return values
 
 
-def _labels(file: File, dtype: Any = np.int64) -> np.ndarray:
+def _labels(file: File) -> np.ndarray:
     """Integers as a rule; several to a row, fractions and words are taken as they stand."""
+    # Tens of millions of edge labels are held at half the width, to save memory.
+    dtype = np.int32 if file.size > 2**25 and "edge_labels" in file.basename else np.int64
     try:
         return number_files.read(file, limits.MAX_EDGES, dtype, width=1)[:, 0]
     except limits.LimitError:
@@ -297,8 +307,3 @@ def _labels(file: File, dtype: Any = np.int64) -> np.ndarray:
     except InputError:
         lines = [line.strip() for line in text.decode(file.read()).split("\n")]
         return text.typed([line for line in lines if line])
-
-
-def _edge_labels(file: File) -> np.ndarray:
-    """Tens of millions of labels are held at half the width, to save memory."""
-    return _labels(file, np.int32 if file.size > 2**25 else np.int64)

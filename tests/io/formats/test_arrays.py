@@ -98,5 +98,5 @@ def test_a_vector_beside_matrices_is_skipped():
 
 def test_npy_may_be_longer_than_its_array_but_not_shorter(read):
     assert read(npy(PATH) + b"more").n_edges.tolist() == [2]
-    with pytest.raises(InputError, match="too short"):
+    with pytest.raises(InputError, match="expected 72 bytes"):
         read(npy(PATH)[:-1])

@@ -50,7 +50,8 @@ def test_ogb(read, packed):
     assert graphs.columns["split"].tolist() == ["valid", "test", "train"]
     assert graphs.node_labels.tolist() == list("CCOCCC")
     assert graphs.edge_labels.tolist() == [1, 1, 2, 2, 3, 3]
-    assert len(graphs.notes) == 2 and graphs.notes[1].startswith("Undirected: ")
+    assert graphs.notes[0] == "Files not used: mapping/other.csv, release_v1.txt."
+    assert len(graphs.notes) == 3 and graphs.notes[2].startswith("Undirected: ")
 
 
 def test_ogb_with_several_targets_and_gaps(read):

@@ -148,7 +148,7 @@ def test_matrix_market(read, edges, content):
 
 @pytest.mark.parametrize("entry", ["1 2 1,5", "1 2 nan", "1 4 1", "1 2", "1 2.5 1"])
 def test_matrix_market_names_the_faulty_line(read, entry):
-    with pytest.raises(InputError, match="line 4"):
+    with pytest.raises(InputError, match=r"[Ll]ine 4"):
         read(f"%%MatrixMarket matrix coordinate real general\n%\n3 3 1\n{entry}\n")
 
 
