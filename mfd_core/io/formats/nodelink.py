@@ -10,6 +10,7 @@ import json
 from typing import Any
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.libraries import keys_of
 from mfd_core.io import limits
 from mfd_core.io.columns import ROLE_NAMES, find, pointing
 from mfd_core.io.formats.networks import Network, Values
@@ -210,7 +211,7 @@ def _with_ends(items: list[Any], key: str, network: Network) -> list[Any]:
     if all(isinstance(item, list) and len(item) in (2, 3) for item in items):
         return items if all(str(end) in ids for item in items for end in item[:2]) else []
     rows = [_flat(item) for item in items if isinstance(item, dict)]
-    fields = [name for name in (rows[0] if rows else ()) if name not in ("id", "key", "weight")]
+    fields = [name for name in keys_of(rows) if name not in ("id", "key", "weight")]
     ends = [
         fields[i]
         for end in ("source", "target")

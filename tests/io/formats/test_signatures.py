@@ -120,6 +120,8 @@ def test_json_edges_under_any_key(read, arcs, others):
 def test_json_with_unclear_edges_is_refused(read):
     with pytest.raises(InputError, match="'triples' may hold edges"):
         read(json.dumps({"nodes": NODES, "triples": [{"p": "a", "q": "b", "r": "c"}]}))
+    with pytest.raises(InputError, match="link 1: an edge lacks its source"):
+        read(json.dumps({"nodes": NODES, "ties": [{"to": "a"}, {"from": "a", "to": "b"}]}))
 
 
 @pytest.mark.parametrize(
