@@ -14,7 +14,7 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.values import are_whole
 
-_ELEMENTS = (
+ELEMENTS = (
     "* H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se "
     "Br Kr Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy "
     "Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf "
@@ -75,7 +75,7 @@ def _of_molecules(atoms: np.ndarray | None, bonds: np.ndarray | None) -> Meaning
         return None
     orders = np.array([_BOND_ORDERS[carbon][kind] for kind in kinds.tolist()])
     return Meaning(
-        node_labels=np.array(_ELEMENTS.split(), object)[codes + _CARBON - carbon],
+        node_labels=np.array(ELEMENTS.split(), object)[codes + _CARBON - carbon],
         edge_labels=orders[kind_of_bond],
         are_molecules=True,
         notes=["The first features were read as elements and bond orders. The rest are not used."],
