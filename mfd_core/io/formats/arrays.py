@@ -246,7 +246,7 @@ def _series(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     values = (arrays[key] if options.kind == series.BY_COLUMN else arrays[key].T).astype(float)
     graph = series.to_graph(values, None, name, options)
     others = about_graphs({k: x for k, x in arrays.items() if k != key}, [name], options)
-    return graph.replace(notes=(*graph.notes, *others.notes))
+    return graph.replace(notes=(*graph.notes, *others["notes"]))
 
 
 def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
