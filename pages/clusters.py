@@ -5,7 +5,7 @@ from pages.components.screens import answer, arrival, cluster_details, exploring
 from pages.components.state import asking, dataset
 from pages.components.text import plain
 from pages.components.views import cutting, map_view, selecting
-from pages.components.widgets import code, method, peek, shell, sidebar
+from pages.components.widgets import code, explorer, method, peek, shell, sidebar
 
 heading = shell.begin("")
 data = sidebar.data()
@@ -25,10 +25,12 @@ study, graphs, chosen = state.study, state.graphs, dataset.selected(data)
 
 canvas, beside = exploring.places()
 with canvas:
-    look = exploring.toolbar_and_line(state, chosen)
-    picture = st.container(gap=None)
-    place = picture.empty()
-    exploring.histograms(state, chosen)
+    look = exploring.toolbar(state)
+    exploring.mount(state, look)
+    picture = st.container(gap=None, key="layers")
+    explorer.histograms()
+with picture:
+    exploring.feed_line(state)
 with beside, st.container(key="answer"):
     if not len(chosen):
         st.markdown(plain(asking.read(state.clusters.in_words)))
@@ -38,17 +40,14 @@ with beside, st.container(key="answer"):
 below = st.container()
 peek.serve(graphs, selecting.marked(graphs))
 
-mapped = None
-if look.axes:
-    with place:
-        exploring.scatter(state, look, chosen)
-else:
-    with picture:
-        mapped = map_view.mapped_study(study)
+with picture:
+    mapped = None if look.axes else map_view.mapped_study(study)
+    if look.axes:
+        exploring.feed_axes(state, look)
+    elif mapped:
+        exploring.feed_map(state, mapped, look)
+    else:
+        exploring.feed_no_map(state, look)
 with below:
     cluster_details.details(state, chosen, profiles)
-if mapped:
-    with picture:
-        exploring.the_map(state, mapped, look, chosen, profiles, place)
-with below:
     code.offer()

@@ -33,12 +33,6 @@ class Binned:
     def counts(self, chosen: Any = slice(None)) -> np.ndarray:
         return np.bincount(self.bins[chosen] + 1, minlength=len(self.labels) + 1)[1:]
 
-    def as_filter(self, bins: np.ndarray) -> list[Any]:
-        """What keeps the graphs in these bins, in the form of `session.filters`."""
-        if self.ranges is None:
-            return ["values", self.name, [self.labels[k] for k in np.unique(bins)]]
-        return ["range", self.name, float(self.ranges[bins].min()), float(self.ranges[bins].max())]
-
 
 def binned_columns(graphs: GraphSet) -> list[Binned]:
     """The collection's own columns, then the statistics. Constants and names are left out."""

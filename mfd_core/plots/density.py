@@ -39,16 +39,3 @@ def _tints(colours: Colouring) -> np.ndarray:
     steps = np.nan_to_num(31 * (colours.numbers - low) / (high - low or 1), nan=32).astype(int)
     names = [*sample_colorscale(style.SCALE, 32), GREY]
     return np.array(list(map(ImageColor.getrgb, names)))[steps]
-
-
-def within(places: np.ndarray, outline: np.ndarray) -> np.ndarray:
-    """The positions of the points inside a lasso's (corners, 2) outline, by the even-odd rule."""
-    near = np.flatnonzero(
-        ((places >= outline.min(axis=0)) & (places <= outline.max(axis=0))).all(axis=1)
-    )
-    near = near[np.argsort(places[near, 1])]
-    (x, y), inside = places[near].T, np.zeros(len(near), bool)
-    for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
-        band = slice(*np.searchsorted(y, sorted((y0, y1))))
-        inside[band] ^= x[band] < x0 + (y[band] - y0) * (x1 - x0) / (y1 - y0 or 1)
-    return np.sort(near[inside])

@@ -1,7 +1,5 @@
 """Graphs as points: on the MMFD line and on a map. A point reports its graph's number."""
 
-import textwrap
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -66,25 +64,11 @@ def line(
     return figure(traces, height, xaxis=across, yaxis=down, **look, **_SELECTING)
 
 
-def on_axes(
-    places: np.ndarray,
-    axes: Sequence[dict[str, Any]],
-    colours: Colouring,
-    names: Any,
-    selected: np.ndarray,
-) -> go.Figure:
-    """Graphs at the values of two columns."""
-    traces, notes, images = _traces(places, colours, names, selected, 8, (360, 240))
-    look = {"annotations": notes, "images": images}
-    return figure(traces, 400, xaxis=axes[0], yaxis=axes[1], **look, **_SELECTING)
-
-
 def scatter_map(
     places: np.ndarray,
     colours: Any = None,
     names: Any = None,
     selected: np.ndarray | None = None,
-    signposts: Sequence[tuple[int, str, str]] = (),
     newcomers: tuple[np.ndarray, Any] | None = None,
     height: int = 400,
     units: Any = None,
@@ -95,7 +79,6 @@ def scatter_map(
         places: (graphs, 2), as `graph_map` gives them.
         colours, names: A class or an amount for each graph, and its name.
         selected: The positions of the graphs that stand out.
-        signposts: For each, a graph's number, some words and a picture.
         newcomers: The places and names of new graphs.
         height: In pixels.
         units: A value for each graph, such as its subject. Equal ones are joined by lines.
@@ -110,33 +93,6 @@ def scatter_map(
     traces += [] if units is None else [_joining(places, units)]
     span = float(np.ptp(places, axis=0).max()) or 1.0
     low, high = places.min(axis=0) - 0.04 * span, places.max(axis=0) + 0.04 * span
-    left_to_right = sorted(signposts, key=lambda post: places[post[0], 0])
-    middle, half = (low[1] + high[1]) / 2, len(signposts) // 2
-    for side, posts in ((-1, left_to_right[:half]), (1, left_to_right[half:])):
-        # Signposts stand beside the points, so that they hide none, with a line to their graph.
-        x = low[0] - 0.12 * span if side < 0 else high[0] + 0.12 * span
-        size = span * min(0.19, 0.6 / max(len(posts), 1))
-        for row, (i, words, picture) in enumerate(sorted(posts, key=lambda p: places[p[0], 1])):
-            y = middle + span * ((row + 0.5) / len(posts) - 0.53)
-            images.append(style.image(picture, x, y, size, yanchor="bottom"))
-            label = {"ax": x, "ay": y, "axref": "x", "ayref": "y", "yanchor": "top"}
-            arrow = {"x": places[i, 0], "y": places[i, 1], "arrowhead": 0, "arrowwidth": 1}
-            look = {"font": {"size": 11}, "arrowcolor": "rgba(138,143,152,0.6)", "standoff": 4}
-            notes.append(
-                {
-                    "text": "<br>".join(map(text, _lines(words))),
-                    **label,
-                    **arrow,
-                    **look,
-                }
-            )
-    if signposts:
-        low, high = np.array(
-            [
-                [low[0] - 0.26 * span, middle - 0.6 * span],
-                [high[0] + 0.26 * span, middle + 0.56 * span],
-            ]
-        )
     if newcomers is not None:
         x, y = newcomers[0].T
         star = {"symbol": "star", "size": 18, "color": style.NEAR, "line": {"width": 1}}
@@ -159,12 +115,15 @@ def scatter_map(
 _SELECTING = {"dragmode": "lasso"}
 
 
-def _joining(places: np.ndarray, units: Any) -> dict[str, Any]:
-    """A line from each graph to the one in the middle of its unit."""
+def hubs_of(places: np.ndarray, units: Any) -> np.ndarray:
+    """For each graph, the one in the middle of its unit."""
     by_unit = pd.DataFrame(np.asarray(places)).groupby(np.asarray(units))
     gaps = pd.Series(np.linalg.norm(places - by_unit.transform("median").to_numpy(), axis=1))
-    middles = gaps.groupby(np.asarray(units)).transform("idxmin").to_numpy(int)
-    some = sample(len(places), MAX_POINTS)
+    return gaps.groupby(np.asarray(units)).transform("idxmin").to_numpy(int)
+
+
+def _joining(places: np.ndarray, units: Any) -> dict[str, Any]:
+    middles, some = hubs_of(places, units), sample(len(places), MAX_POINTS)
     ends = np.stack([places[some], places[middles[some]], np.full((len(some), 2), np.nan)], axis=1)
     x, y = ends.reshape(-1, 2).T
     look = {"mode": "lines", "line": {"color": "rgba(138,143,152,0.6)", "width": 1}, "zorder": -1}
@@ -272,12 +231,6 @@ def _counts(places: np.ndarray, crowds: list[tuple[int, int]], size: float) -> l
         for word, (x, y) in zip(words, at, strict=True)
         if word
     ]
-
-
-def _lines(words: str) -> list[str]:
-    """A signpost's words on up to three lines. A chain of labels may break after a dash."""
-    lines = textwrap.wrap(words.replace("–", "– "), 18, max_lines=3, placeholder=" …")
-    return [line.replace("– ", "–") for line in lines]
 
 
 def line_title(graphs: GraphSet) -> str:

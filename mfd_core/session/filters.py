@@ -1,5 +1,6 @@
 """A selection as filters that combine. docs/workspace.md defines their form."""
 
+import base64
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from mfd_core.graphs.patterns import search
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.words import in_words
 from mfd_core.graphs.statistics import graph_table
+from mfd_core.plots.explorer.layers import bits_of
 from mfd_core.runtime.work import Work
 from mfd_core.session import selection
 
@@ -65,6 +67,31 @@ def passing(graphs: GraphSet, one: Filter, work: Work | None = None) -> np.ndarr
     if kind == "values":
         return np.flatnonzero(table[what].astype(str).isin(map(str, details[0])))
     return np.flatnonzero(pd.to_numeric(table[what], errors="coerce").between(*details))
+
+
+def for_explorer(graphs: GraphSet, every: Sequence[Filter], work: Work) -> list[dict[str, Any]]:
+    """Each filter with its subject, and the graphs that pass it as bits."""
+    return [
+        {"subject": " ".join(subject(one)), "spec": one}
+        | {"bits": bits_of(passing(graphs, one, work), len(graphs))}
+        for one in every
+    ]
+
+
+def of_explorer(specs: Any, count: int) -> list[Filter]:
+    """The filters that it reports. Graphs that were picked come as bits."""
+
+    def converted(spec: Any) -> Any:
+        match spec:
+            case ["bits", str(bits)]:
+                mask = np.unpackbits(np.frombuffer(base64.b64decode(bits), np.uint8))
+                return ["picked", selection.pack(np.flatnonzero(mask[:count]))]
+        return spec
+
+    try:
+        return parse(to_text(list(map(converted, specs))))
+    except (TypeError, ValueError):
+        return []
 
 
 def pattern_in(graphs: GraphSet, filters: Sequence[Filter]) -> search.Wanted | None:

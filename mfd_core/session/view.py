@@ -102,6 +102,12 @@ class View(dict[str, str]):
     def widen(self, old: filters.Filter) -> None:
         self._put_filters(self._others(old))
 
+    def take_gesture(self, specs: Any, colour: Any, count: int) -> None:
+        """All the filters and the colour, as the exploring component has them now."""
+        if (every := filters.of_explorer(specs, count)) != self.filters_in_force():
+            self._put_filters(every)
+        self.put_or_drop("colour", "" if colour == "cluster" else str(colour or "")[:200])
+
     def _others(self, one: filters.Filter) -> list[filters.Filter]:
         return [x for x in self.filters_in_force() if filters.subject(x) != filters.subject(one)]
 

@@ -1,4 +1,4 @@
-"""The exploring screen: the line, the map or two columns as axes, and the columns' histograms."""
+"""The exploring screen: its toolbar, and the layers that the exploring component is fed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,33 +11,32 @@ import streamlit as st
 
 import mfd_core as mfd
 from mfd_core import Study
-from mfd_core.plots import columns, points
-from mfd_core.plots.style import GREY, Colouring, colour
-from mfd_core.plots.thumbnails import of_pattern, thumbnail
+from mfd_core.plots.explorer import layers
 from mfd_core.session import methods
-from mfd_core.session.answers import Profile
-from mfd_core.session.facts import binned_columns
+from mfd_core.session.answers import Map
+from mfd_core.session.background import digest_of, key_of
+from mfd_core.session.facts import column_names, label_word
 from mfd_core.session.methods import title_of
-from pages.components.state import asking, dataset, jobs
+from pages.components.state import asking, jobs
 from pages.components.text import count, plain
 from pages.components.views import map_view, selecting
-from pages.components.widgets import controls, show
+from pages.components.widgets import controls, explorer, show
 from pages.components.widgets.method import Clustered
 
 MAP, LINE = "the map", "the MMFD line"
-#: Signposts on more clusters than this would hide the points.
-MAX_SIGNPOSTS = 6
 
 
 @dataclass(frozen=True)
 class Look:
-    #: None stands for the map's reliability.
-    colours: Colouring | None
     map_choice: tuple[str, int]
     #: Two columns, or None for the map.
     axes: tuple[str, str] | None
     #: Whether lines join one unit's graphs.
     joined: bool
+
+    def key(self, study: Study) -> str:
+        """It tells this map from those that the browser may still hold."""
+        return digest_of(repr(self.axes or (key_of(study), self.map_choice)))
 
 
 def places() -> Sequence[Any]:
@@ -46,19 +45,17 @@ def places() -> Sequence[Any]:
     return st.container(key="exploring").columns([2, 1])
 
 
-def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
-    """The line is sent as soon as its colours are known, since a slider's user waits for it."""
+def toolbar(state: Clustered) -> Look:
     graphs = state.graphs
-    bar = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar")
-    with bar:
-        colours = map_view.pick_colours(state)
-    _line(state, colours or Colouring.of_clusters(state.labels), chosen)
-    jobs.pause_if_changed("line", state.study, state.labels)
-    with bar:
-        selecting.search(graphs)
-        selecting.search_structure(graphs)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar"):
+        selecting.search(state.graphs)
+        selecting.search_structure(state.graphs)
         with st.popover("Axes"):
-            names = [LINE, *jobs.run(state.study.table).columns[1:]]
+            names = [
+                LINE,
+                *[label_word(graphs)] * (graphs.labels is not None),
+                *column_names(graphs),
+            ]
             help = "The map, or any column against another."
             x = controls.choose("x", "Across", [MAP, *names], MAP, help=help)
             y = controls.choose("y", "Up", names, "nodes", help=help, disabled=x == MAP)
@@ -66,78 +63,53 @@ def toolbar_and_line(state: Clustered, chosen: np.ndarray) -> Look:
             help, label = "On the map, by lines.", f"Join each “{plain(state.study.unit)}”"
             joined = bool(state.study.unit) and controls.switch("joined", label, True, help=help)
         selecting.filter_by(state.study.table)
-    return Look(colours, map_choice, None if x == MAP else (x, y), joined)
+    return Look(map_choice, None if x == MAP else (x, y), joined)
 
 
-def _line(state: Clustered, colours: Colouring, chosen: np.ndarray) -> None:
-    values = state.line()
-    height = 170 if mfd.methods()[state.study.method].one_dimensional else 105
-    figure = points.line(
-        values, colours, state.graphs.names, chosen, points.line_title(state.graphs), height
-    )
-    if colours.numbers is not None:
-        figure.update_traces(marker_showscale=False)
-    show.graph_points(figure, "line", points.on_line(values), selecting.pick)
+def mount(state: Clustered, look: Look) -> None:
+    tall = mfd.methods()[state.study.method].one_dimensional
+    explorer.mount(state.graphs, look.key(state.study), 130 if tall else 76)
 
 
-def scatter(state: Clustered, look: Look, chosen: np.ndarray) -> None:
+def feed_line(state: Clustered) -> None:
+    """The line is sent as soon as its colours are known, since a slider's user waits for it."""
+    graphs = state.graphs
+    explorer.feed("clusters", jobs.run(layers.of_clusters, graphs, state.labels))
+    explorer.feed("line", jobs.run(layers.of_line, graphs, state.line()))
+    jobs.pause_if_changed("line", state.study, state.labels)
+    explorer.feed("graphs", jobs.run(layers.of_graphs, graphs, show.class_colours(graphs)))
+
+
+def feed_axes(state: Clustered, look: Look) -> None:
     table = jobs.run(state.study.table)
-    values = [pd.Series(state.line()) if name == LINE else table[name] for name in look.axes or ()]
-    x, y = (columns.as_axis(name, values[k], k) for k, name in enumerate(look.axes or ()))
-    places, colours = (
-        np.column_stack([x[0], y[0]]),
-        look.colours or Colouring.of_clusters(state.labels),
-    )
-    figure = points.on_axes(places, [x[1], y[1]], colours, state.graphs.names, chosen)
-    show.graph_points(
-        figure.update_layout(showlegend=False), "map", places, selecting.pick, grows=True
-    )
+    columns = [
+        pd.Series(state.line(), name=LINE) if x == LINE else table[x] for x in look.axes or ()
+    ]
+    explorer.feed("map", layers.of_axes(state.graphs, look.key(state.study), *columns))
 
 
-def the_map(
-    state: Clustered,
-    mapped: Study,
-    look: Look,
-    chosen: np.ndarray,
-    profiles: Sequence[Profile],
-    place: Any,
-) -> None:
-    """The partial maps and the finished one share a `place`, so that the page does not jump."""
-    graphs, colours = state.graphs, look.colours
-    found = map_view.compute_map(mapped, *look.map_choice, colours, place)
-    if colours is None:
-        trust = asking.ask(mapped.trust, found)
-        colours = Colouring(map_view.TRUST, np.zeros(len(graphs), int), ("",), trust)
-    signposts = []
-    for k, profile in enumerate(profiles if 1 < len(profiles) <= MAX_SIGNPOSTS else ()):
-        i, named = profile.typical[0], profile.named_after
-        tint = colour(k) if colours.title == "cluster" else GREY
-        picture = of_pattern(named.pattern, graphs) if named else thumbnail(graphs, i, tint)
-        signposts.append((i, profile.title.removeprefix("Cluster "), picture))
+def feed_map(state: Clustered, mapped: Study, look: Look) -> None:
+    """The map as it takes shape, then how far to trust it, and then its labels."""
+    graphs, key = state.graphs, look.key(state.study)
+
+    def draw(partial: object) -> None:
+        if isinstance(partial, Map):  # The distances may have to come first.
+            explorer.feed("map", layers.of_map(graphs, key, partial.places, partial=True), True)
+
+    places = asking.ask(mapped.map, *look.map_choice, draw=draw)
     units = methods.units_of(state.study) if look.joined else None
-    figure = points.scatter_map(found, colours, graphs.names, chosen, signposts, units=units)
-    with place:
-        figure.update_layout(showlegend=False)
-        show.graph_points(figure, "map", found, selecting.pick, grows=True)
-
-    share = np.nanmean(asking.ask(mapped.trust, found))
-    whose = f"{found.kind} map of {title_of(mapped.method)}"
+    explorer.feed("map", jobs.run(layers.of_map, graphs, key, places, units))
+    trust = asking.ask(mapped.trust, places)
+    explorer.feed("trust", jobs.run(layers.of_trust, graphs, trust))
+    whose = f"{places.kind} map of {title_of(mapped.method)}"
     if mapped.method != state.study.method:
         whose = f"**{whose}**, since {title_of(state.study.method)} is only the line"
-    placed = "" if found.mapped is None else f" It was laid out on {count(len(found.mapped))}."
+    placed = "" if places.mapped is None else f" It was laid out on {count(len(places.mapped))}."
     st.caption(
-        f"{whose}. **{share:.0%}** of each graph's neighbours here are true ones.{placed}",
-        help=f"Colour by “{map_view.TRUST}” to see where. In t-SNE, gaps and sizes mean nothing.",
+        f"{whose}. **{np.nanmean(trust):.0%}** of each graph's neighbours here are true ones.{placed}",
+        help=f"Colour by “{layers.TRUST}” to see where. In t-SNE, gaps and sizes mean nothing.",
     )
 
 
-def histograms(state: Clustered, chosen: np.ndarray) -> None:
-    """Brushing one, or clicking a bar, filters by its column."""
-    binned = jobs.run(binned_columns, state.graphs)
-
-    def brushed(bars: np.ndarray) -> None:
-        dataset.narrow(binned[bars[0, 0]].as_filter(bars[bars[:, 0] == bars[0, 0], 1]))
-
-    if binned:
-        show.chart(columns.histograms(binned, chosen), "columns", brushed)
-        st.caption("Drag across a histogram, or click a bar, to filter by it.")
+def feed_no_map(state: Clustered, look: Look) -> None:
+    explorer.feed("map", layers.without_map(state.graphs, look.key(state.study)))

@@ -1,7 +1,4 @@
-"""The map, with each cluster's name and typical graph on it."""
-
-import contextlib
-from typing import Any
+"""Which map to show, and computing it."""
 
 import pandas as pd
 import streamlit as st
@@ -12,14 +9,12 @@ from mfd_core.plots import points
 from mfd_core.plots.style import Colouring
 from mfd_core.session import choices, methods, specs
 from mfd_core.session.answers import Map, Places
-from mfd_core.session.facts import column_names, label_word
 from mfd_core.session.methods import title_of
 from pages.components.state import asking, jobs, view
 from pages.components.text import duration
 from pages.components.widgets import controls, show
 from pages.components.widgets.method import Clustered
 
-TRUST = "map reliability"
 #: The seconds that another method's map may take without being asked for.
 UNASKED = 15.0
 #: The most graphs whose map is begun before its page is opened.
@@ -30,21 +25,6 @@ def table_of(state: Clustered) -> pd.DataFrame:
     table = jobs.run(state.study.table).copy(deep=False)
     table.insert(1, "cluster", state.labels + 1)
     return table
-
-
-def pick_colours(state: Clustered) -> Colouring | None:
-    """None stands for the map's reliability, which is known only once the map is."""
-    graphs = state.graphs
-    options = ["cluster", *["class"] * (graphs.labels is not None), *column_names(graphs), TRUST]
-    help = "What the colour of a point shows."
-    titles = {name: name for name in options} | {"class": label_word(graphs)}
-    look: dict[str, Any] = {"help": help, "width": 110, "show": titles.__getitem__}
-    name = controls.choose("colour", "Colour by", options, "cluster", **look)
-    if name == "cluster":
-        return Colouring.of_clusters(state.labels)
-    if name == "class":
-        return show.class_colours(graphs)
-    return None if name == TRUST else Colouring.of(state.study.table()[name].to_numpy(), name)
 
 
 def pick_map() -> tuple[str, int]:
@@ -78,16 +58,14 @@ def start_ahead(data: Study) -> None:
         jobs.ahead(study.map, *choices.map_in(asked))
 
 
-def compute_map(
-    study: Study, kind: str, perplexity: int, colours: Colouring | None, place: Any = None
-) -> Places:
-    """The map, drawn as it takes shape: in `place`, if the finished one will stand there."""
+def compute_map(study: Study, kind: str, perplexity: int, colours: Colouring | None) -> Places:
+    """The map, drawn as it takes shape."""
 
     def draw(partial: object) -> None:
         if not isinstance(partial, Map):  # The distances may have to come first.
             return
-        with place or contextlib.nullcontext():
-            figure = points.scatter_map(partial.places, colours).update_layout(showlegend=False)
-            show.passing_chart(figure, "map" if place else "passing")
+        show.passing_chart(
+            points.scatter_map(partial.places, colours).update_layout(showlegend=False)
+        )
 
     return asking.ask(study.map, kind, perplexity, draw=draw)

@@ -33,7 +33,7 @@ def search(graphs: GraphSet) -> None:
         st.session_state["search"] = ""
 
     help = "Selects the graph of that name, or keeps those whose names contain it."
-    st.text_input("Search by name", key="search", on_change=find, help=help, width=125)
+    st.text_input("Search by name", key="search", on_change=find, help=help, width=170)
 
 
 def search_structure(graphs: GraphSet) -> None:
@@ -48,7 +48,7 @@ def search_structure(graphs: GraphSet) -> None:
         "go to *Draw*."
     )
     example = "C1CC1" if are_molecules(graphs) else "1-2-3-1"
-    look: dict[str, Any] = {"help": help, "width": 146, "placeholder": f"such as {example}"}
+    look: dict[str, Any] = {"help": help, "width": 190, "placeholder": f"such as {example}"}
     st.text_input("Search by structure", key="structure", on_change=find, **look)
 
 

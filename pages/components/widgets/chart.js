@@ -65,26 +65,12 @@ function config(Plotly) {
   };
 }
 
-// The caption needs two lines under a narrow figure. A tall window also has room for histograms.
-function roomBelow(plot) {
-  const top = plot.getBoundingClientRect().top + document.querySelector("[data-testid=stMain]").scrollTop;
-  const below = innerHeight > 880 ? 150 : plot.clientWidth < 640 ? 54 : 34;
-  return Math.max(240, Math.round(innerHeight - top - below));
-}
-
 const asRow = (row) => (typeof row === "object" ? Array.from(row) : [row]);
 
-function outlineOf(event) {
-  if (event?.lassoPoints) return event.lassoPoints.x.map((x, i) => [x, event.lassoPoints.y[i]]);
-  const { x, y } = event?.range ?? {};
-  return x && y && [[x[0], y[0]], [x[1], y[0]], [x[1], y[1]], [x[0], y[1]]];
-}
-
 async function draw(plot) {
-  const { figure, library, tell, saving, outlines, grows } = plot.wanted;
+  const { figure, library, tell, saving } = plot.wanted;
   const Plotly = await loadPlotly(library);
   if (!plot.isConnected || !plot.clientWidth) return;
-  if (grows) plot.style.height = `${roomBelow(plot)}px`;
   const look = template(plot);
   const state = [plot.clientWidth, plot.clientHeight, look.layout.font.color, figure].join();
   if (state !== plot.drawn) {
@@ -103,19 +89,12 @@ async function draw(plot) {
   if (saving) offerDownload(plot);
   listenToKeys(plot);
   const report = (event) => {
-    const outline = outlines && outlineOf(event);
-    if (tell && outline) return tell("outlined", outline);
     const rows = (event?.points ?? []).map((point) => point.customdata).filter((row) => row != null);
     if (tell && rows.length) tell("picked", rows.map(asRow));
   };
   for (const kind of ["plotly_click", "plotly_selected"]) {
     plot.removeAllListeners(kind);
     plot.on(kind, report);
-  }
-  // See peek.js.
-  for (const kind of outlines ? ["plotly_hover", "plotly_unhover"] : []) {
-    plot.removeAllListeners(kind);
-    plot.on(kind, ({ points, event }) => window.mfdPeek?.(kind === "plotly_hover" ? points[0].customdata : null, event));
   }
 }
 
@@ -157,7 +136,7 @@ function create(name) {
 function showAt(plot, place) {
   if (plot.parentElement !== place) place.append(plot);
   plot.wanted = plot.places.get(place);
-  plot.style.height = `${plot.wanted.grows ? roomBelow(plot) : plot.wanted.height}px`;
+  plot.style.height = `${plot.wanted.height}px`;
   schedule(plot);
 }
 

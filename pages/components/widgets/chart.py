@@ -6,7 +6,6 @@ more than the analysis; it also turns clicks off while the lasso is on. This one
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -35,26 +34,20 @@ def mount(
     figure: go.Figure,
     key: str,
     name: str,
-    on_pick: Callable[[np.ndarray, np.ndarray], None] | None,
+    on_pick: Callable[[np.ndarray], None] | None,
     *,
     saving: bool = False,
-    outlines: bool = False,
-    grows: bool = False,
 ) -> None:
     """`key` is unique on the page. A figure takes over from an earlier one of its `name`.
 
-    `on_pick` gets the picked points' rows. With `outlines`, the points are graphs, and a lasso
-    gives its corners instead. A figure that `grows` reaches down to the foot of the window.
+    `on_pick` gets the picked points' rows.
     """
 
     def picked() -> None:
-        rows, outline = (st.session_state[key].get(event) for event in ("picked", "outlined"))
-        if on_pick and (rows or outline):
-            on_pick(np.array(rows or [], int), np.array(outline or [], float))
+        if on_pick and (rows := st.session_state[key].get("picked")):
+            on_pick(np.array(rows, int))
 
     height = figure.layout.height
     data = {"figure": plotly.io.to_json(figure, validate=False, remove_uids=False), "name": name}
     data |= {"library": _LIBRARY, "picks": bool(on_pick), "height": height}
-    data |= {"saving": saving, "outlines": outlines, "grows": grows}
-    room: Any = "content" if grows else height
-    _component(key=key, data=data, height=room, on_picked_change=picked, on_outlined_change=picked)
+    _component(key=key, data=data | {"saving": saving}, height=height, on_picked_change=picked)

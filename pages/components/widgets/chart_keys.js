@@ -21,8 +21,7 @@ function marksOf(plot) {
       }),
     );
   });
-  const placed = marks.filter((mark) => mark.row != null && Number.isFinite(mark.left + mark.top));
-  return plot.wanted.outlines ? placed.sort((a, b) => a.left - b.left || a.top - b.top) : placed;
+  return marks.filter((mark) => mark.row != null && Number.isFinite(mark.left + mark.top));
 }
 
 // Left and Right go through the marks in order, so that none is out of reach.
@@ -40,20 +39,9 @@ function moved(marks, at, key) {
   return costs.reduce((best, cost, k) => (cost < costs[best] ? k : best), Math.max(at, 0));
 }
 
-// The box between two marks. On a line, where height means nothing, it has the whole height.
-function boxBetween(first, last) {
-  // Points come in single precision, so the box is a hair wider than they are.
-  const around = (a, b) => {
-    const hair = 1e-6 * Math.max(Math.abs(a), Math.abs(b), 1e-6);
-    return [Math.min(a, b) - hair, Math.max(a, b) + hair];
-  };
-  return { x: around(first.x, last.x), y: last.up.fixedrange ? last.up.range : around(first.y, last.y) };
-}
-
 function showCursor(plot, first, last) {
   const cursor = plot.querySelector(".cursor");
-  const whole = first !== last && plot.wanted.outlines && last.up.fixedrange;
-  const tops = whole ? [last.up._offset, last.up._offset + last.up._length] : [first.top, last.top];
+  const tops = [first.top, last.top];
   Object.assign(cursor.style, {
     left: `${Math.min(first.left, last.left)}px`,
     top: `${Math.min(...tops)}px`,
@@ -64,22 +52,18 @@ function showCursor(plot, first, last) {
   const markup = (last.words ?? "").replaceAll("<br>", ", ");
   const words = new DOMParser().parseFromString(markup, "text/html").body.textContent;
   plot.querySelector(".spoken").textContent = words || PICKING;
-  const { x, y } = plot.getBoundingClientRect();
-  if (plot.wanted.outlines) window.mfdPeek?.(last.row, { clientX: x + last.left, clientY: y + last.top });
 }
 
 // Returns whether the key meant something.
 function pickByKey(plot, { key, shiftKey }) {
-  const { tell, outlines } = plot.wanted;
+  const { tell } = plot.wanted;
   const marks = marksOf(plot);
   if (!marks.length) return false;
   const within = (k) => Math.min(k ?? -1, marks.length - 1);
   let [anchor, at] = [within(plot.anchor), within(plot.at)];
   if (key === "Enter" || key === " ") {
     if (at < 0) return true;
-    window.mfdPeek?.(null);
-    if (outlines && anchor !== at) tell("outlined", outlineOf({ range: boxBetween(marks[anchor], marks[at]) }));
-    else tell("picked", marks.slice(Math.min(anchor, at), Math.max(anchor, at) + 1).map((mark) => asRow(mark.row)));
+    tell("picked", marks.slice(Math.min(anchor, at), Math.max(anchor, at) + 1).map((mark) => asRow(mark.row)));
     return true;
   }
   at = moved(marks, at, key);
@@ -114,10 +98,7 @@ function listenToKeys(plot) {
   };
   if (plot.keyed !== plot.drawn) rest();
   plot.keyed = plot.drawn;
-  plot.onblur = () => {
-    rest();
-    window.mfdPeek?.(null);
-  };
+  plot.onblur = rest;
   plot.onkeydown = (event) => {
     const plain = event.target === plot && !event.altKey && !event.ctrlKey && !event.metaKey;
     if (plain && act(plot, event)) event.preventDefault();

@@ -10,7 +10,6 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from mfd_core import GraphSet
-from mfd_core.plots import density
 from mfd_core.plots.style import Colouring
 from mfd_core.session.background import collecting_caveats
 from mfd_core.session.facts import label_word
@@ -26,34 +25,7 @@ _passing = itertools.count()
 def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | None = None) -> None:
     """`key` also names the downloaded picture. `on_pick` gets a row for each picked point."""
 
-    def picked(rows: np.ndarray, outline: np.ndarray) -> None:
-        if on_pick and len(rows):
-            on_pick(rows)
-
-    mount(figure, key, key, picked if on_pick else None)
-
-
-def graph_points(
-    figure: go.Figure,
-    key: str,
-    places: np.ndarray,
-    on_pick: Callable[[np.ndarray], None],
-    grows: bool = False,
-) -> None:
-    """A chart with a point for each graph at `places`, which shows a graph's drawing on hover.
-
-    `on_pick` gets every graph under a lasso or a click, whether it has a point of its own or not.
-    """
-
-    def picked(rows: np.ndarray, outline: np.ndarray) -> None:
-        if len(outline):
-            rows = density.within(places, outline)[:, None]
-        elif len(rows) == 1:
-            rows = np.argwhere((places == places[rows[0, 0]]).all(axis=1))
-        if len(rows):
-            on_pick(rows)
-
-    mount(figure, key, key, picked, outlines=True, grows=grows)
+    mount(figure, key, key, on_pick)
 
 
 def figure(drawn: go.Figure, key: str) -> None:
@@ -61,9 +33,9 @@ def figure(drawn: go.Figure, key: str) -> None:
     mount(drawn, key, key, None, saving=True)
 
 
-def passing_chart(figure: go.Figure, becomes: str = "passing") -> None:
-    """A job's result so far, which the chart whose key is `becomes` will replace."""
-    mount(figure, f"passing-{next(_passing)}", becomes, None, grows=becomes == "map")
+def passing_chart(figure: go.Figure) -> None:
+    """A job's result so far."""
+    mount(figure, f"passing-{next(_passing)}", "passing", None)
 
 
 def pair_chart(figure: go.Figure, key: str, among: np.ndarray | None = None) -> None:

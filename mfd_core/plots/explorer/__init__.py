@@ -1,0 +1,15 @@
+"""The exploring component: its script and style, and the `layers` that feed it.
+
+The script's files are modules. They are joined here, so that no build step is needed.
+"""
+
+import re
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+_MODULES = "dom", "layers", "paint", "points", "labels", "histograms", "saving", "explorer"
+SCRIPT = "".join(
+    re.sub(r"(?m)^import .*\n", "", (_FOLDER / f"{name}.js").read_text("utf-8"))
+    for name in _MODULES
+)
+STYLE = (_FOLDER / "explorer.css").read_text("utf-8")
