@@ -1,6 +1,7 @@
 from pages.components.screens import browsing, opening, recent
+from pages.components.state import asking, dataset
 from pages.components.views import map_view
-from pages.components.widgets import controls, shell, sidebar
+from pages.components.widgets import code, controls, shell, sidebar
 
 shell.begin(
     "Open and browse", "Drop in whatever your last tool wrote, or try a built-in collection."
@@ -15,20 +16,25 @@ way = controls.choose(
     style="buttons",
     label_visibility="collapsed",
 )
+is_waiting = False
 if way == "Built-in":
     opening.built_in()
 elif way == "TUDataset":
     opening.by_name()
 else:
     opening.upload_boxes(folder=way == "Folder")
-    opening.read_upload()
+    is_waiting = opening.read_files()
 
-data = sidebar.data()
-graphs = data.graphs
+data = sidebar.data() if dataset.has_graphs() else None
 recent.listing()
+if data is None or is_waiting:
+    shell.stop()
+graphs = data.graphs
 browsing.summary(graphs)
-opening.direction(uploading=way in ("Files", "Folder"))
+opening.direction()
 browsing.notes(graphs)
+asking.transcript().about(data)
+code.offer()
 browsing.class_choice(data)
 browsing.distributions(graphs)
 browsing.gallery(graphs)

@@ -11,8 +11,9 @@ shell.begin(
 data = sidebar.data()
 status = st.container()
 question, reply = st.columns([1, 2], gap="medium")
+below = st.container()
 with question:
-    new, i = querying.ask()
+    new, i = querying.ask(below)
     if new:
         querying.portrait(data, new.graphs, i)
 with reply:

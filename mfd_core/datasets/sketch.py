@@ -115,7 +115,7 @@ def typed_graph(text: str) -> GraphSet:
         raise InputError("Type one edge a line, such as “1 2”.")
     if (chained := _of_chains(text)) is not None:
         return chained
-    if re.fullmatch(r"\s*\w+(\s*,\s*\w+){3,}\s*", text):
+    if re.fullmatch(r"\w+( *[,;] *\w+){3,}[,;]?|\w+( +\w+){3,}", text.strip()):
         raise InputError("Join nodes with dashes, as in 1-2-3-4, or type one edge a line.")
     directed, text = "->" in text, re.sub(r"\s*->\s*", "," if "," in text else " ", text)
     # Commas between names with blanks in them, as in "New York,Le Havre", part an edge's ends.

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io.options import Options
 
 
 def literal(value: Any) -> str:
@@ -40,22 +39,6 @@ def script(lines: Sequence[str]) -> str:
 
 def workspace_lines(path: str) -> tuple[str, ...]:
     return (f"graphs = mfd.Study.open({path!r}).opened  # before any step",)
-
-
-def reading_lines(
-    name: str, paths: Sequence[str], options: Mapping[str, Options], faulty: bool, **arguments: Any
-) -> tuple[str, ...]:
-    """Lines that set `name` to the graphs in `paths`, without the files that are `faulty`."""
-    if not options and not faulty:
-        return (f"{name} = mfd.read_graphs({list(paths)!r}{keywords(arguments)})",)
-    lines = ["from mfd_core.io.read import read_report"]
-    if options or arguments:
-        lines.append("from mfd_core.io.options import Options")
-    given = f", Options({keywords(arguments)[2:]})" if arguments else ""
-    if options:
-        lines.append(f"options = {dict(options)!r}")
-        given += ", per_file=options"
-    return (*lines, f"{name} = read_report({list(paths)!r}{given}).graphs")
 
 
 def drawing_lines(name: str, graphs: GraphSet) -> list[str]:

@@ -54,7 +54,8 @@ class Keeper:
             self.previous = next((entry.id for entry in self.entries() if not entry.page), "")
 
     def follow(self, entry: kept.Entry) -> None:
-        self.shelf.update(entry)
+        if entry.version == kept.VERSION:  # An earlier one's time of use is still needed.
+            self.shelf.update(entry)
         self.history.earlier, self._seen = entry.earlier, (entry.id, work_in(self.view))
 
     def leave(self, graphs: GraphSet | None, wanted: bool) -> None:

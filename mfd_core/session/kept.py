@@ -65,15 +65,20 @@ class Entry:
     view: dict[str, str]
     #: What Undo goes back to: see `History`.
     earlier: list[dict[str, str]] = field(default_factory=list)
-    #: The names of its files: a workspace for a dataset, or the uploads that `page` took.
+    #: The names of its files: the uploads that `page` took, or for a dataset a workspace, the
+    #: `sources` that it was read from, and the tables that were joined later.
     files: list[str] = field(default_factory=list)
     page: str = ""
     #: For work on the files that the app was started on, their paths.
     paths: list[str] = field(default_factory=list)
-    #: For a dataset, what tells its graphs from others.
+    #: For a dataset, what tells its files, or else its graphs, from others.
     digest: str = ""
-    #: A message for each file of the upload that was left out.
-    problems: list[str] = field(default_factory=list)
+    sources: int = 0
+    #: How the files were read, and the names of those that could not be.
+    reading: str = ""
+    left_out: list[str] = field(default_factory=list)
+    #: If version 1 made it: its "launched" then, and the "reading" and "launched" for it now.
+    former: list[str] = field(default_factory=list)
     used: float = field(default=0.0, compare=False)
     #: An earlier one's view is brought up to date once its graphs are open.
     version: int = VERSION
@@ -129,10 +134,21 @@ class Shelf:
     def copy(self, entry: Entry) -> Entry | None:
         """Another entry that shares this one's files on disk, or None if none can be made."""
         twin = dataclasses.replace(entry, id=new_id(), used=time.time())
+        if not self.on_disk(entry):
+            self.add(twin, self.files(entry))
+            return twin
         with self._trying(entry.id):
             self._store(twin, self._paths(entry))
             return twin
         return None
+
+    def renew(self, entry: Entry, first: bytes) -> None:
+        """Update an entry, with new contents for its first file."""
+        if not self.on_disk(entry):
+            self.add(entry, [Upload(entry.files[0], first), *self.files(entry, slice(1, None))])
+            return
+        with self._trying(entry.id):
+            self._store(entry, [first, *self._paths(entry)[1:]])
 
     def update(self, entry: Entry) -> None:
         entry = dataclasses.replace(entry, used=time.time())
@@ -158,14 +174,14 @@ class Shelf:
     def size(self, entry: Entry) -> int:
         return _bytes_in([self._home(entry.id)])
 
-    def files(self, entry: Entry) -> list[Upload]:
+    def files(self, entry: Entry, which: slice = slice(None)) -> list[Upload]:
         if not self.on_disk(entry):
-            return list(self._held[entry.id][1])
+            return list(self._held[entry.id][1][which])
         try:
-            contents = [path.read_bytes() for path in self._paths(entry)]
+            contents = [path.read_bytes() for path in self._paths(entry)[which]]
         except OSError as error:
             raise InputError(f"{entry.title} cannot be read again ({error.strerror}).") from None
-        return list(map(Upload, entry.files, contents))
+        return list(map(Upload, entry.files[which], contents))
 
     def paths(self, entry: Entry) -> list[str]:
         """Where a script finds the files. Those that are not kept must lie in its own folder."""
@@ -175,7 +191,8 @@ class Shelf:
         """A folder for each file lets it keep its name, from which a graph may take its own."""
         names = (re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.*$', "_", name) for name in entry.files)
         short = (name.encode()[-250:].decode(errors="ignore") for name in names)
-        return [self._home(entry.id) / str(i) / name for i, name in enumerate(short)]
+        home = self._home(entry.id)
+        return [home / str(i) / name for i, name in enumerate(short)]
 
     def _home(self, id: str) -> Path:
         return next(root().glob(f"{self._browsers}/{id}"), self._folder / id)
@@ -192,13 +209,17 @@ class Shelf:
         """A file that is given by its path is linked to, where the file system has links."""
         home, paths, record = self._home(entry.id), self._paths(entry), _record(entry)
         with _storing, contextlib.ExitStack() as undo:
-            _check_room(len(record) + sum(len(x) for x in contents if isinstance(x, bytes)), home)
+            staying = {x for x, content in zip(paths, contents, strict=True) if x == content}
+            size = sum(len(x) for x in contents if isinstance(x, bytes))
+            _check_room(len(record) + size + sum(x.stat().st_size for x in staying), home)
             if not os.path.exists(home):
                 undo.callback(shutil.rmtree, home, ignore_errors=True)
             root().parent.mkdir(parents=True, exist_ok=True)
             for folder in root(), home.parent, home, *(path.parent for path in paths):
                 folder.mkdir(0o700, exist_ok=True)
             for path, content in zip(paths, contents, strict=True):
+                if path in staying:
+                    continue
                 if isinstance(content, Path):
                     with contextlib.suppress(OSError):
                         os.link(content, path)
@@ -208,6 +229,8 @@ class Shelf:
                 writing.write(path, content, 0o600)
             writing.write(home / RECORD, record, 0o600)
             undo.pop_all()
+            for replaced in set(home.glob("*/*")) - set(paths):
+                replaced.unlink()
 
 
 def in_words(size: int) -> str:

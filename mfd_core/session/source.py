@@ -17,12 +17,11 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.files import Upload
-from mfd_core.io.options import Options
-from mfd_core.io.read import read_report
+from mfd_core.io.report import Report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
-from mfd_core.session import code, reading, workspace
-from mfd_core.session.upgrades import READING_OF_VERSION_1
+from mfd_core.session import code, originals, reading, workspace
+from mfd_core.session.originals import Originals, Unread
 
 _reading = threading.Lock()
 
@@ -45,17 +44,27 @@ def named(name: str) -> Source:
 
 
 def launched(paths: Sequence[str], asked: str = "") -> Source:
-    """The files that the server was started on. They are read once for each reading."""
+    """The files that the server was started on."""
+    files = Originals(tuple(paths))
+    if files.is_workspace:
+        with _reading:
+            return as_asked(_launched_workspace(paths[0]), asked)
+    report = report_of(files, asked)
+    problems = originals.problems_in(report)
+    if report.graphs is None:
+        error = Unread if originals.can_be_settled(report) else InputError
+        raise error("\n".join(problems[:5]))
+    named = [(os.path.basename(path), path) for path in paths]
+    lines = originals.lines("graphs", named, asked, originals.left_out(report))
+    return Source(report.graphs, lines, problems=tuple(problems))
+
+
+def report_of(files: Originals, asked: str) -> Report:
+    """Launched files are read once for all tabs."""
+    if isinstance(files.sources[0], Upload):
+        return originals.read(files, asked)
     with _reading:
-        return _launched(tuple(paths), reading.to_text(reading.parse(asked)))
-
-
-@functools.cache
-def digest_in_version_1(*paths: str) -> str:
-    """What version 1 of the kept work knows launched files by."""
-    options = Options(**READING_OF_VERSION_1, listed_hydrogens=True)
-    graphs = read_report(list(paths), options).graphs
-    return "" if graphs is None else graphs.content_digest[:8]
+        return _launched_report(files, reading.tidy(asked))
 
 
 def as_asked(opened: Source, asked: str) -> Source:
@@ -69,11 +78,6 @@ def as_asked(opened: Source, asked: str) -> Source:
     key = "direction", opened.graphs.fingerprint
     graphs = cache.remember(key, lambda: to_graphset(opened.graphs, directed=directed))
     return dataclasses.replace(opened, graphs=graphs, code=lines, map=None)
-
-
-def are_files(paths: Sequence[str]) -> bool:
-    """Whether launched paths hold graphs to read, and not a workspace."""
-    return len(paths) != 1 or not paths[0].lower().endswith(workspace.EXTENSION)
 
 
 def of_workspace(file: Upload, path: str) -> Source:
@@ -123,13 +127,5 @@ def _made(name: str) -> Source:
     return Source(graphs, ("families = [", *families, "]", making))
 
 
-@functools.cache
-def _launched(paths: Sequence[str], asked: str) -> Source:
-    if not are_files(paths):
-        return as_asked(of_workspace_at(paths[0]), asked)
-    arguments = reading.parse(asked)
-    report = read_report(list(paths), Options(**arguments))
-    if report.graphs is None:
-        raise InputError("\n".join(report.problems[:5]))
-    lines = code.reading_lines("graphs", paths, {}, bool(report.problems), **arguments)
-    return Source(report.graphs, lines, problems=report.problems)
+_launched_workspace = functools.cache(of_workspace_at)
+_launched_report = functools.lru_cache(maxsize=4)(originals.read)

@@ -1,11 +1,12 @@
 """`Session`: what one browser tab is working on. It knows nothing of Streamlit."""
 
+import contextlib
 import dataclasses
 import functools
 import json
 import operator
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,26 +14,26 @@ import numpy as np
 from mfd_core.datasets.built_in import BUILT_IN
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io.files import Upload
-from mfd_core.io.write import safe_name
+from mfd_core.io.report import Report
 from mfd_core.runtime import cache, writing
-from mfd_core.runtime.digest import digest_of
 from mfd_core.session import (
-    code,
+    earlier_work,
     environment,
     filters,
     kept,
+    originals,
     reading,
     selection,
     source,
     upgrades,
-    workspace,
 )
 from mfd_core.session.history import History
 from mfd_core.session.keeper import Keeper, detail_of
+from mfd_core.session.originals import Originals, Unread
+from mfd_core.session.own import Own, Read
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
-from mfd_core.session.view import TIED_TO_GRAPHS, View, without_shelf
+from mfd_core.session.view import DRAFT, TIED_TO_GRAPHS, WAITING, View, without_shelf
 
 PRIVATE = (
     "The files that this app was started on are shown only to a browser that came through the link "
@@ -64,20 +65,31 @@ class Session:
         self.run: Callable[..., Any] = operator.call
         #: The graphs that were last opened, before any step.
         self.graphs: GraphSet | None = None
-        self._own: tuple[tuple[str, str], Source] | None = None
+        self.own = Own(self.keeper)
+        #: Whether the launched files that were left out have been named.
+        self.problems_shown = False
         self._told: str | None = None
-        self._problems_shown = False
 
     def notify(self, message: str) -> None:
         self.notices[:] = dict.fromkeys([*self.notices, message])
 
     def opened(self) -> Source:
-        """The source that the view names, or else a built-in collection and a notice."""
+        """The source that the view names, or else a built-in collection and a notice.
+
+        Launched files that need the user's word raise `Unread`.
+        """
         view, name = self.view, self.keeper.source_name()
         if name == "launch" and not view["launched"] and not view["reading"]:
-            view.put_or_drop("reading", environment.launch_reading())
+            view.put_or_drop("reading", reading.tidy(environment.launch_reading()))
         try:
-            opened = self._read(name)
+            if name == "launch" and view["launched"] and not view["reading"]:
+                self._find_earlier_work()
+            opened = self._read(name, view["reading"])
+        except Unread:
+            self.graphs = None
+            if not view["launched"]:
+                raise
+            return self._without_work()
         except InputError as error:
             view.untie()
             view["data"] = "families"
@@ -85,88 +97,126 @@ class Session:
                 self.notify(f"{error} A built-in collection is shown instead.")
             return self.opened()
         launched = opened.graphs.content_digest[:8] if name == "launch" else ""
-        differs = view.get("launched", launched) != launched
-        if differs and launched and view["launched"] == self._launched_in_version_1():
-            view["reading"] = reading.to_text(upgrades.READING_OF_VERSION_1)
-            opened = self._read(name)
-            launched = opened.graphs.content_digest[:8]
-            self._upgrade(opened.graphs)
-        elif differs:
-            if (view["steps"] or view["selected"]) and not self._shut_out:
-                self.notify(
-                    "This address holds steps or a selection for other graphs than the app was "
-                    "started on, so they were left out. Start the app on those files to find them "
-                    "under Recent."
-                )
-            view.untie()
-            return self.opened()
+        if view.get("launched", launched) != launched:
+            return self._without_work()
         if (entry := self.keeper.entry()) and entry.version == 1:
-            self._upgrade(opened.graphs)
+            self._upgrade(opened.graphs, entry)
         if launched:
             view["launched"] = launched
             self._know_launched(launched, opened.graphs.title)
         if opened.view and not view["data"]:  # The server was started on a workspace.
             view.replace({**without_shelf(opened.view), **view, "data": name})
-        if opened.problems and not self._problems_shown:
-            self._problems_shown = True
+        if opened.problems and not self.problems_shown:
+            self.problems_shown = True
             self.notify("\n".join(opened.problems))
         self.graphs = opened.graphs
         return opened
 
-    def _launched_in_version_1(self) -> str:
-        return str(self.run(source.digest_in_version_1, *self.keeper.paths))
+    def has_graphs(self) -> bool:
+        """It has none while the launched files wait for the user's word."""
+        with contextlib.suppress(Unread):
+            self.opened()
+        return self.graphs is not None
+
+    def is_asking(self) -> bool:
+        """Whether any of the files that are open is unclear."""
+        report = (
+            self.run(source.report_of, files, self.view["reading"])
+            if (files := self.files())
+            else None
+        )
+        return bool(report and any(file.offers for file in report.files))
+
+    def _without_work(self) -> Source:
+        if (self.view["steps"] or self.view["selected"]) and not self._shut_out:
+            self.notify(
+                "This address holds steps or a selection for other graphs than the app was "
+                "started on, so they were left out. Start the app on those files to find them "
+                "under Recent."
+            )
+        self.view.untie()
+        return self.opened()
+
+    def _find_earlier_work(self) -> None:
+        """If the view is version 1's and its files now read otherwise, ask for its graphs."""
+        view, paths, then = self.view, tuple(self.keeper.paths), self.view["launched"]
+        if not self.files() or self.run(earlier_work.outcome, paths, "")[0] == then:
+            return
+        entry = self.keeper.entry()
+        if today := self.run(earlier_work.today, paths, then, entry):
+            view["reading"], view["launched"] = today
+            if entry and entry.version == 1:
+                now = entry.view | view.only("reading", "launched")
+                entry = dataclasses.replace(entry, view=now, former=[then, *today])
+            self._upgrade(self._read("launch", view["reading"]).graphs, entry)
 
     def _know_launched(self, digest: str, title: str) -> None:
         """Version 1's work on files of this title may be on these very files, since moved."""
         keeper = self.keeper
-        if not keeper.launched and any(
-            entry.version == 1 and entry.title == title and not keeper.can_open(entry)
-            for entry in self.shelf.entries()
+        if (
+            not keeper.launched
+            and self.files()
+            and any(
+                entry.version == 1 and entry.title == title and not keeper.can_open(entry)
+                for entry in self.shelf.entries()
+            )
         ):
-            keeper.launched.add(self._launched_in_version_1())
+            then = self.run(earlier_work.outcome, tuple(keeper.paths), earlier_work.READINGS[0])
+            keeper.launched.add(then[0])
         keeper.launched.add(digest)
 
-    def _upgrade(self, graphs: GraphSet) -> None:
+    def _upgrade(self, graphs: GraphSet, entry: kept.Entry | None) -> None:
         """Put a view that version 1 of the kept work holds, and its entry, in today's terms."""
         self.view.replace(upgrades.view_of_version_1(self.view, graphs))
-        if (entry := self.keeper.entry()) and entry.version == 1:
+        if entry and entry.version == 1:
             self.keeper.follow(upgrades.entry_of_version_1(entry, graphs))
+
+    def files(self) -> Originals | None:
+        """Those that the open graphs were read from, if they are at hand."""
+        name, launched = self.keeper.source_name(), Originals(tuple(self.keeper.paths))
+        if name == "launch" and launched.sources and not launched.is_workspace:
+            return launched
+        return self.own.files() if name == "own" else None
 
     def can_point(self) -> bool:
         """Whether the source still knows from which end each edge was listed."""
-        if (name := self.keeper.source_name()) != "launch":
-            return self._stored(name).graphs.directed
-        paths = self.keeper.paths
-        return source.are_files(paths) or self.run(source.launched, paths).graphs.directed
+        if (files := self.files()) is None:
+            return self._read(self.keeper.source_name(), "").graphs.directed
+        return not files.is_workspace or self.run(source.report_of, files, "").graphs.directed
 
     def set_direction(self, directed: bool) -> None:
         """The steps and the selection stay."""
         asked = reading.parse(self.view["reading"]) | {"directed": directed}
-        self.view["reading"] = reading.to_text(asked)
-        self.view.drop("launched")
+        self.view["reading"] = reading.tidy(reading.to_text(asked))
+        self.view.drop("launched", WAITING, DRAFT)
 
-    def _read(self, name: str) -> Source:
+    def read_again(self, asked: str, graphs: GraphSet) -> None:
+        """Take another reading, which gives `graphs`. Work that does not fit them stays behind."""
+        view, keeper = self.view, self.keeper
+        view.drop(DRAFT)
+        if self.graphs and not np.array_equal(graphs.names, self.graphs.names):
+            fitting = [step for step in view.steps() if step[0] == "prepare"]
+            if (view["selected"] or fitting != view.steps()) and (
+                now := keeper.record(self.graphs)
+            ):
+                keeper.previous = copy.id if (copy := self.shelf.copy(now)) else ""
+            self.history.earlier = []
+            view.drop(*TIED_TO_GRAPHS)
+            view.put_steps(fitting)
+        if (entry := keeper.entry()) and entry.paths:
+            self.shelf.update(dataclasses.replace(entry, detail=detail_of(graphs)))
+        view.drop("launched")
+        view.put_or_drop("reading", asked)
+        self.notices.clear()
+
+    def _read(self, name: str, asked: str) -> Source:
+        if name == "own":
+            return self.own.source(self.run, asked)
         if name != "launch":
-            return source.as_asked(self._stored(name), self.view["reading"])
+            return source.as_asked(self.run(source.named, name), asked)
         if not self.keeper.paths:
             raise InputError("The app was not started on any files.")
-        return self.run(source.launched, self.keeper.paths, self.view["reading"])
-
-    def _stored(self, name: str) -> Source:
-        if name != "own":
-            return self.run(source.named, name)
-        entry = self.keeper.entry()
-        if entry is None and not (self._own and self._own[0][0] == self.view["kept"]):
-            raise InputError(
-                "These uploaded graphs are not kept for this browser. They are not part of a link, "
-                "and may have been forgotten. Open them again under Data."
-            )
-        if entry and not (self._own and self._own[0] == (entry.id, entry.digest)):
-            bare = dataclasses.replace(entry, view={}, earlier=[], used=0, version=kept.VERSION)
-            self._own = (entry.id, entry.digest), self.run(_load, self.shelf, bare)
-        assert self._own
-        lines = code.workspace_lines(self.shelf.paths(entry)[0]) if entry else self._own[1].code
-        return dataclasses.replace(self._own[1], code=lines)
+        return self.run(source.launched, self.keeper.paths, asked)
 
     def study(self) -> Study:
         """The graphs after the steps, under the default method. It also records the view."""
@@ -191,7 +241,9 @@ class Session:
         return study
 
     def record(self) -> None:
-        self.keeper.record(self.graphs)
+        corrected = self.view["reading"] not in ("", reading.tidy(environment.launch_reading()))
+        self.keeper.record(self.graphs, corrected and self.keeper.source_name() == "launch")
+        self.own.keep_reading()
 
     def failure(self) -> str:
         """Why the work in this view is not kept, if it should be."""
@@ -223,6 +275,7 @@ class Session:
 
     def _leave(self) -> None:
         """Leave the work on the shelf, from where the sidebar and the recent list reopen it."""
+        self.view.drop(WAITING, DRAFT)
         self.keeper.leave(self.graphs, self.keeper.source_name() not in BUILT_IN)
         self.graphs = None
         self.notices.clear()
@@ -236,50 +289,31 @@ class Session:
             self.view.drop("recipe")
         self.view.put_or_drop("data", "" if name == "launch" else name)
 
-    def open_own(
-        self,
-        opening: GraphSet | Source,
-        in_place_of: GraphSet | None = None,
-        origin: str = "",
-        problems: Sequence[str] = (),
-    ) -> None:
-        """Switch to graphs that the shelf must keep. A workspace's source brings its own view.
-
-        Graphs that come `in_place_of` those that are open, being read anew or joined to a table,
-        take over the work, and the entry too unless some of the work does not fit them.
-        """
-        new = opening if isinstance(opening, Source) else Source(opening)
-        view, graphs, keeper = self.view, new.graphs, self.keeper
-        saved = workspace.to_bytes(workspace.Workspace(graphs, dict(new.view), new.map))
-        earlier, previous = self.history.earlier, keeper.previous
+    def open_own(self, opening: GraphSet | Source) -> None:
+        """Switch to graphs that the shelf must keep. A workspace's source brings its own view."""
         self._leave()
-        replacing = in_place_of is not None and view["data"] == "own"
-        old = self.shelf.get(keeper.previous) if replacing else None
-        if isinstance(opening, Source):
-            earlier = []
-            if left := view.take_workspace(new.view):
-                self.notify(
-                    f"The Draw page is full, so {left} of the workspace's drawings are not on it."
-                )
-        elif in_place_of is None:
-            earlier = []
-            view.untie()
-        elif not np.array_equal(graphs.names, in_place_of.names):
-            fitting = [step for step in view.steps() if step[0] == "prepare"]
-            earlier, old = [], None if view["selected"] or fitting != view.steps() else old
-            view.drop(*TIED_TO_GRAPHS)
-            view.put_steps(fitting)
-        view.drop("launched", "reading")
-        digest = digest_of(graphs.fingerprint)
-        entry = None if old else keeper.like("own", digest)
-        view.update(data="own", kept=same.id if (same := old or entry) else kept.new_id())
-        if entry is None:
-            name = old.files[0] if old else safe_name(graphs.title) + workspace.EXTENSION
-            about = view["kept"], graphs.title, detail_of(graphs, origin), dict(view), earlier
-            entry = kept.Entry(*about, digest=digest, problems=list(problems))
-            self.shelf.add(entry, [Upload(name, saved)])
+        if not isinstance(opening, Source):
+            self.view.untie()
+        elif left := self.view.take_workspace(opening.view):
+            self.notify(
+                f"The Draw page is full, so {left} of the workspace's drawings are not on it."
+            )
+        self.own.add(Read(opening if isinstance(opening, Source) else Source(opening)), [], None)
+
+    def open_files(self, files: Originals, asked: str, report: Report) -> None:
+        """Switch to the graphs of uploads. With a table that was joined to those that are open,
+        they take over the work and the entry."""
+        assert report.graphs
+        read = Read(Source(report.graphs), files, asked, originals.left_out(report))
+        earlier, previous, keeper = self.history.earlier, self.keeper.previous, self.keeper
+        self._leave()
+        if not files.tables:
+            self.view.untie()
+            return self.own.add(read, [], None)
+        old = self.shelf.get(keeper.previous) if self.view["data"] == "own" else None
+        self.own.add(read, earlier, old)
+        self.view["file"] = report.files[-1].name
         self.history.earlier, keeper.previous = earlier, previous if old else keeper.previous
-        self._own = (entry.id, digest), new
 
     def reopen(self, id: str) -> None:
         """Go back to an entry of the shelf, with its whole view."""
@@ -300,9 +334,6 @@ class Session:
                 if self.view["data"] != "own":  # Otherwise they get an entry of their own.
                     self.view.drop("drawings")
                 self.view.untie()
-                self._own, self.graphs, self.history.earlier = None, None, []
+                self.own.close()
+                self.graphs, self.history.earlier = None, []
         self.shelf.retry()
-
-
-def _load(shelf: kept.Shelf, entry: kept.Entry) -> Source:
-    return source.of_workspace(shelf.files(entry)[0], shelf.paths(entry)[0])

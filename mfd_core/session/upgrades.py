@@ -3,21 +3,12 @@
 import contextlib
 import dataclasses
 from collections.abc import Mapping
-from typing import Any
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.scaling import SCALE
 from mfd_core.session import kept, steps
 from mfd_core.session.view import PENDING
-
-#: The arguments of `read_graphs` that give the graphs which version 1's work was done on.
-READING_OF_VERSION_1: dict[str, Any] = {
-    "directed": False,
-    "repeats": "mean",
-    "sign": False,
-    "layer": False,
-}
 
 
 def view_of_version_1(view: Mapping[str, str], graphs: GraphSet) -> dict[str, str]:

@@ -6,7 +6,8 @@ from outside, so whoever reads a value checks it and falls back on a default.
 "data" names the source: a built-in collection, a recipe for synthesis, "launch" for the files that
 the server was started on, or "own" for graphs on the shelf. "kept" names the entry of the shelf
 that follows the view. "launched" tells which graphs "launch" stood for, since the next server may
-be started on others. "reading" overrules what the reader would decide, such as the direction.
+be started on others. "reading" overrules what the reader would decide, such as the direction
+or the roles of columns.
 "selected" always holds the selection: with "filters", what passes them all.
 """
 
@@ -18,7 +19,9 @@ import numpy as np
 from mfd_core.datasets import sketch
 from mfd_core.session import filters, selection, steps
 
-NAMING_SOURCE = ("data", "kept", "launched", "reading")
+#: The id of an upload that is not open yet, and a reading that has given no graphs yet.
+WAITING, DRAFT = "waiting", "draft"
+NAMING_SOURCE = ("data", "kept", "launched", "reading", "file", WAITING, DRAFT)
 #: Choices that mean something only for the graphs on which they were made.
 TIED_TO_GRAPHS = ("selected", "filters", "a", "b", "k", "page", "change")
 #: The same for a source. A method's own settings are matched by the part after the dot.
@@ -119,4 +122,4 @@ def without_shelf(entries: Mapping[str, str]) -> dict[str, str]:
 
 
 def work_in(entries: Mapping[str, str]) -> list[str]:
-    return [entries.get(name, "") for name in (*WORK, "launched")]
+    return [entries.get(name, "") for name in (*WORK, "launched", "reading")]

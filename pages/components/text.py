@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 from mfd_core.session.background import command_in
+from mfd_core.session.files import KINDS, ROLES_IN
+from mfd_core.session.reading import ROLE_ARGUMENTS
 
 
 def plain(value: Any) -> str:
@@ -23,46 +25,46 @@ def _escaped(words: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined).replace("\n", "  \n")
 
 
+#: What the roles of columns are called.
+ROLE_TITLES = {
+    **{role: role.replace("_", " ").capitalize() for roles in ROLES_IN.values() for role in roles},
+    **{"label": "Class", "smiles": "SMILES"},
+}
 #: The control that stands for an argument of the library.
 CONTROLS = {
-    "kind": "Kind of table",
-    "header": "First row",
-    "decimal": "Decimal mark",
-    "source_column": "Source column",
-    "target_column": "Target column",
-    "weight": "Weight",
-    "sign": "Sign column",
-    "layer": "Layer column",
-    "graph": "Graph column",
-    "label": "Class column",
-    "time": "Time column",
+    **{ROLE_ARGUMENTS[role]: f"“{title}”" for role, title in ROLE_TITLES.items()},
+    "kind": "the file's role",
+    "header": "“First row”",
+    "decimal": "“Decimal mark”",
+    "delimiter": "“Delimiter”",
+    "skip": "“Rows to skip”",
     "window": "a window",
-    "node_label": "Node label",
-    "skip_invalid": "Faulty molecules",
-    "use_labels": "Node labels",
-    "use_attributes": "Node attributes",
-    "repeats": "Repeated pairs",
+    "skip_invalid": "“Skip faulty molecules”",
+    "use_labels": "“Node labels”",
+    "use_attributes": "“Node attributes”",
+    "repeats": "“Repeated pairs”",
 }
-_ARGUMENT = re.compile(rf"""\b([Ss]et|or|and|,) ({"|".join(CONTROLS)})=("[^"]*"|\w*)""")
+_NAMES = "|".join(CONTROLS)
+_ARGUMENT = re.compile(rf"""\b([Ss]et|or|and|,) ({_NAMES})=("[^"]*"|\w*)""")
+_ABSENT = re.compile(rf"\b({_NAMES})=(?=.{{1,200}} is not among the)")
 
 
 def advice(message: Any) -> str:
     """As `plain`, for a message of the library's: it names controls in place of arguments."""
 
-    def control(found: re.Match[str]) -> str:
-        lead, name, value = found.groups()
-        words = {"True": "", "False": " to off" if name.startswith("use") else " to none"}
-        value = words.get(
-            value,
-            f" to number {int(value) + 1}"
-            if value.isdecimal()
-            else f" to {value}"
-            if value
-            else "",
-        )
-        return f"{lead} {CONTROLS[name] if name == 'window' else f'“{CONTROLS[name]}”'}{value}"
+    def control(argument: re.Match[str]) -> str:
+        lead, name, value = argument.groups()
+        if name == "header":
+            value = "names" if value == "True" else "data"
+        elif name == "kind":
+            value = f"“{KINDS.get(value[1:-1], value)}”"
+        elif value.isdecimal() and name != "skip":
+            value = f"column {int(value) + 1}"
+        words = {"True": "", "False": "off" if name.startswith("use") else "none"}.get(value, value)
+        return f"{lead} {CONTROLS[name]}{f' to {words}' * bool(words)}"
 
-    return plain(_ARGUMENT.sub(control, str(message)))
+    words = _ABSENT.sub(lambda argument: f"for {CONTROLS[argument[1]]}, ", str(message))
+    return plain(_ARGUMENT.sub(control, words))
 
 
 def duration(seconds: float) -> str:

@@ -31,6 +31,32 @@ def test_names_are_shown_as_text(app, tmp_path):
     assert not app.page.locator("b, i").count()
 
 
+def test_roles_set_on_an_unknown_table_outlive_a_reload_and_reach_the_script(app, tmp_path):
+    def box(column):
+        return app.page.get_by_role("combobox", name=re.compile(f"Role of {column}$"))
+
+    rows = [f"{k}.5;r{k};p{k % 4};{'uvw'[k // 4]};z{k % 3}" for k in range(12)]
+    (path := tmp_path / "odd.csv").write_text("\n".join(["qa;qb;qc;qd;qe", *rows]))
+    with pytest.raises(mfd.InputError):
+        mfd.read_graphs(path)
+    app.open("data").upload(path)
+    assert "Opened" not in app.text and "=" not in app.text
+    roles = {"qe": "Source", "qc": "Target", "qd": "Graph", "qa": "Weight", "qb": "–"}
+    for column, role in roles.items():
+        box(column).click()
+        app.page.get_by_role("option", name=role, exact=True).click()
+        app.settle()
+    assert "3 graphs, 21 nodes, 12 edges" in app.text
+
+    app.page.reload()
+    app.page.get_by_text("3 graphs, 21 nodes, 12 edges").wait_for()
+    assert {column: box(column).input_value() for column in roles} == roles
+    graphs = app.settle().code()["graphs"]
+    given = {"source_column": "qe", "target_column": "qc", "graph": "qd", "weight": "qa"}
+    assert graphs.digest == mfd.read_graphs(path, **given).digest
+    assert re.search(r"mfd\.read_graphs\(\s*'[^']*odd\.csv'", app.text)
+
+
 def test_the_editor_by_mouse_and_by_typing(app):
     def edges():
         return app.settle().page.get_by_label("Or type its edges", exact=True).input_value()

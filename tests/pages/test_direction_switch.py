@@ -41,10 +41,23 @@ def test_an_upload_is_read_again_and_kept_so(page):
     assert page.go("data").set("Directed", True).fact("Arcs") == "3"
 
 
+def test_an_upload_can_be_made_directed_after_a_reload(page):
+    page.open("data").upload(LIST).reload("data").set("Directed", True)
+    assert page.reload("data").fact("Arcs") == "3" and page.code()["graphs"].directed
+
+
 def test_graphs_that_hold_no_direction_cannot_be_given_one(page):
     assert page.open("data").control("Directed").disabled
 
 
-@pytest.mark.parametrize("asked", ["[", "7", '{"directed": [], "labels": "absent.csv"}'])
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "[",
+        "7",
+        '{"files": {"ties.csv": {"labels": "absent.csv"}}}',
+        '{"directed": [], "labels": "absent.csv"}',
+    ],
+)
 def test_an_address_asks_for_nothing_else(page, launched, asked):
     assert page.open("data", reading=asked).fact("Edges") == "3" and "absent" not in page.text

@@ -105,7 +105,7 @@ def test_a_table_of_labels_keeps_the_steps(page, reloaded):
 def test_a_new_reading_keeps_the_steps_that_still_make_sense(page):
     page.open("data").upload(("t.csv", "graph,source,target,weight\na,1,2,5\nb,1,2,7\nb,2,3,9\n"))
     page.go("prepare").set("Logarithm", True).click("Apply").go("data")
-    page.set("Graph column", "none")
+    page.set("Role of graph", "–")
     assert page.fact("Graphs") == "1" and "Undo: log" in page.text
 
 
@@ -283,7 +283,7 @@ def test_the_releases_work_on_launched_molecules_with_hydrogens_opens(page, tmp_
     monkeypatch.setenv("MFD_EXPLORER_PATHS", json.dumps([str(path)]))
     work = {"data": "launch", "launched": "ee3b2aa5", "steps": '[["sample",3]]', "selected": "1"}
     page.open("data")
-    entry = kept.Entry(kept.new_id(), "alcohols", "4 graphs", work, paths=[str(path)])
+    entry = kept.Entry(kept.new_id(), "alcohols", "4 graphs", work, paths=[str(path)], version=1)
     kept.Shelf(page.cookies["mfd_explorer"]).add(entry)
     page.open("data").click("Reopen")
     assert {"alcohols · 3 graphs", "1 selected:"} <= set(page.text.split("\n"))

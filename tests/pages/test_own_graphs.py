@@ -55,7 +55,7 @@ def test_real_files_load_and_broken_ones_change_nothing(page, data_dir):
 
     page.upload(("who.csv", "name,a,b\nfootball,x,p\nmiserables,x,q\nyed_4_nodes,y,r\n"), box=1)
     assert page.fact("Classes") == "3"
-    page.choose("File", "The table of labels").choose("Class column", "b")
+    page.set("Role of b", "Class")
     assert page.fact("Classes") == "4"
     assert "4 graphs" in page.click("See the clusters").text and page.title == "Clusters"
 
@@ -63,16 +63,16 @@ def test_real_files_load_and_broken_ones_change_nothing(page, data_dir):
 def test_a_control_settles_ambiguous_tables(page):
     page.open("data").upload(*((f"t{i}.csv", f"1,2,5\n2,3,7\n4,5,{i}\n") for i in (2, 3)))
     assert "t2.csv: this table can be read in two ways" in page.text and "kind=" not in page.text
-    assert page.fact("Graphs") == "120"
+    assert "Four random families · 120 graphs" in page.text
     assert "1 graph, 3 nodes, 6 arcs" in page.text and "1 graph, 5 nodes, 3 edges" in page.text
     assert {"reading-1", "reading-2"} <= page.charts.keys()
-    page.click("As a matrix")
+    page.click(": a matrix")
     assert (page.fact("Graphs"), page.fact("Nodes")) == ("2", "3")
     assert page.is_unfolded("What was understood")
-    page.choose("Kind of table", "edge list")
+    page.set(r"Role of t2\.csv", "edge list")
     assert (page.fact("Nodes"), page.fact("Weights")) == ("5", "2 to 7")
     assert page.is_unfolded("What was understood")
-    assert page.choose("Weight column", "none").fact("Weights") == "none"
+    assert page.set("Role of column 3", "–").fact("Weights") == "none"
 
 
 def test_launch_files_built_ins_and_tu_datasets_by_name(page, tmp_path, monkeypatch):
@@ -151,7 +151,7 @@ def test_a_query_without_node_data_has_a_way_on(page):
     assert "Your graph belongs in cluster" in page.click("Compare without that data").text
     assert "A belongs in cluster" in page.set("The new graph", "Drawing").text
     page.set("The new graph", "Upload").upload(("t.csv", "1,2,5\n2,3,7\n4,5,2\n"))
-    assert "t belongs in cluster" in page.click("As edges").text
+    assert "t belongs in cluster" in page.click(": edges").text
 
 
 @pytest.mark.parametrize("copies", [1, 3])

@@ -69,7 +69,7 @@ def test_messages_name_controls_and_not_arguments():
     )
     assert (
         said
-        == "Give them labels, or set “Node labels” to off. Set “Weight” to number 3 to weigh by it."
+        == "Give them labels, or set “Node labels” to off. Set “Weight” to column 3 to weigh by it."
     )
 
 

@@ -62,7 +62,7 @@ def test_any_column_becomes_the_class(page):
     assert page.fact("Classes") == "3" and page.view["selected"] == "1.2"
     graphs = page.go("inspection").code()["study"].graphs
     assert graphs.labels.tolist() == list("pqrpqrp")
-    assert graphs.columns["class in mine"].tolist() == list("xyxyxyx")
+    assert graphs.columns[f"class in {graphs.title}"].tolist() == list("xyxyxyx")
     assert page.click("Undo: site as the class").go("data").fact("Classes") == "2"
 
 

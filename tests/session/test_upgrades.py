@@ -4,13 +4,16 @@ That release made the fixtures and gave the digests. Never regenerate them.
 """
 
 import json
+import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 import mfd_core as mfd
 from mfd_core.graphs.scaling import SCALE
+from mfd_core.session import kept
 from mfd_core.session.state import Session
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-1-launched"
@@ -59,3 +62,27 @@ def test_new_work_is_not_taken_for_old(launched):
 def test_a_workspace_of_signed_graphs():
     study = mfd.Study.open(FIXTURES / "payments.mfdw")
     assert study.graphs.content_digest.startswith(LOGGED) and not study.graphs.directed
+
+
+@pytest.mark.parametrize("since", ["nothing", "the file changed", "it gives more graphs"])
+def test_work_on_launched_files_that_now_read_better(tmp_path, monkeypatch, since):
+    (files := tmp_path / "ties").mkdir()
+    rows = "".join(f"g{i},a,b\ng{i},b,n{i}\n" for i in range(4))
+    (files / "edges.csv").write_text(f"graph,source,target\n{rows}")
+    then = mfd.read_graphs(files).content_digest[:8]
+    nodes = "".join(f"g{i},{node}\n" for i in range(4) for node in ("a", "b", f"n{i}", "lone"))
+    (files / "nodes.csv").write_text(f"graph,node\n{nodes}")
+    monkeypatch.setenv("MFD_KEEP_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("MFD_EXPLORER_PATHS", json.dumps([str(files)]))
+    id = kept.new_id()
+    work = {"data": "launch", "kept": id, "launched": then, "selected": "1.2"}
+    detail = "3 graphs" if since == "it gives more graphs" else "4 graphs"
+    tab().shelf.add(kept.Entry(id, "ties", detail, work, paths=[str(files)], version=1))
+    if since == "the file changed":
+        os.utime(files / "edges.csv", (time.time() + 1,) * 2)
+    for _ in range(2):  # The old address still works once the entry is up to date.
+        session = tab(work)
+        assert session.study().graphs.n_nodes.tolist() == [4] * 4
+        fits = since == "nothing"
+        assert (session.view["selected"], bool(session.notices)) == ("1.2" * fits, not fits)
+        assert [entry.version for entry in session.shelf.entries()] == [2 if fits else 1]

@@ -24,8 +24,8 @@ EXAMPLE = ", ".join(f"{node // 2}-{node}" for node in range(2, 24))
 MAX_MARKED = 12
 
 
-def ask() -> tuple[Source | None, int]:
-    """The new graphs, if there are any, and which to show."""
+def ask(wide: Any) -> tuple[Source | None, int]:
+    """The new graphs, if there are any, and which to show. `wide` has room for tables."""
     ways = "Type", "Upload", "Drawing"
     help = "Type its edges, upload files in any format, or take one from the Draw page."
     way = controls.choose("query", "The new graph", ways, ways[0], help=help, style="buttons")
@@ -36,7 +36,7 @@ def ask() -> tuple[Source | None, int]:
         return _drawn(sketch.to_graphs(sketches)), i
     if way == "Type":
         return _typed(), 0
-    new = new_graphs.uploaded("query", "Files", "query", "You can also type the edges.")
+    new = new_graphs.uploaded("query", "Files", "query", "You can also type the edges.", wide)
     several = new is not None and len(new.graphs) > 1
     return new, controls.graph("new", "Graph to show", new.graphs) if new and several else 0
 

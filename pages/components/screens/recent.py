@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from mfd_core.session import keeper, kept
+from mfd_core.session.view import WAITING
 from pages.components.state import view
 from pages.components.text import duration, plain
 from pages.components.widgets import controls, shell
@@ -20,7 +21,8 @@ def listing() -> None:
     if not entries:
         return
     # It makes way for the summary of what has just been opened, unless room has to be made.
-    wanted = not st.session_state.get("uploads") or bool(session.shelf.failures)
+    is_new = st.session_state.get("uploads") or view.get("kept") or view.get(WAITING)
+    wanted = not is_new or bool(session.shelf.failures)
     with st.expander("Recent", expanded=wanted, icon=":material/history:"):
         height: Any = 230 if len(entries) > 4 else "content"
         every = len(entries) <= FIRST_ROWS or st.toggle(

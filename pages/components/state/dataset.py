@@ -9,7 +9,7 @@ from mfd_core.session.view import PENDING, View, without_shelf
 from pages.components.state.view import bound, everything
 
 __all__ = ["PENDING", "without_shelf"]
-opened = bound(Session.opened)
+opened, has_graphs = bound(Session.opened), bound(Session.has_graphs)
 source_name, entry = bound(Keeper.source_name, "keeper"), bound(Keeper.entry, "keeper")
 select, filters_in_force = bound(View.select, "view"), bound(View.filters_in_force, "view")
 narrow, widen = bound(View.narrow, "view"), bound(View.widen, "view")

@@ -1,7 +1,5 @@
 """Opening other data and adding steps, as functions for the pages."""
 
-from typing import Any
-
 import streamlit as st
 
 from mfd_core import GraphSet, InputError
@@ -13,9 +11,9 @@ from pages.components.state.view import bound, session
 open_named = bound(Session.open_named)
 
 
-def open_own(opening: GraphSet | Source, *details: Any) -> None:
+def open_own(opening: GraphSet | Source) -> None:
     with st.spinner("Keeping these graphs…"):
-        session().open_own(opening, *details)
+        session().open_own(opening)
 
 
 def change(step: steps.Step, on: list[steps.Step]) -> None:

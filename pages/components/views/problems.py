@@ -1,43 +1,38 @@
-"""Files that could not be read, with the ways in which they could."""
+"""Files that were not read: why, and for an unclear one the best guess and the other readings."""
 
-import dataclasses
+from collections.abc import Callable
 
+import numpy as np
 import streamlit as st
 
+from mfd_core import GraphSet
 from mfd_core.plots import drawings
-from mfd_core.session.files import FileReport, Offer, Options, Report
+from mfd_core.session import corrections, originals
+from mfd_core.session.files import Report
 from pages.components.state import jobs
 from pages.components.text import advice, count, plain
 from pages.components.widgets import controls, show
 
-MAX_PROBLEMS = 5
+MAX_PROBLEMS, MAX_OFFERS = 5, 4
 
 
-def tell(report: Report, otherwise: str, options: dict[str, Options]) -> None:
-    """Name the files that were not read. `otherwise` is said if none was.
-
-    A reading that the user picks goes into `options`, by file name.
-    """
-    unsettled = [file for file in report.files if file.offers]
-    # The buttons take the place of the message's advice.
-    shorter = {file.problem: f"{file.name}: {file.cause}" for file in unsettled}
-    lines = _listed([shorter.get(problem, problem) for problem in report.problems])
-    if any(file.problem and file.columns and not file.offers for file in report.files):
-        lines.append("\nThe controls below say how a table is to be read.")
-    if report.graphs is None and len(unsettled) == len(report.problems):
-        heading = f"Choose below how this is to be read. {otherwise}"
-        st.info("\n".join([heading, *lines]), icon=":material/help:")
-    elif report.graphs is None:
-        st.error(
-            "\n".join([f"Nothing could be read. {otherwise}", *lines]), icon=":material/error:"
-        )
-    elif lines:
+def tell(report: Report, asked: str, change: Callable[[str], None], otherwise: str) -> None:
+    """`otherwise` is said if nothing was read. `change` gets the reading that the user picks."""
+    offered = any(file.offers for file in report.files)
+    asking = {f"{file.name}: {file.cause}" for file in report.files if file.cause and offered}
+    lines = _listed([x for x in originals.problems_in(report) if x not in asking])
+    if lines and report.graphs:
         st.warning("\n".join(["Left out:", *lines]), icon=":material/warning:")
-    if report.skipped:
-        heading = "Skipped, as there seems to be no graph in them:"
-        st.warning("\n".join([heading, *_listed(list(report.skipped))]), icon=":material/warning:")
-    if unsettled:
-        _offer(unsettled, options)
+    elif lines and originals.can_be_settled(report):
+        heading = f"This gives no graphs yet. Say below what it holds. {otherwise}"
+        st.info("\n".join([heading, *lines]), icon=":material/help:")
+    elif lines:
+        heading = f"Nothing could be read. {otherwise}"
+        st.error("\n".join([heading, *lines]), icon=":material/error:")
+    if skipped := [words for words in report.skipped if not words.endswith("(as asked)")]:
+        st.warning("\n".join(["Not used:", *_listed(skipped)]), icon=":material/warning:")
+    if offered:
+        _ask(report, asked, change, "" if report.graphs or lines else otherwise)
 
 
 def _listed(messages: list[str]) -> list[str]:
@@ -46,24 +41,37 @@ def _listed(messages: list[str]) -> list[str]:
     return [*lines, f"- And {more:,} more."] if more > 0 else lines
 
 
-def _offer(unsettled: list[FileReport], options: dict[str, Options]) -> None:
-    """The first file's readings. A choice holds for all files that have it too."""
-    file = unsettled[0]
-
-    def choose(offer: Offer) -> None:
-        for other in unsettled:
-            if offer.choice in [each.choice for each in other.offers]:
-                before = options.get(other.name, Options())
-                options[other.name] = dataclasses.replace(before, **offer.choice.options)
-
-    others = f" and {count(len(unsettled) - 1, 'other file')}" if len(unsettled) > 1 else ""
-    st.markdown(f"How is **{plain(file.name)}**{others} to be read?")
-    columns = st.columns(max(3, len(file.offers)))
-    for i, (column, offer) in enumerate(zip(columns, file.offers, strict=False)):
-        with column, st.container(border=True):
-            label = f"As {plain(offer.choice.words)}"
-            controls.once(label, f"offer {i}", on_click=choose, args=(offer,), width="stretch")
-            st.caption(
-                f"{count(offer.graphs)}, {count(offer.nodes, 'node')}, {count(offer.edges, 'edge')}"
+def _ask(report: Report, asked: str, change: Callable[[str], None], otherwise: str) -> None:
+    """About the first unclear file. The answer holds for those like it."""
+    file = next(file for file in report.files if file.offers)
+    more = sum(bool(other.cause) for other in report.files) - 1
+    others = f" {count(more, 'other file')} {'are' if more > 1 else 'is'} unclear too." * bool(more)
+    st.info(
+        f"**{plain(file.name)}**: {advice(file.cause)}{others}  \n"
+        f"Accept the best guess, take another reading, or set the roles below. {otherwise}",
+        icon=":material/help:",
+    )
+    offers = file.offers[:MAX_OFFERS]
+    columns = st.container(key="offers").columns(max(2, len(offers)), gap="xsmall")
+    for i, (column, offer) in enumerate(zip(columns, offers, strict=False)):
+        with column, st.container(border=True, gap="xsmall", height="stretch"):
+            controls.once(
+                f"{'Or' if i else 'Accept'}: {plain(offer.choice.words)}",
+                f"offer {i}",
+                on_click=change,
+                args=(corrections.accepting(report, asked, offer),),
+                type="secondary" if i else "primary",
+                width="stretch",
             )
-            show.chart(jobs.run(drawings.portrait, offer.first, 0, 170), f"reading-{i + 1}")
+            st.caption(sizes(offer.graphs, offer.nodes, offer.edges, offer.first.directed))
+            first_few(offer.first, 3 if len(offers) < 3 else 2, f"reading-{i + 1}")
+
+
+def sizes(graphs: int, nodes: int, edges: int, directed: bool) -> str:
+    return f"{count(graphs)}, {count(nodes, 'node')}, {count(edges, 'arc' if directed else 'edge')}"
+
+
+def first_few(graphs: GraphSet, most: int, key: str, upright: bool = False) -> None:
+    chosen = np.arange(min(most, len(graphs)))
+    columns = 1 if upright else len(chosen)
+    show.chart(jobs.run(drawings.gallery, graphs, chosen, columns=columns), key)

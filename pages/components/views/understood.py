@@ -1,178 +1,288 @@
-"""What the reader understood of each uploaded file, and the controls that correct it."""
+"""What was understood of files: the role of each file and column, which the user can change."""
 
-import dataclasses
-from collections.abc import Hashable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
-from mfd_core.session.files import FileReport, Options, Report
-from pages.components.text import count, plain
-from pages.components.widgets import show
+from mfd_core.session import corrections
+from mfd_core.session.corrections import Form
+from mfd_core.session.files import KINDS, ROLES_IN, SERIES_KINDS, SIDE_KINDS, FileReport, Report
+from mfd_core.session.originals import JOINED
+from pages.components.state import view
+from pages.components.text import ROLE_TITLES, advice, count, plain
+from pages.components.views import problems
 
-KINDS = {
-    "edges": "edge list",
-    "matrix": "matrix",
-    "adjacency-list": "adjacency list",
-    "molecules": "molecules (SMILES)",
-    "two-mode": "two-mode matrix",
-    "upper-triangles": "an upper triangle a row",
-    "lower-triangles": "a lower triangle a row",
-    "upper-with-diagonal": "an upper triangle with its diagonal",
-    "lower-with-diagonal": "a lower triangle with its diagonal",
-}
-ROLES = {
-    "source": ("Source column", "One end of each edge."),
-    "target": ("Target column", "The other end of each edge."),
-    "weight": ("Weight column", "How strong each edge is."),
-    "sign": ("Sign column", "Whether each edge is positive or negative."),
-    "layer": ("Layer column", "Each layer becomes a graph, on the same named nodes."),
-    "graph": ("Graph column", "The name of the graph that a row belongs to."),
-    "label": ("Class column", "The class of each graph."),
-    "time": ("Time column", "When each edge happened, to cut the network by."),
-    "smiles": ("SMILES column", "The molecule of each row."),
-}
-EDGE_ROLES = ("source", "target", "weight", "sign", "graph", "layer", "label", "time")
+MAX_GROUPS, ROWS, PLAIN_COLUMNS = 8, 5, 8
 WITH_NAMED_VALUES = ("GraphML", "GEXF", "GML", "XGMML", "JSON", "GXL", "DOT")
+ARRAYS = ("NumPy", "MATLAB", "JSON")
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "spaces": " ", "bar": "|", "colon": ":"}
+AS_FOUND, NO_ROLE = "as found", "–"
+ROLES_HELP = {
+    "edges": "Each row is an edge from Source to Target. Graph or Layer says to which graph it "
+    "belongs, Class gives that graph's class, and Time lets you cut the network into windows.",
+    "molecules": "Each row is a molecule, which Graph names.",
+    "nodes": "Node holds the ids that the edges use. Methods compare a Node label; a Node name and "
+    "a Node group are only shown. X, Y and Z place the nodes in drawings.",
+    "graphs": "Graph holds the graphs' names. Columns without a role stay with the graphs.",
+}
 
 
-def panel(report: Report, options: dict[str, Options], batch: Hashable) -> None:
-    """Changes go into `options`, by file name. It starts open if a table needs the user's word."""
+def panel(report: Report, asked: str, change: Callable[[str], None], folded: bool = False) -> None:
+    """`asked` is the reading that gave the report, and `change` gets the next. If it is `folded`,
+    it opens only where something was changed or is wrong."""
     if not report.files:
         return
-    files = sorted(report.files, key=lambda file: (not file.problem, file.format == "skipped"))
-    unsettled = bool(options or (files[0].problem and files[0].columns and not files[0].offers))
-    with st.expander("What was understood, and how to change it", expanded=unsettled):
-        file = files[0]
-        if len(files) > 1:
-            named = {file.name: file for file in files}
-            help = "The file to preview. Those with a problem come first."
-            file = named[st.selectbox("File", named, key=f"file {batch}", help=help)]
-        alike = [f.name for f in files if file.columns and f.columns == file.columns]
-        label = f"Change all {count(len(alike), 'table')} with these columns"
-        help = "Turn this off to change the chosen file alone."
-        together = len(alike) > 1 and st.toggle(label, True, key=f"alike {batch}", help=help)
-        _Form(file, options, alike if together else [file.name], batch).draw()
+    groups = corrections.alike(report)
+    chosen = min(
+        report.files, key=lambda x: (x.name != view.get("file"), not x.problem, not x.n_graphs)
+    )
+    is_plain = len(groups) == 1 and not (chosen.columns or chosen.kind or asked)
+    unfolded = bool(asked or report.problems) if folded else not is_plain
+    with st.expander("What was understood", expanded=unfolded, icon=":material/table_view:"):
+        files, preview = st.columns([4, 1])
+        with files, st.container(key="understood", gap="xsmall"):
+            for i, group in enumerate(_some(groups, chosen)):
+                is_chosen = any(file is chosen for file in group)
+                file = chosen if is_chosen else group[0]
+                together = not is_chosen or st.session_state.get("files together", True)
+                form = Form.of(report, asked, file, group if together else [file])
+                with st.container(gap="xsmall"):
+                    _heading(_Controls(form, change), i, group, is_chosen, len(groups) > 1)
+                    if is_chosen:
+                        _details(_Controls(form, change), group)
+            if len(groups) > MAX_GROUPS:
+                _file_choice(f"All {count(len(report.files), 'file')}", report.files, chosen)
+        if graphs := report.graphs:
+            with preview:
+                totals = len(graphs), graphs.n_nodes.sum(), graphs.n_edges.sum()
+                st.caption(problems.sizes(*totals, graphs.directed))
+                problems.first_few(graphs, 2, "preview", upright=True)
+
+
+def _some(groups: list[list[FileReport]], chosen: FileReport) -> list[list[FileReport]]:
+    """In their order. If there are too many: the chosen one, and then those without graphs."""
+    ranks = [(all(x is not chosen for x in group), bool(group[0].n_graphs)) for group in groups]
+    shown = sorted(range(len(groups)), key=ranks.__getitem__)[:MAX_GROUPS]
+    return [groups[i] for i in sorted(shown)]
+
+
+@dataclass(frozen=True)
+class _Controls:
+    """Widgets that show a form, and pass on the reading that a change leads to."""
+
+    form: Form
+    change: Callable[[str], None]
+
+    def _changed(self, key: str, reading_for: Callable[[Any], str]) -> dict[str, Any]:
+        return {"key": key, "on_change": lambda: self.send(reading_for(st.session_state[key]))}
+
+    def send(self, asked: str) -> None:
+        view.put("file", self.form.file.name)
+        self.change(asked)
+
+    def choice(
+        self,
+        label: str,
+        choices: Mapping[str, Any],
+        value: Any,
+        reading_for: Callable[[Any], str],
+        help: str,
+        key: str = "",
+        **look: Any,
+    ) -> None:
+        key = f"reading {key or label}"
+        st.session_state[key] = next((title for title, x in choices.items() if x == value), None)
+        changed = self._changed(key, lambda title: reading_for(choices.get(title)))
+        look.setdefault("width", 135)
+        st.selectbox(label, choices, help=help, **changed, **look)
+
+    def argument(self, name: str, label: str, choices: Mapping[str, Any], help: str) -> None:
+        """The first choice is what holds if the argument is not given."""
+        value = self.form.given.get(name, next(iter(choices.values())))
+        self.choice(label, choices, value, partial(self._setting, name), help, width=150)
+
+    def typed(self, name: str, label: str, help: str) -> None:
+        st.session_state[key := f"reading {label}"] = str(self.form.given.get(name) or "")
+        changed = self._changed(key, lambda text: self._setting(name, text.strip() or None))
+        help += " The notes list those that were not used."
+        st.text_input(label, placeholder=AS_FOUND, help=help, width=150, **changed)
+
+    def switch(self, name: str, label: str, help: str) -> None:
+        st.session_state[key := f"reading {label}"] = bool(self.form.given.get(name))
+        st.toggle(label, help=help, **self._changed(key, partial(self._setting, name)))
+
+    def skip(self) -> None:
+        st.session_state[key := "reading skip"] = min(self.form.given.get("skip", 0), 10**6)
+        changed = self._changed(key, partial(self.form.with_layout, "skip"))
+        help = "How many lines stand above the table. Titles and comments are mostly found anyway."
+        st.number_input("Rows to skip", 0, 10**6, help=help, width=120, **changed)
+
+    def _setting(self, name: str, value: Any) -> str:
+        return self.form.setting(**{name: value})
+
+
+def _heading(
+    controls: _Controls, i: int, group: list[FileReport], is_chosen: bool, several: bool
+) -> None:
+    """A file's name, its role and what came of it."""
+    form, file = controls.form, controls.form.file
+    name = file.name.rsplit("/", 1)[-1]
+    short = plain(name if len(name) <= 34 else f"{name[:20]}…{name[-12:]}")
+    words = f"**{short}**" + f" and {len(group) - 1:,} more" * (len(form.names) > 1)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(width="stretch"):
+            if several:
+                icon = f":material/{'expand_more' if is_chosen else 'chevron_right'}:"
+                look: dict[str, Any] = {"type": "tertiary", "icon": icon}
+                st.button(words, f"file {i}", on_click=view.put, args=("file", file.name), **look)
+            else:
+                st.markdown(words)
+        st.caption(_outcome(group if len(form.names) > 1 else [file]), width="content")
+        kinds = _kinds(form)
+        controls.choice(
+            f"Role of {plain(name)}",
+            kinds,
+            form.kind if form.kind in kinds.values() else None,
+            form.with_kind,
+            "What the file holds.",
+            f"kind {i}",
+            width=245,
+            label_visibility="collapsed",
+        )
+    if file.remark:
+        st.caption(advice(f"Not used: {file.remark}." if file.kind == "unused" else file.remark))
+
+
+def _outcome(group: list[FileReport]) -> str:
+    graphs, faulty = sum(x.n_graphs for x in group), sum(bool(x.problem) for x in group)
+    state = ("best guess" if group[0].cause and group[0].kind else "not read") if faulty else ""
+    state = f"{faulty:,} not read" if faulty and graphs else state
+    return f"{count(graphs) if graphs else ''} {state and f':orange-badge[{state}]'}".strip()
+
+
+def _kinds(form: Form) -> dict[str, str | None]:
+    """The roles that a file can have, by their titles."""
+    file, kinds = form.file, ["unused"]
+    if file.name.endswith(JOINED):
+        kinds = list(SIDE_KINDS)
+    elif file.columns:
+        kinds = list(dict.fromkeys(["edges", "nodes", "graphs", *KINDS]))
+    elif file.cause or file.format.startswith(ARRAYS) or form.kind not in (None, "unused"):
+        kinds = [kind for kind in KINDS if kind not in ("nodes", "graphs", "molecules")]
+    titles: dict[str, str | None] = {KINDS[kind]: kind for kind in kinds}
+    if form.kind in kinds:
+        return titles if file.columns else {AS_FOUND: None} | titles
+    is_known = file.format not in ("table", "unknown", *titles)
+    return {file.format if is_known else "not clear": None} | titles
+
+
+def _details(controls: _Controls, group: list[FileReport]) -> None:
+    form, file = controls.form, controls.form.file
+    if len(group) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _file_choice("File to show", group, file, label_visibility="collapsed")
+            help = "Turn this off to change the file that is shown, and no other."
+            st.toggle(f"Change all {len(group):,} together", True, "files together", help)
+    if form.kind in SERIES_KINDS:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            _series(controls)
+    if file.columns:
+        _table(controls)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         if file.columns:
-            _preview(file)
-        if len(files) == 1 and not file.columns and not file.problem:
-            st.caption(plain(f"{file.name} was read as {file.format}: {count(file.n_graphs)}."))
-        elif len(files) > 1 or not file.columns:
-            rows = [(f.name, f.format, f.n_graphs, f.problem or "") for f in files]
-            table = pd.DataFrame(rows, columns=["file", "read as", "graphs", "problem"])
-            show.table(table, "files", height=min(213, 38 + 35 * len(rows)))
+            _layout(controls)
+        _meaning(controls)
+        if form.given:
+            help = "Take back all that you have set for this file."
+            look: dict[str, Any] = {"type": "tertiary", "icon": ":material/undo:", "help": help}
+            st.button("Reset", on_click=controls.send, args=(form.as_found(),), **look)
 
 
-def _heads(file: FileReport) -> list[str]:
-    """The columns' names, numbered if they would not tell the columns apart."""
-    if len(set(file.columns) - {"", "none"}) == len(file.columns):
-        return list(file.columns)
-    return [f"{i + 1}: {name}" for i, name in enumerate(file.columns)]
-
-
-def _preview(file: FileReport) -> None:
-    roles = {column: f" → {role}" for role, column in file.roles.items()}
-    heads = [
-        head + roles.get(name, "") for head, name in zip(_heads(file), file.columns, strict=True)
-    ]
-    show.table(
-        pd.DataFrame([row[: len(heads)] for row in file.rows[:5]], columns=heads), "first-rows"
+def _file_choice(label: str, files: Sequence[FileReport], chosen: FileReport, **look: Any) -> None:
+    st.session_state[key := f"reading {label}"] = chosen.name
+    st.selectbox(
+        label,
+        [file.name for file in files],
+        key=key,
+        on_change=lambda: view.put("file", st.session_state[key]),
+        help="Type to search by name.",
+        **look,
     )
 
 
-@dataclasses.dataclass(frozen=True)
-class _Form:
-    file: FileReport
-    options: dict[str, Options]
-    #: The files to which a change applies.
-    targets: list[str]
-    batch: Hashable
+def _table(controls: _Controls) -> None:
+    """The first rows, with a role above each column if the table's kind has roles."""
+    form, file = controls.form, controls.form.file
+    possible = ROLES_IN.get(form.table_kind, ())
+    choices = {NO_ROLE: None} | {ROLE_TITLES[role]: role for role in possible}
+    roles = {name: role for role, name in form.roles.items()}
+    columns = file.columns if possible else file.columns[:PLAIN_COLUMNS]
+    with st.container(horizontal=True, gap="xxsmall", key="first-rows"):
+        for i, name in enumerate(columns):
+            with st.container(width=132 if possible else 84, gap="xxsmall"):
+                if possible:
+                    controls.choice(
+                        f"Role of {plain(name)}",
+                        choices,
+                        roles.get(name),
+                        partial(form.with_role, name),
+                        "What the column holds.",
+                        f"role {i}",
+                        width="stretch",
+                        label_visibility="collapsed",
+                    )
+                cells = [name, *(row[i] if i < len(row) else "" for row in file.rows[:ROWS])]
+                st.text("\n".join(" ".join(x[:60].split()) or "·" for x in cells), width="stretch")
+    size = " of ".join(map(count, file.shape, ("row", "column")))
+    st.caption(f"{size}. {ROLES_HELP.get(form.table_kind, '')}")
 
-    @property
-    def current(self) -> Options:
-        return self.options.get(self.file.name, Options())
 
-    def draw(self) -> None:
-        file = self.file
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if file.format == "labels":
-                self.column("label")
-            elif file.columns and file.format != "table of nodes":
-                self.table()
-            elif file.format in (*WITH_NAMED_VALUES, "table of nodes"):
-                if file.format in WITH_NAMED_VALUES:
-                    self.name("weight", "Weight", "The edges' value to use as their weight.")
-                self.name("node_label", "Node label", "The nodes' value to use as their label.")
-            elif file.format == "TU dataset":
-                choices = {str(i + 1): i for i in range(4)}
-                help = "Which of the dataset's edge attributes to use as the weight."
-                self.choice("weight", "Weight from edge attribute", choices, "none", help)
-            if file.kind == "molecules" or file.format == "SD file":
-                help = "What to do with a molecule that cannot be parsed."
-                choices = {"leave out": True}
-                self.choice("skip_invalid", "Faulty molecules", choices, "refuse", help)
+def _layout(controls: _Controls) -> None:
+    form = controls.form
+    rows, header = {"names": True, "data": False}, form.given.get("header", form.file.header)
+    help = "Whether the first row names the columns."
+    controls.choice("First row", rows, header, partial(form.with_layout, "header"), help, width=105)
+    delimiter, help = form.given.get("delimiter"), "What splits a line of a text file into cells."
+    reading_for = partial(form.with_layout, "delimiter")
+    controls.choice(
+        "Delimiter", {AS_FOUND: None} | DELIMITERS, delimiter, reading_for, help, width=120
+    )
+    controls.skip()
+    marks = {AS_FOUND: None, "point": ".", "comma": ","}
+    controls.argument("decimal", "Decimal mark", marks, "Whether a half is 0.5 or 0,5.")
 
-    def table(self) -> None:
-        file, kinds = self.file, {title: kind for kind, title in KINDS.items()}
-        help = "What the table holds. Messages call this kind=."
-        self.choice("kind", "Kind of table", kinds, KINDS.get(file.kind or "", "unclear"), help)
-        rows, help = {"names": True, "data": False}, "Whether it names the columns (header=)."
-        self.choice("header", "First row", rows, "names" if file.header else "data", help)
-        marks, help = {"point": ".", "comma": ","}, "Whether a half is 0.5 or 0,5 (decimal=)."
-        self.choice("decimal", "Decimal mark", marks, "as found", help)
-        roles = {"edges": EDGE_ROLES, "molecules": ("smiles", "graph", "label")}
-        for role in roles.get(file.kind or "", ()):
-            self.column(role)
-        if file.kind == "edges":
-            ways = {"sum of weights": "sum", "mean weight": "mean", "how often listed": "count"}
-            help = "What a pair of nodes weighs if it is listed several times (repeats=)."
-            self.choice("repeats", "Repeated pairs", ways, "sum of weights", help)
 
-    def column(self, role: str) -> None:
-        choices: dict[str, Any] = {head: i for i, head in enumerate(_heads(self.file))}
-        if role not in ("source", "target", "smiles"):
-            choices["none"] = False
-        label, help = ROLES[role]
-        found = self.file.roles.get(role, "as found" if self.file.format == "labels" else "none")
-        self.choice(role, label, choices, found, help)
+def _series(controls: _Controls) -> None:
+    lines = dict(zip(("a column", "a row"), SERIES_KINDS, strict=True))
+    help = "Which way round the table is. Time runs the other way."
+    controls.choice("Each region is", lines, controls.form.kind, controls.form.with_kind, help)
+    help = "A partial correlation is what is left once all other regions are accounted for."
+    controls.argument("correlation", "Correlation", {"Pearson": None, "partial": "partial"}, help)
+    controls.switch("fisher_z", "Fisher's z", "Weigh each edge by the artanh of its correlation.")
 
-    def choice(
-        self, field: str, label: str, choices: dict[str, Any], found: str, help: str
-    ) -> None:
-        """An empty box leaves `field` to the reader, and shows what that `found`."""
-        key, value = self._key(field), getattr(self.current, field)
-        # By type too, since False, for no column, equals 0, for the first.
-        same = (text for text, x in choices.items() if x == value and type(x) is type(value))
-        st.session_state[key] = next(same, None)
-        default = getattr(Options(), field)
-        st.selectbox(
-            label,
-            choices,
-            None,
-            key=key,
-            on_change=lambda: self._set(field, choices.get(st.session_state[key], default)),
-            placeholder=found,
-            help=help,
-            width=190,
-        )
 
-    def name(self, field: str, label: str, help: str) -> None:
-        key = self._key(field)
-        st.session_state[key] = getattr(self.current, field) or ""
-        st.text_input(
-            label,
-            key=key,
-            on_change=lambda: self._set(field, st.session_state[key].strip() or None),
-            placeholder="as found",
-            help=f"{help} The notes list those that were not used.",
-            width=190,
-        )
-
-    def _key(self, field: str) -> str:
-        return f"reading {self.batch} {self.file.name} {field}"
-
-    def _set(self, field: str, value: Any) -> None:
-        for name in self.targets:
-            before = self.options.get(name, Options())
-            self.options[name] = dataclasses.replace(before, **{field: value})
+def _meaning(controls: _Controls) -> None:
+    """The choices that only some kinds of file have."""
+    form, file = controls.form, controls.form.file
+    if form.kind == "edges":
+        ways = {"sum of weights": None, "mean weight": "mean", "how often listed": "count"}
+        help = "What a pair of nodes weighs if it is listed several times."
+        controls.argument("repeats", "Repeated pairs", ways, help)
+    if "offset" in form.given:
+        shifts = {"as they are": 0, "plus 1": 1, "minus 1": -1}
+        help = "How the table's numbers become those of the graphs."
+        controls.argument("offset", "Its numbers", shifts, help)
+    if file.format in WITH_NAMED_VALUES:
+        controls.typed("weight", "Weight", "The edges' value to use as their weight.")
+        controls.typed("node_label", "Node label", "The nodes' value to use as their label.")
+    if file.format == "TU dataset":
+        columns = {"none": None} | {f"column {i + 1}": i for i in range(4)}
+        help = "Which of the dataset's edge attributes to use as the weight."
+        controls.argument("weight", "Weight", columns, help)
+    faulty = "skip_invalid" in (file.problem or "") or "skip_invalid" in form.given
+    if form.kind == "molecules" or faulty:
+        help = "Leave out the molecules that cannot be parsed, with a note."
+        controls.switch("skip_invalid", "Skip faulty molecules", help)

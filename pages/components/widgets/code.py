@@ -5,7 +5,8 @@ import streamlit as st
 from mfd_core import Study
 from mfd_core.session import code, methods, workspace
 from mfd_core.session.files import safe_name
-from pages.components.state import asking, dataset, shelf
+from pages.components.state import asking, dataset, shelf, view
+from pages.components.text import plain
 from pages.components.widgets import show
 
 
@@ -16,7 +17,14 @@ def offer() -> None:
         return
     study, opening = asking.transcript().study, None
     with box:
-        if _is_own(study) and not ((entry := dataset.entry()) and shelf.own().on_disk(entry)):
+        entry = dataset.entry()
+        is_held = _is_own(study) and not (entry and shelf.own().on_disk(entry))
+        if is_held and (files := view.session().files()) and not files.is_workspace:
+            st.caption("Your files are not kept on disk. Put them beside the script.")
+            if len(files.sources) == 1:  # A folder has become an archive.
+                name, data = files.sources[0].name, files.sources[0].data
+                show.download(plain(name), lambda: data, name, "application/octet-stream")
+        elif is_held:
             name = workspace_name(study)
             opening = code.workspace_lines(name)
             st.caption("These graphs are not kept on disk. Put this file beside the script.")

@@ -9,6 +9,7 @@ import streamlit as st
 from mfd_core import InputError
 from mfd_core.session import warm_up
 from mfd_core.session.background import collecting_caveats
+from mfd_core.session.originals import Unread
 from pages.components.state import jobs, view
 from pages.components.text import advice
 from pages.components.widgets import chart
@@ -81,7 +82,8 @@ def _home() -> None:
     """The example that the app opens on is shown as in the paper's Figure 5, with d and β."""
     if not view.everything() and not view.session().keeper.paths:
         view.put("method", "mfd")
-    st.switch_page(path(HOME))
+    is_unclear = not view.everything() and view.session().is_asking()
+    st.switch_page(path("data" if is_unclear else HOME))
 
 
 def run(page: Any) -> None:
@@ -97,6 +99,9 @@ def run(page: Any) -> None:
     try:
         with collecting_caveats():  # The jobs show them.
             page.run()
+    except Unread:  # The launched files need the user's word first.
+        view.drop("open")
+        st.switch_page(path("data"))
     except InputError as error:
         st.error(advice(error), icon=":material/error:")
     except MemoryError:

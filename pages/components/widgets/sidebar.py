@@ -7,7 +7,7 @@ import streamlit as st
 from mfd_core import Study
 from mfd_core.session import filters, steps
 from pages.components.state import dataset, view
-from pages.components.text import count, plain
+from pages.components.text import advice, count, plain
 from pages.components.widgets import controls, shell, window
 
 
@@ -79,13 +79,13 @@ def _notices() -> None:
     with place.container():
         if lost:
             words, ways = st.columns([7, 1], vertical_alignment="center")
-            advice = "You can also save a workspace, under *Data*."
+            other_way = "You can also save a workspace, under *Data*."
             words.warning(
-                f"This work is not kept, so a reload may lose it. {plain(lost)} {advice}", **look
+                f"This work is not kept, so a reload may lose it. {plain(lost)} {other_way}", **look
             )
             ways.page_link(shell.path("data"), label="Recent")
             ways.button("Try again", on_click=session.shelf.retry, type="tertiary")
         if session.notices:
             words, ways = st.columns([7, 1], vertical_alignment="center")
-            words.warning(plain("\n".join(session.notices)), **look)
+            words.warning(advice("\n".join(session.notices)), **look)
             ways.button("Dismiss", on_click=session.notices.clear, type="tertiary")

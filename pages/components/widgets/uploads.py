@@ -1,6 +1,6 @@
 """Files that one page takes, such as new graphs. The shelf keeps them, as it keeps datasets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -70,3 +70,13 @@ def box(name: str, label: str, page: str, *, help: str, several: bool = False) -
         held = Files(entry.id, own.files(entry), own.paths(entry))
         st.session_state[f"files {name}"] = held
     return held
+
+
+def reading_of(id: str) -> str:
+    """How the files that a box took are to be read."""
+    return entry.reading if (entry := shelf.own().get(id)) else ""
+
+
+def keep_reading(id: str, asked: str) -> None:
+    if entry := shelf.own().get(id):
+        shelf.own().update(replace(entry, reading=asked))
