@@ -5,15 +5,18 @@ name for each region, a node without edges, a molecule without its hydrogens.
 """
 
 import functools
+import itertools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mfd_core.io.options import SIDE_KINDS
 from mfd_core.session import kept, reading, source
 from mfd_core.session.originals import Originals
 
 _THEN = {"directed": False, "repeats": "mean", "sign": False, "layer": False}
+_AS_EDGES = {"kind": "edges", "header": False, "source_column": 0, "target_column": 1}
 #: Readings that leave out what version 1 did not see, the likeliest first.
 READINGS = [
     reading.to_text(_THEN | dict.fromkeys(unseen, False))
@@ -38,7 +41,7 @@ def today(paths: tuple[str, ...], launched: str, entry: kept.Entry | None) -> li
         return entry.former[1:]
     if not entry or entry.version != 1 or entry.view.get("launched") != launched:
         return [READINGS[0], launched] if outcome(paths, READINGS[0])[0] == launched else []
-    for asked in READINGS:
+    for asked in itertools.chain(READINGS, _with_false_graph(paths)):
         if outcome(paths, asked)[0] == launched:
             return [asked, launched]
     said = re.match(r"[\d,]+(?= graph)", entry.detail)
@@ -48,6 +51,13 @@ def today(paths: tuple[str, ...], launched: str, entry: kept.Entry | None) -> li
             if count == int(said[0].replace(",", "")):
                 return [asked, digest]
     return []
+
+
+def _with_false_graph(paths: tuple[str, ...]) -> Iterator[str]:
+    """Version 1 could take a side table for edges, and its selections count that graph too."""
+    files = source.report_of(Originals(paths), READINGS[0]).files
+    for name in [file.name for file in files if file.kind in SIDE_KINDS and file.columns][:3]:
+        yield reading.to_text(_THEN | {"files": {name: _AS_EDGES}})
 
 
 def _last_change(paths: Sequence[str]) -> float:

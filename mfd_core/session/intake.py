@@ -82,6 +82,8 @@ class Intake:
         report = session.run(source.report_of, files, asked)
         if waiting:
             return self._admit(Understood(files, asked, report, False, True))
+        if report.graphs is None:  # Back cannot return to an address that holds nothing.
+            view.setdefault("data", session.keeper.source_name())
         if view[DRAFT] and report.graphs:
             session.read_again(asked, report.graphs)
         return Understood(files, asked, report, report.graphs is not None)

@@ -60,6 +60,8 @@ def to_bytes(workspace: Workspace) -> bytes:
     arrays = {name: getattr(graphs, name) for name in fields}
     arrays["weights"] = graphs.weights if graphs.undirected.weighted else None
     arrays |= {f"column_{i}": values for i, values in enumerate(graphs.columns.values())}
+    if graphs.label_name:
+        manifest["label_name"] = graphs.label_name
     if graphs.node_columns:
         manifest["node_columns"] = [*graphs.node_columns]
         arrays |= {f"node_column_{i}": x for i, x in enumerate(graphs.node_columns.values())}
@@ -176,6 +178,7 @@ def _graphs(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> GraphSet:
         node_attributes=_optional(archive, "node_attributes", "f", 2),
         notes=manifest["notes"],
         title=manifest["title"],
+        label_name=str(manifest.get("label_name") or "") or None,
         **values,
     )
     _check_edges(graphs)

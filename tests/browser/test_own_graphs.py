@@ -41,9 +41,10 @@ def test_roles_set_on_an_unknown_table_outlive_a_reload_and_reach_the_script(app
         mfd.read_graphs(path)
     app.open("data").upload(path)
     assert "Opened" not in app.text and "=" not in app.text
-    roles = {"qe": "Source", "qc": "Target", "qd": "Graph", "qa": "Weight", "qb": "–"}
+    roles = {"qe": "Source", "qd": "Graph", "qa": "Weight"}
     for column, role in roles.items():
         box(column).click()
+        box(column).fill(role)
         app.page.get_by_role("option", name=role, exact=True).click()
         app.settle()
     assert "3 graphs, 21 nodes, 12 edges" in app.text
@@ -51,6 +52,7 @@ def test_roles_set_on_an_unknown_table_outlive_a_reload_and_reach_the_script(app
     app.page.reload()
     app.page.get_by_text("3 graphs, 21 nodes, 12 edges").wait_for()
     assert {column: box(column).input_value() for column in roles} == roles
+    assert [box(column).input_value() for column in ("qb", "qc")] == ["–", "Target"]
     graphs = app.settle().code()["graphs"]
     given = {"source_column": "qe", "target_column": "qc", "graph": "qd", "weight": "qa"}
     assert graphs.digest == mfd.read_graphs(path, **given).digest

@@ -67,7 +67,9 @@ def test_an_unclear_launched_file_lands_on_the_screen(page, tmp_path, monkeypatc
 
 
 def test_files_and_columns_take_other_roles(page):
-    page.open("data").upload(EDGES, NODES, GRAPHS).set(role("km"), "Weight")
+    page.open("data").upload(EDGES, NODES, GRAPHS)
+    assert "fits neither" not in page.text
+    page.click("Accept")
     assert "7 of its 7 rows matched" in page.text and "'g' with 'g'" in page.text
     assert names_no_argument(page) and page.fact("Weights") == "2 to 5"
     page.click("nodes.csv").set(role("team"), "Node group").reload("data")

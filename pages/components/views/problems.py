@@ -9,7 +9,7 @@ from mfd_core import GraphSet
 from mfd_core.plots import drawings
 from mfd_core.session import corrections, originals
 from mfd_core.session.files import Report
-from pages.components.state import jobs
+from pages.components.state import jobs, view
 from pages.components.text import advice, count, plain
 from pages.components.widgets import controls, show
 
@@ -29,7 +29,8 @@ def tell(report: Report, asked: str, change: Callable[[str], None], otherwise: s
     elif lines:
         heading = f"Nothing could be read. {otherwise}"
         st.error("\n".join([heading, *lines]), icon=":material/error:")
-    if skipped := [words for words in report.skipped if not words.endswith("(as asked)")]:
+    skipped = [words for words in report.skipped if not words.endswith("(as asked)")]
+    if skipped and report.graphs:
         st.warning("\n".join(["Not used:", *_listed(skipped)]), icon=":material/warning:")
     if offered:
         _ask(report, asked, change, "" if report.graphs or lines else otherwise)
@@ -48,7 +49,7 @@ def _ask(report: Report, asked: str, change: Callable[[str], None], otherwise: s
     others = f" {count(more, 'other file')} {'are' if more > 1 else 'is'} unclear too." * bool(more)
     st.info(
         f"**{plain(file.name)}**: {advice(file.cause)}{others}  \n"
-        f"Accept the best guess, take another reading, or set the roles below. {otherwise}",
+        f"Accept the best guess, or change it below. {otherwise}",
         icon=":material/help:",
     )
     offers = file.offers[:MAX_OFFERS]
@@ -58,13 +59,22 @@ def _ask(report: Report, asked: str, change: Callable[[str], None], otherwise: s
             controls.once(
                 f"{'Or' if i else 'Accept'}: {plain(offer.choice.words)}",
                 f"offer {i}",
-                on_click=change,
-                args=(corrections.accepting(report, asked, offer),),
+                on_click=_accept,
+                args=(
+                    change,
+                    file.name,
+                    corrections.accepting(report, asked, offer),
+                ),
                 type="secondary" if i else "primary",
                 width="stretch",
             )
             st.caption(sizes(offer.graphs, offer.nodes, offer.edges, offer.first.directed))
             first_few(offer.first, 3 if len(offers) < 3 else 2, f"reading-{i + 1}")
+
+
+def _accept(change: Callable[[str], None], name: str, asked: str) -> None:
+    view.put("file", name)
+    change(asked)
 
 
 def sizes(graphs: int, nodes: int, edges: int, directed: bool) -> str:

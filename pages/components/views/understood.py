@@ -51,6 +51,8 @@ def panel(report: Report, asked: str, change: Callable[[str], None], folded: boo
                 form = Form.of(report, asked, file, group if together else [file])
                 with st.container(gap="xsmall"):
                     _heading(_Controls(form, change), i, group, is_chosen, len(groups) > 1)
+                    if file.remark:
+                        st.caption(_remark(file, report.graphs is not None))
                     if is_chosen:
                         _details(_Controls(form, change), group)
             if len(groups) > MAX_GROUPS:
@@ -152,8 +154,14 @@ def _heading(
             width=245,
             label_visibility="collapsed",
         )
-    if file.remark:
-        st.caption(advice(f"Not used: {file.remark}." if file.kind == "unused" else file.remark))
+
+
+def _remark(file: FileReport, has_graphs: bool) -> str:
+    if file.kind != "unused":
+        return advice(file.remark)
+    if file.columns and not has_graphs and file.remark != "as asked":
+        return "It is tried as a table of nodes or graphs once there are graphs."
+    return advice(f"Not used: {file.remark}.")
 
 
 def _outcome(group: list[FileReport]) -> str:
