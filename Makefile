@@ -20,6 +20,7 @@ lint: .venv/for-work
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint --quiet mfd_core pages
 
 # These two need MFD_DATA_DIR, and rewrite docs/results.md and docs/performance.md.
 results performance: .venv/for-work

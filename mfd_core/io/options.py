@@ -94,8 +94,6 @@ class Options:
     labels: Any = None
     #: Whether to leave out molecules that cannot be parsed, with a note.
     skip_invalid: bool = False
-    #: Whether molecules keep the hydrogens that a file lists, as they did in version 0.1.
-    listed_hydrogens: bool = False
     directed: bool | None = None
     #: What a pair that is listed several times weighs: one of `REPEATS`.
     repeats: str | None = None

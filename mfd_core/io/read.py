@@ -137,8 +137,9 @@ def read_report(
             return Report(None, (problem,), ())
         try:
             parts = _within_limits(read_all(gathered.files, shared, per_file))
+            stated = {part for part in parts if part.options.kind != shared.kind}
             _read_again(parts, "kind", agreement.on_series(parts))
-            beside = roles.side_files(parts)
+            beside = roles.side_files(parts, stated)
             aside = set(beside)
             main = [part for part in parts if part not in aside]
             again, decided = agreement.on_direction([x for x in main if x.options.directed is None])

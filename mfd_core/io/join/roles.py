@@ -34,9 +34,10 @@ _IMAGING = re.compile(
 )
 
 
-def side_files(parts: list[Part]) -> list[Part]:
+def side_files(parts: list[Part], stated: set[Part]) -> list[Part]:
+    """`stated` are the parts whose kind the user gave, which is never overruled."""
     others = [part for part in parts if part.options.kind not in SIDE_KINDS]
-    main = set(_main(others)) if len(others) > 1 else set(others)
+    main = set(_main(others)) | stated.intersection(others) if len(others) > 1 else set(others)
     patterns, looks = Counter(part.pattern for part in main), set(map(_look, main))
     # If one program wrote all the matrices, a file with another kind of name is something else.
     written = any(part.report.kind == "matrix" for part in main) and min(patterns.values()) > 1

@@ -56,7 +56,9 @@ def unpack(layer: bytes) -> dict[str, Any]:
 
 
 def bits_of(positions: np.ndarray, count: int) -> str:
-    return base64.b64encode(np.packbits(np.bincount(positions, minlength=count) > 0)).decode()
+    return base64.b64encode(
+        np.packbits(np.bincount(positions, minlength=count) > 0).tobytes()
+    ).decode()
 
 
 def of_graphs(graphs: GraphSet, classes: Colouring, columns: Sequence[str] | None = None) -> bytes:
@@ -68,7 +70,11 @@ def of_graphs(graphs: GraphSet, classes: Colouring, columns: Sequence[str] | Non
     if graphs.labels is not None:
         colourings.insert(0, _colouring("class", classes, table[label_word(graphs)]))
     binned = [x for x in binned_columns(graphs) if columns is None or x.name in columns]
-    header = {"of": graphs.digest, "colourings": colourings, "columns": list(map(_column, binned))}
+    header: dict[str, Any] = {
+        "of": graphs.digest,
+        "colourings": colourings,
+        "columns": list(map(_column, binned)),
+    }
     if len(graphs) <= NAMED:
         listed = "\0".join(str(name).replace("\0", "")[:120] for name in graphs.names)
         header["names"] = np.frombuffer(listed.encode(errors="replace"), np.uint8)

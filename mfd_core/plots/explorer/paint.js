@@ -3,7 +3,7 @@
 import { FADED, GREY } from "./dom.js";
 
 export const MAX_DOTS = 6000;
-const CELL = 2;
+const GRAIN = 2;
 
 export const isIn = (frame, x, y) => x >= frame.left && x <= frame.right && y >= frame.top && y <= frame.bottom;
 
@@ -42,13 +42,13 @@ const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 
 
 // Each cell has the mean colour of its selected points, and is the more opaque the more it holds.
 export function densityOf({ xs, ys, shown }, colouring, selected, width, height) {
-  const [across, down] = [Math.ceil(width / CELL) + 1, Math.ceil(height / CELL) + 1];
+  const [across, down] = [Math.ceil(width / GRAIN) + 1, Math.ceil(height / GRAIN) + 1];
   const sums = new Uint32Array(5 * across * down);
   const palette = Uint8Array.from(colouring.colours.flatMap(channels));
   const { codes } = colouring;
   for (let k = 0; k < shown.length; k++) {
     const i = shown[k];
-    const cell = 5 * (((ys[i] / CELL) | 0) * across + ((xs[i] / CELL) | 0));
+    const cell = 5 * (((ys[i] / GRAIN) | 0) * across + ((xs[i] / GRAIN) | 0));
     sums[cell + 4]++;
     if (selected && !selected[i]) continue;
     const tint = 3 * codes[i];
@@ -66,7 +66,7 @@ export function densityOf({ xs, ys, shown }, colouring, selected, width, height)
   }
   const canvas = Object.assign(document.createElement("canvas"), { width: across, height: down });
   canvas.getContext("2d").putImageData(picture, 0, 0);
-  return { canvas, width: across * CELL, height: down * CELL };
+  return { canvas, width: across * GRAIN, height: down * GRAIN };
 }
 
 // Round values between two ends, about `count` of them.

@@ -105,8 +105,9 @@ def feed_map(state: Clustered, mapped: Study, look: Look) -> None:
     if mapped.method != state.study.method:
         whose = f"**{whose}**, since {title_of(state.study.method)} is only the line"
     placed = "" if places.mapped is None else f" It was laid out on {count(len(places.mapped))}."
+    share = np.nanmean(trust)
     st.caption(
-        f"{whose}. **{np.nanmean(trust):.0%}** of each graph's neighbours here are true ones.{placed}",
+        f"{whose}. **{share:.0%}** of each graph's neighbours here are true ones.{placed}",
         help=f"Colour by “{layers.TRUST}” to see where. In t-SNE, gaps and sizes mean nothing.",
     )
 

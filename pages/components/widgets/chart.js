@@ -1,6 +1,6 @@
 // One Plotly figure that stays mounted and is updated in place. See chart.py.
 
-const shared = (window.mfdCharts ??= { queue: Promise.resolve(), plots: new Map() });
+const shared = (globalThis.mfdCharts ??= { queue: Promise.resolve(), plots: new Map() });
 
 const asVectors = (traces) =>
   traces.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
@@ -14,7 +14,7 @@ function drawable(traces) {
 function loadPlotly(url) {
   return (shared.plotly ??= new Promise((resolve, reject) => {
     const script = Object.assign(document.createElement("script"), { src: url, onerror: reject });
-    script.onload = () => resolve(window.Plotly);
+    script.onload = () => resolve(globalThis.Plotly);
     document.head.append(script);
   }));
 }
@@ -46,7 +46,7 @@ function download(plot, format) {
   const size = { width: plot.clientWidth, height: plot.clientHeight, scale: 2 };
   // The page's own font is not on other machines.
   const layout = { ...plot.layout, font: { ...plot.layout.font, family: "Arial, sans-serif" } };
-  window.Plotly.downloadImage({ data, layout }, { ...file, ...size });
+  globalThis.Plotly.downloadImage({ data, layout }, { ...file, ...size });
 }
 
 function offerDownload(plot) {
@@ -121,7 +121,7 @@ function create(name) {
     watchers.forEach((watcher) => watcher.disconnect());
     removeEventListener("resize", follow);
     const canvases = plot.querySelectorAll(".gl-canvas-context, .gl-canvas-focus");
-    window.Plotly?.purge(plot);
+    globalThis.Plotly?.purge(plot);
     canvases.forEach((canvas) => canvas.getContext("webgl")?.getExtension("WEBGL_lose_context")?.loseContext());
   };
   const follow = () => (plot.isConnected ? schedule(plot) : setTimeout(release, 2000));

@@ -80,12 +80,12 @@ function playByKey(plot, { key }) {
   const playing = key === "Enter" || key === " ";
   const action = playing ? updatemenus[0].buttons[0] : sliders[0].steps[sliders[0].active + step];
   // A later key interrupts the animation, which Plotly reports as a rejection.
-  if (action) window.Plotly.animate(plot, ...action.args).catch(() => {});
+  if (action) globalThis.Plotly.animate(plot, ...action.args).catch(() => {});
   return playing || Boolean(step);
 }
 
 // Call it after each drawing: a figure's marks may have changed, and Plotly may have emptied it.
-function listenToKeys(plot) {
+export function listenToKeys(plot) {
   const { tell, name } = plot.wanted;
   if (!tell && !plot.animated) return;
   const [help, act] = plot.animated ? [PLAYING, playByKey] : [PICKING, pickByKey];

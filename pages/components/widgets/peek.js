@@ -1,6 +1,6 @@
 // The drawing of the graph under the pointer. See peek.py.
 
-const peek = (window.mfdPeeking ??= { pictures: new Map(), graph: null });
+const peek = (globalThis.mfdPeeking ??= { pictures: new Map(), graph: null });
 
 function show() {
   peek.image ??= document.body.appendChild(Object.assign(new Image(), { className: "peek", alt: "" }));
@@ -16,12 +16,12 @@ export default function ({ data, setTriggerValue }) {
   if (data.of !== peek.of) peek.pictures.clear();
   peek.of = data.of;
   if (data.picture) peek.pictures.set(data.graph, data.picture);
-  window.mfdPeek = (graph, event) => {
+  globalThis.mfdPeek = (graph, event) => {
     Object.assign(peek, { graph, x: event?.clientX, y: event?.clientY });
     clearTimeout(peek.timer);
     if (graph != null && !peek.pictures.has(graph)) peek.timer = setTimeout(() => setTriggerValue("asked", { graph }), 150);
     show();
   };
   show();
-  document.onpointerdown = () => window.mfdPeek(null);
+  document.onpointerdown = () => globalThis.mfdPeek(null);
 }

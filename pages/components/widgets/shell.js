@@ -24,7 +24,7 @@ function guardButtons() {
 // click. So the page runs once as soon as the connection is back.
 function watchConnection() {
   const app = document.querySelector("[data-testid=stApp]");
-  const changed = () => app.dataset.testConnectionState === "CONNECTED" && window.mfdTell("reconnected", true);
+  const changed = () => app.dataset.testConnectionState === "CONNECTED" && globalThis.mfdTell("reconnected", true);
   new MutationObserver(changed).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
@@ -53,14 +53,14 @@ function followHistory() {
   addEventListener("popstate", () => {
     acted = false;
     const went = { page: location.pathname.split("/").pop(), query: location.search };
-    setTimeout(() => window.mfdTell("went", went), 50);
+    setTimeout(() => globalThis.mfdTell("went", went), 50);
   });
 }
 
 export default function ({ setTriggerValue }) {
-  window.mfdTell = setTriggerValue;
-  if (window.mfdWatching) return;
-  window.mfdWatching = true;
+  globalThis.mfdTell = setTriggerValue;
+  if (globalThis.mfdWatching) return;
+  globalThis.mfdWatching = true;
   guardButtons();
   watchConnection();
   riseToAnswer();
