@@ -1,5 +1,6 @@
 """What each cluster is like, and a name for it from the best of what sets it apart."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,16 +8,18 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis.clustering import Clustering
+from mfd_core.analysis.level_words import Namer
 from mfd_core.analysis.space import Space
 from mfd_core.analysis.why.contrast import MADE_FROM_THEM, Contrast
 from mfd_core.analysis.why.explanation import NOTHING, Explanation, explanation
 from mfd_core.analysis.why.substructures import Found
-from mfd_core.graphs.patterns.words import UNNAMED, in_words
+from mfd_core.graphs.cores import core_of, have_structures
+from mfd_core.graphs.patterns.words import NOT_SMARTS, UNNAMED, in_words
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import digest_of
 from mfd_core.runtime.display import Result
 from mfd_core.runtime.sampling import sample
-from mfd_core.runtime.work import Work
+from mfd_core.runtime.work import Work, checkpoint
 
 #: Members that stand for a cluster in averages.
 SAMPLE = 300
@@ -28,6 +31,7 @@ LACKING, COLUMN, STATISTIC = 0.85, 0.9, 0.8
 OBSCURE = 0.7
 #: The clusters that are listed when all are printed.
 PRINTED = 12
+IN_BETWEEN = "in between"
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,7 +111,10 @@ def profiles_of(
         groups = [np.flatnonzero(labels == k) for k in range(labels.max() + 1)]
         voices = [members[sample(len(members), SAMPLE)] for members in groups]
         whys = [explained(k) if len(groups) > 1 else None for k in range(len(groups))]
-        names, profiles = _distinct([_names(why, graphs.columns) for why in whys]), []
+        choices = [_names(why, graphs.columns) for why in whys]
+        if have_structures(graphs) and len(groups) > 1 and not sliced:
+            choices = _as_chemists_say(space, voices, choices)
+        names, profiles = _distinct(choices), []
         for k, members in enumerate(groups):
             work.report("Explaining clusters", k, len(groups))
             judged = members[sample(len(members), 2000)]
@@ -151,7 +158,27 @@ def _names(why: Explanation | None, columns: Container[str]) -> list[Name]:
         weight = STATISTIC * (OBSCURE if trait.column.startswith("share of nodes") else 1)
         rated.append((weight * abs(trait.effect), (", ".join(traits[k : k + 2]), None)))
     rated.sort(key=lambda item: -item[0])
-    return [name for merit, name in rated if merit >= NAMING] or [("in between", None)]
+    return [name for merit, name in rated if merit >= NAMING] or [(IN_BETWEEN, None)]
+
+
+def _as_chemists_say(
+    space: Space, groups: list[np.ndarray], choices: list[list[Name]]
+) -> list[list[Name]]:
+    """In place of a formula of a few atoms go the molecules' named parts, or else their core."""
+    namer, better = Namer(space.fitted.graphs), []
+    for k, (ours, names) in enumerate(zip(groups, choices, strict=True)):
+        checkpoint()
+        plain = [name for name in names if not re.search(f"{NOT_SMARTS}|{IN_BETWEEN}", name[0])]
+        if plain[:1] == names[:1]:
+            better.append(names)
+            continue
+        words = namer.of_molecules(ours, np.concatenate(groups[:k] + groups[k + 1 :]), 100)
+        if not words:
+            central = ours[np.argsort(space.between(ours, ours).mean(axis=1), kind="stable")]
+            core = core_of(namer.molecules, central)
+            words = f"core {core}" if core else "mixed series"
+        better.append([(words, None), *plain])
+    return better
 
 
 def _distinct(choices: list[list[Name]]) -> list[Name]:

@@ -8,6 +8,8 @@ The dip test cannot see a small group, however far off it lies. So the width of 
 between the two is tested as well.
 """
 
+import functools
+
 import numpy as np
 
 from mfd_core.learn.euclidean import euclidean
@@ -55,6 +57,30 @@ def islands(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
         group = cut_tree(ward(centres), fewer)[:, 0]
         found = _parted(points, group[labels], int(group.max()) + 1, blur)[0][group]
     return found
+
+
+def stand_apart(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each cluster, whether a gap parts it from every one of its nearest."""
+    count, gaps = int(labels.max()) + 1, euclidean(points[sample(len(points), 100)])
+    if count == 1 or not gaps.any():
+        return np.zeros(count, bool)
+    blur = BLUR * float(np.median(gaps[gaps > 0]))
+    groups = [points[labels == k] for k in range(count)]
+    groups = [group[sample(len(group), POINTS)] for group in groups]
+    centres = np.array([group.mean(axis=0) for group in groups])
+    # A single point can show no gap, and closes none.
+    tested = np.flatnonzero([len(group) > 1 for group in groups])
+    nearest = tested[np.argsort(euclidean(centres, centres)[:, tested], axis=1, kind="stable")]
+
+    @functools.cache
+    def parted(a: int, b: int) -> bool:
+        checkpoint()
+        return _p_value(groups[a], groups[b], blur) <= LEVEL / min(count - 1, NEAREST + 1)
+
+    others = [row[row != k][:NEAREST].tolist() for k, row in enumerate(nearest)]
+    return np.array(
+        [bool(row) and all(parted(*sorted((k, j))) for j in row) for k, row in enumerate(others)]
+    )
 
 
 def _parted(

@@ -2,14 +2,15 @@
 
 import html
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 
+from mfd_core.analysis.levels import Group
 from mfd_core.analysis.why.places import have_places
 from mfd_core.graphs.columns import shown
 from mfd_core.graphs.convert import from_molecules
+from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.graphset import GraphSet, take
 from mfd_core.graphs.layout import MAX_NODES, Layout, curled, layout
 from mfd_core.graphs.patterns import search
@@ -47,6 +48,33 @@ def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None
     return cache.remember(("thumbnail", graphs.digest, int(i), plain, marked), draw)
 
 
+def of_group(graphs: GraphSet, group: Group, tint: str = GREY) -> str:
+    """The core that a group of molecules shares, or else the group's typical graph. Always SVG."""
+    if group.core:
+        return cache.remember(("core", group.core), lambda: _core(group.core))
+    picture = thumbnail(graphs, group.typical, tint)
+    if picture.startswith("data:image/svg"):
+        return picture
+    return _svg([f'<image href="{picture}" x="-100" y="-100" width="200" height="200"/>'])
+
+
+def _core(smiles: str) -> str:
+    from rdkit import Chem
+    from rdkit.Chem.Draw import rdMolDraw2D
+
+    canvas = rdMolDraw2D.MolDraw2DSVG(160, 120)
+    options: Any = canvas.drawOptions()
+    options.padding, options.minFontSize, options.bondLineWidth = 0.03, 10, 1.5
+    options.fixedBondLength = 24
+    core = Chem.MolFromSmiles(smiles)
+    for atom in core.GetAtoms():
+        if not atom.GetAtomicNum():
+            atom.SetProp("atomLabel", "R")
+    rdMolDraw2D.PrepareAndDrawMolecule(canvas, core)
+    canvas.FinishDrawing()
+    return data_url("svg+xml", canvas.GetDrawingText().encode())
+
+
 def is_dense(graphs: GraphSet, i: int) -> bool:
     n = graphs.n_nodes[i]
     degree = np.ptp(graphs.indptr[graphs.offsets[[i, i + 1]]]) / n
@@ -68,7 +96,7 @@ def _room_around_match(graphs: GraphSet, i: int) -> int:
 
 
 def are_drawn_as_molecules(graphs: GraphSet) -> bool:
-    return "smiles" in graphs.columns and find_spec("rdkit") is not None
+    return have_structures(graphs)
 
 
 def placed(graphs: GraphSet, i: int) -> Layout:

@@ -20,6 +20,8 @@ PRINTS: dict[str, tuple[str, ...]] = {
     "cluster_counts": ("counts", "print({0}.table().to_string(), {0}, sep='\\n')"),
     "scores": ("scores", "print((100 * {0}).round(1))"),
     "describe": ("profiles", "print(*{0}, sep='\\n')"),
+    "tree": ("tree", "print({0})"),
+    "levels": ("levels", "print(*{0}, sep='\\n')"),
     "roles": ("roles", "print({0})"),
     "map": ("places",),
     "mmfd_embedding": ("line",),

@@ -20,6 +20,7 @@ from mfd_core.analysis import (
     cluster_count,
     clustering,
     comparison,
+    levels,
     mapping,
     outliers,
     profiles,
@@ -27,6 +28,7 @@ from mfd_core.analysis import (
     roles,
     summary,
     timeline,
+    tree,
     two_graphs,
     verdict,
 )
@@ -183,6 +185,35 @@ class Study(Result):
         space, work = self._lens.space(progress), self._lens.work(progress)
         described = profiles.profiles_of(space, clusters, work, self._lens.matches_nodes)
         return profiles.Profiles(replace(each, members=each.members.copy()) for each in described)
+
+    @documented
+    def tree(self, *, progress: Callback | None = None) -> tree.Tree:
+        """A tree of clusters, by Ward's linkage.
+
+        Up to 3,000 graphs, its leaves are the graphs. Beyond, they are 2,000 cells of near graphs.
+
+        Returns: `cut(count)` for labels from 0, `linkage` in SciPy's form, each graph's leaf in
+            `leaves`, and `newick()`.
+        Example:
+            >>> labels = study.tree().cut(4)
+        """
+        shared = tree.tree_of(self._lens.space(progress), self._lens.work(progress))
+        return replace(shared, linkage=shared.linkage.copy(), leaves=shared.leaves.copy())
+
+    @documented
+    def levels(self, *, progress: Callback | None = None) -> tuple[levels.Level, ...]:
+        """Two to five nested cuts of the tree, from a handful of groups to about a hundred.
+
+        There are fewer if hardly any graphs differ.
+
+        Returns: for each level its `labels` from 0, and its `groups`. A group has a `size`, a
+            `typical` graph's position, `words` on what sets it apart from its siblings, `is_kind`
+            if a gap runs around it, and for molecules the SMILES of their shared `core`.
+        Example:
+            >>> words = [group.words for group in study.levels()[0].groups]
+        """
+        shared = levels.levels_of(self._lens.space(progress), self._lens.work(progress))
+        return tuple(replace(level, labels=level.labels.copy()) for level in shared)
 
     @documented
     def explain(
