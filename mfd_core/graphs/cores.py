@@ -16,7 +16,7 @@ from mfd_core.graphs.patterns.search import molecule_of
 from mfd_core.runtime.work import checkpoint
 
 #: So many of a group's molecules are looked at, and this share of them must contain the core.
-JUDGES, SHARE = 15, 0.8
+JUDGES, SHARE = 30, 0.8
 #: A core has at least so many atoms, since a lone benzene ring tells nothing.
 FEWEST_ATOMS = 7
 #: No core is sought in a larger molecule, and at most so many pieces are tried in one.
