@@ -401,7 +401,7 @@ def node_cloud(
     Parameters:
         method: "e-oa", "e-oa-sp" or "pyramid-match".
         include: the positions of graphs whose nodes are added.
-        max_points: the size of the sample.
+        max_points: the size of the sample, and the most nodes of each graph in `include`.
     Returns: the `points` in the plane, and their cells at each level: `grid` and `learned`.
     Example:
         >>> figure = mfd.plots.partition(mfd.node_cloud(graphs), level=2)

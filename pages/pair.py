@@ -1,8 +1,10 @@
+import html
+
 import pandas as pd
 import streamlit as st
 
 import mfd_core as mfd
-from mfd_core.plots import drawings, spectra
+from mfd_core.plots import drawings, spectra, style
 from mfd_core.plots.convergence import moving_clouds
 from mfd_core.session.facts import label_in_words
 from mfd_core.session.specs import RANKED_AMONG
@@ -29,7 +31,10 @@ two = graphs[list(pair)]
 
 for i, column in enumerate(st.columns(2)):
     with column:
-        words = str(two.names[i])[:44], label_in_words(two, i, view.get("about"))
+        words = (
+            html.unescape(style.telling(two.names, 44)[i]),
+            label_in_words(two, i, view.get("about")),
+        )
         st.caption(plain(" · ".join(filter(None, words))))
         show.chart(drawings.portrait(graphs, pair[i], 230), f"drawing-{i + 1}")
 left, right = st.columns([5, 6])

@@ -9,6 +9,7 @@ import pandas as pd
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime.display import Result
+from mfd_core.runtime.sampling import sample
 from mfd_core.runtime.work import Work
 from mfd_core.spectral.bases import TIE
 from mfd_core.spectral.factors import self_looped
@@ -17,6 +18,8 @@ from mfd_core.spectral.sums import mean_factor_norms
 MAX_NODES = 700
 #: σ1(Δ) / σ1(A) for each trial. The theorem allows up to a half.
 NOISE = np.geomspace(1e-4, 0.5, 12)
+#: The search for a pair with bounds ends when the cubes of the sizes tried add up to this.
+SEARCH = 1e9
 UNEQUAL = "The theorem needs graphs of equal size, and these have {} and {} nodes."
 
 
@@ -42,6 +45,28 @@ class Bounds(Result):
 
     def _facts(self) -> dict[str, Any]:
         return {name: " ".join(each.failures) or "bounded" for name, each in vars(self).items()}
+
+
+def bounded_pair(graphs: GraphSet) -> tuple[int, int] | None:
+    """Two unlike graphs of one size, for which both theorems hold, or failing that the second."""
+    small = np.flatnonzero((graphs.n_nodes > 2) & (graphs.n_nodes <= MAX_NODES))
+    small = small[sample(len(small), 2000)]
+    sizes, best, spent = graphs.n_nodes[small], None, 0.0
+    # By size and by whether its singular values all differ, the first graph and those values.
+    seen: dict[tuple[int, bool], tuple[int, np.ndarray]] = {}
+    for i in small[np.bincount(sizes)[sizes] > 1].tolist():
+        (values,) = _spectra(graphs[i].undirected)[1]
+        simple = bool(abs(np.diff(values)).min() > TIE * values[0])
+        for other in True, False:
+            j, theirs = seen.get((len(values), other), (i, values))
+            if not np.allclose(values, theirs):
+                if simple and other:
+                    return j, i
+                best = best or (j, i)
+        seen.setdefault((len(values), simple), (i, values))
+        if (spent := spent + max(len(values), 100) ** 3) > SEARCH:
+            break
+    return best
 
 
 def under_noise(pair: GraphSet, work: Work, trials: int = 5) -> Bound:
@@ -88,7 +113,7 @@ def _spectra(pair: GraphSet) -> tuple[list[np.ndarray], list[np.ndarray]]:
         raise InputError(
             f"The bounds need every singular value: pick graphs of up to {MAX_NODES} nodes."
         )
-    matrices = [self_looped(pair, i).toarray() for i in range(2)]
+    matrices = [self_looped(pair, i).toarray() for i in range(len(pair))]
     return matrices, [np.sort(abs(np.linalg.eigvalsh(matrix)))[::-1] for matrix in matrices]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mfd_core.graphs.graphset import GraphSet, runs
+from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method.distances.transport import Transport
 from mfd_core.method.fitted import Fitted
 from mfd_core.method.kernels import matching
@@ -53,8 +53,9 @@ def cloud(fitted: Fitted, include: np.ndarray, max_points: int, work: Work) -> m
     graphs, numbers = fitted.graphs, np.union1d(sample(len(fitted.graphs), MAX_GRAPHS), include)
     if len(numbers) < len(graphs):
         graphs, include = graphs[numbers], np.searchsorted(numbers, include)
-    some = sample(int(graphs.offsets[-1]), MAX_POINTS.check(max_points))
-    nodes = np.union1d(some, runs(graphs.offsets[include], graphs.n_nodes[include]))
+    most = MAX_POINTS.check(max_points)
+    included = [graphs.offsets[i] + sample(int(graphs.n_nodes[i]), most) for i in include]
+    nodes = np.unique(np.concatenate([sample(int(graphs.offsets[-1]), most), *included]))
     assert isinstance(fitted.model, TreeAssignment | Pyramid)
     found = matching.cloud(fitted.model, fitted.seen(graphs), nodes, work)
     return replace(found, graph=numbers[found.graph])

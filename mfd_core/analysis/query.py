@@ -49,10 +49,19 @@ class Answer(Result):
         return pd.DataFrame(table)
 
     def in_words(self, i: int) -> str:
+        distances, names = self.distances[i], self.graphs.names[self.neighbours[i]]
+        tied = [str(name) for name in names[distances <= distances[0] * (1 + 1e-9)]]
+        nearest = f"The nearest is {tied[0]}, at"
+        if len(tied) > 1:
+            at_least = "At least " * (len(tied) == len(names) < len(self.graphs))
+            such_as = "such as " * (len(tied) > 2)
+            nearest = (
+                f"{at_least}{len(tied)} graphs, {such_as}{tied[0]} and {tied[1]}, tie as nearest at"
+            )
         return (
             f"{self.new.names[i]} belongs in cluster {self.clusters[i] + 1}, like "
-            f"{self.agreeing[i]} of its {self.neighbours.shape[1]} nearest. The nearest is "
-            f"{self.graphs.names[self.neighbours[i, 0]]}, at {self.distances[i, 0]:.3g}."
+            f"{self.agreeing[i]} of its {self.neighbours.shape[1]} nearest. "
+            f"{nearest} {distances[0]:.3g}."
         )
 
     def _facts(self) -> dict[str, Any]:

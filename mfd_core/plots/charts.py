@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from mfd_core.plots.style import Colouring, axis, colour, figure, text
+from mfd_core.plots.style import Colouring, axis, colour, figure, percent_range, text
 
 #: Margins that usually suffice. Plotly widens them if not, but then draws the figure again.
 ROOM_FOR_AXES = {"l": 62, "r": 10, "t": 10, "b": 46}
@@ -19,6 +19,7 @@ def curves(
     *,
     log_x: bool = False,
     log_y: bool = False,
+    percent: bool = False,
     mode: str = "lines+markers",
     height: int = 300,
 ) -> go.Figure:
@@ -39,6 +40,8 @@ def curves(
     worded = any(isinstance(x, str) for trace in traces for x in trace["x"][:1])
     across = "category" if worded else "log" if log_x else "linear"
     up = axis(y_title, type="log" if log_y else "linear", exponentformat="power")
+    if percent:
+        up["range"] = percent_range([y for trace in traces for y in trace["y"]])
     if log_y:  # Whole powers of ten alone, and no more of them than fit.
         powers = np.log10([y for trace in traces for y in trace["y"] if y > 0] or [1])
         if np.ptp(powers) > 1:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from mfd_core.method.distances.mfd.alignment import Alignment, Run
 from mfd_core.plots.charts import curves
-from mfd_core.plots.style import axis, colour, figure, player, text
+from mfd_core.plots.style import axis, colour, figure, player, telling
 
 
 def convergence(runs: Mapping[str, Run], what: str = "distance", height: int = 260) -> go.Figure:
@@ -56,7 +56,7 @@ def moving_clouds(
         }
         marker |= {"symbol": ("circle-open", "circle")[which], "line": {"width": 2 - 2 * which}}
         x, y = places.T.tolist()
-        name = f"{text(names[which], 24)} ({('fixed', 'turning')[which]})"
+        name = f"{telling(names, 24)[which]} ({('fixed', 'turning')[which]})"
         return {
             "type": "scatter",
             "mode": "markers",

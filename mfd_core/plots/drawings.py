@@ -20,6 +20,7 @@ from mfd_core.plots.thumbnails import (
     strokes,
     thumbnail,
 )
+from mfd_core.runtime.display import count
 
 
 def edge_traces(drawn: Layout, shift: float = 0.0) -> list[dict[str, Any]]:
@@ -168,12 +169,12 @@ def gallery(
     for place, i in enumerate(chosen):
         picture = thumbnail(graphs, i, colour(0 if codes is None else codes[i]), marked)
         images.append(style.image(picture, x[place], y[place] - 0.13, 0.96, sizey=0.72))
-        sizes = f"{graphs.n_nodes[i]:,} nodes"
+        sizes = count(graphs.n_nodes[i], "node")
         below = sizes if captions is None else text(captions[place], 22)
         if shows_part(graphs, i, marked):
             below = f"part of {below}" if captions is None else f"{below}, in part"
         labels.append(f"{names[place]}<br>{below}")
-        hover.append(f"{text(graphs.names[i])}<br>{sizes}, {graphs.n_edges[i]:,} edges")
+        hover.append(f"{text(graphs.names[i])}<br>{sizes}, {count(graphs.n_edges[i], 'edge')}")
     words: dict[str, Any] = {
         "type": "scatter",
         "mode": "text",

@@ -14,7 +14,7 @@ from mfd_core.graphs.places import in_square
 from mfd_core.method.kernels.matching import Assignment, Hierarchy, NodeCloud, NodeMatching
 from mfd_core.plots import style
 from mfd_core.plots.drawings import edge_traces, label_key, node_trace
-from mfd_core.plots.style import FADED, GREY, HIDDEN_AXIS, axis, colour, figure, text
+from mfd_core.plots.style import FADED, GREY, HIDDEN_AXIS, axis, colour, figure, telling
 from mfd_core.plots.thumbnails import is_dense
 
 #: How far right of the first graph the second is drawn.
@@ -74,8 +74,8 @@ def matched_in(
             line = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": look, "name": name}
             lines.append(line | {"hoverinfo": "skip", "showlegend": True})
     notes = [
-        {"text": text(name, 36), "x": i * APART, "y": -1.25, "showarrow": False}
-        for i, name in enumerate(pair.names)
+        {"text": name, "x": i * APART, "y": -1.25, "showarrow": False}
+        for i, name in enumerate(telling(pair.names, 36))
     ]
     words, traces = [], list(lines)
     if left.simplified or right.simplified:
@@ -165,12 +165,15 @@ def partition(
         points(shades == shade, {"color": colour(shade), "size": size, "opacity": 0.55}, **_QUIET)
         for shade in np.unique(shades)
     ]
-    for (graph, name), symbol in zip(marked, ("circle-open", "x-thin-open"), strict=False):
+    names = telling([name for _, name in marked], 20)
+    for (graph, _), name, symbol in zip(
+        marked, names, ("circle-open", "x-thin-open"), strict=False
+    ):
         own = np.flatnonzero(cloud.graph == graph)
         own = own[:: -(-len(own) // 150) or 1]
         hover = [f"node {cloud.node[k] + 1}, cell {cells[k] + 1}" for k in own]
         marker = {"symbol": symbol, "size": size + 6, "color": GREY, "line": {"width": 2}}
-        traces.append(points(own, marker, name=text(name, 20), hovertext=hover, hoverinfo="text"))
+        traces.append(points(own, marker, name=name, hovertext=hover, hoverinfo="text"))
     # Beyond 64 cells a side, the lines would hide the points.
     cuts = np.linspace(0, 1, 0 if learned or level > 6 else 2**level + 1)
     path = "".join(f"M{cut},0L{cut},1M0,{cut}L1,{cut}" for cut in cuts) or "M0,0L1,0L1,1L0,1Z"
@@ -212,7 +215,9 @@ def _hover(tree: Hierarchy, vertices: np.ndarray) -> list[str]:
     ]
 
 
-def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figure:
+def hierarchy(
+    tree: Hierarchy, names: Any = SIDES, height: int = 380, gains: bool = False
+) -> go.Figure:
     """The branches that two graphs' nodes take. Where there is room, a vertex that both graphs
     reach shows its weight: the score of two nodes that part there.
 
@@ -220,6 +225,7 @@ def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figu
         tree: The `hierarchy` of a result of `match_nodes`.
         names: The two graphs' names.
         height: In pixels.
+        gains: Show each vertex's own gain ω, in place of the sum of the gains down to it.
 
     Returns:
         A Plotly figure.
@@ -234,12 +240,13 @@ def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figu
     line = {"color": GREY, "width": 0.8}
     traces = [{"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, **_QUIET}]
     first, second = tree.counts.T > 0
-    shared = first & second
+    shared, names = first & second, telling(names, 20)
+    numbers = tree.gains if gains else tree.weights
     roomy = np.bincount(tree.levels, shared)[tree.levels] <= 12
     for name, shade, mask in (
         ("both graphs", SHARED, shared),
-        (f"only {text(names[0], 20)}", colour(0), ~second),
-        (f"only {text(names[1], 20)}", colour(1), ~first),
+        (f"only {names[0]}", colour(0), ~second),
+        (f"only {names[1]}", colour(1), ~first),
     ):
         at = np.flatnonzero(mask & shown)
         sizes = 4 + 16 * np.sqrt(tree.counts[at].sum(axis=1) / tree.counts.sum(axis=1).max())
@@ -250,7 +257,7 @@ def hierarchy(tree: Hierarchy, names: Any = SIDES, height: int = 380) -> go.Figu
             "hoverinfo": "text",
         }
         trace |= {"x": places[at, 0], "y": places[at, 1], "hovertext": _hover(tree, at)}
-        trace["text"] = [f"{tree.weights[v]:.2f}" if shared[v] and roomy[v] else "" for v in at]
+        trace["text"] = [f"{numbers[v]:.2f}" if shared[v] and roomy[v] else "" for v in at]
         marker = {"color": shade, "size": sizes, "opacity": 1, "line": {"width": 0}}
         traces.append(trace | {"marker": marker, "textposition": "top center"})
     depth = int(tree.levels[shown].max())
@@ -278,13 +285,13 @@ def vertex_histograms(tree: Hierarchy, names: Any = SIDES, height: int = 300) ->
     order = np.lexsort((_across(tree), tree.levels))
     at = order[(shown & (tree.gains > 0))[order]]
     heights, x, hover = tree.histograms[at], np.arange(len(at)), _hover(tree, at)
-    common = heights.min(axis=1)
+    common, names = heights.min(axis=1), telling(names, 20)
     bar = {"type": "bar", "x": x, "hovertext": hover, "hoverinfo": "text"}
     traces = [
         bar | {"y": y, "base": base, "name": name, "marker": {"color": shade, "line": {"width": 0}}}
         for name, shade, y, base in (
-            (text(names[0], 20), colour(0), heights[:, 0], 0),
-            (text(names[1], 20), colour(1), -heights[:, 1], 0),
+            (names[0], colour(0), heights[:, 0], 0),
+            (names[1], colour(1), -heights[:, 1], 0),
             ("shared", SHARED, 2 * common, -common),
         )
     ]

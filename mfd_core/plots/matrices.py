@@ -13,6 +13,8 @@ from mfd_core.plots.style import FAR, GREY, NEAR, Colouring, axis, colour, figur
 from mfd_core.plots.thumbnails import thumbnail
 
 MAX_NAMED = 32
+#: The pixels of a row that has its own name, and the width of a dendrogram beside a matrix of 1.
+ROW, BRANCHES = 13, 0.35
 _CLEAR_TO_BLUE = [[0, "rgba(86,180,233,0.04)"], [1, "rgba(86,180,233,0.6)"]]
 
 
@@ -130,10 +132,19 @@ def plain_heatmap(values: np.ndarray, title: str = "", height: int = 420) -> go.
 def heatmap(
     matrix: OrderedMatrix, names: np.ndarray, groups: Colouring, title: str = ""
 ) -> go.Figure:
-    """An ordered matrix, with its groups along the side and its dendrogram if it has one."""
+    """An ordered matrix, with its groups along the side and its dendrogram if it has one.
+
+    A dendrogram whose leaves are single graphs has the name of each at the end of its row.
+    """
     n = len(matrix.values)
     cells: dict[str, Any] = {"type": "heatmap", "z": matrix.values.astype(np.float32)}
-    cells |= {"colorscale": style.SCALE, "colorbar": {"thickness": 10, "len": 0.8}}
+    labelled = matrix.tree is not None and matrix.total == n
+    height = max(500, 130 + ROW * n) if labelled else 500
+    scale: dict[str, Any] = {"thickness": 10, "len": 0.8}
+    if labelled:  # The names take the right side.
+        scale |= {"orientation": "h", "len": 0.5, "x": 1, "xanchor": "right", "xpad": 0}
+        scale |= {"y": 1, "yanchor": "bottom", "ypad": 4, "nticks": 4, "tickfont": {"size": 10}}
+    cells |= {"colorscale": style.SCALE, "colorbar": scale}
     traces = [cells | _pair_cells(names, matrix.graphs, matrix.values)]
     for code in np.unique(matrix.groups):
         at = np.flatnonzero(matrix.groups == code)
@@ -144,42 +155,47 @@ def heatmap(
         }
         bar |= {"name": text(groups.names[code], 20), "showlegend": bool(groups.names[code])}
         traces.append(bar | {"hoverinfo": "name", "yaxis": "y2"})
-    top = -0.5
+    left = -0.5 - 0.04 * n
     if matrix.tree is not None:
-        traces.append(_dendrogram(matrix.tree, 0.18 * n))
-        top -= 0.2 * n
+        traces.append(_dendrogram(matrix.tree, left, BRANCHES * n))
+        left -= 1.02 * BRANCHES * n
     if matrix.total > n:
         title += f" · {matrix.total:,} graphs in {n} rows"
         traces[0]["hovertemplate"] = "around %{y} and %{x}: %{z:.4g} on average<extra></extra>"
     # The first two axes name every row for the hover. The third prints as many names as fit.
-    ordered, step = names[matrix.graphs], -(-n // MAX_NAMED)
+    ordered, step = names[matrix.graphs], 1 if labelled else -(-n // MAX_NAMED)
     every = {"tickvals": list(range(n)), "ticktext": style.telling(ordered, 24)}
     hovered = axis("", showgrid=False, showticklabels=False, **every)
-    some = {"tickvals": list(range(0, n, step)), "ticktext": style.telling(ordered, 14, step)}
+    some = {
+        "tickvals": list(range(0, n, step)),
+        "ticktext": style.telling(ordered, 24 if labelled else 14, step),
+    }
     printed = axis("", showgrid=False, tickfont={"size": 10}, automargin=True, **some)
+    printed["side"] = "right" if labelled else "left"
     return figure(
         traces,
-        500,
+        height,
         title=title,
         barmode="overlay",
-        xaxis=hovered | {"range": [-0.5 - 0.04 * n, n - 0.5]},
-        yaxis=hovered | {"range": [n - 0.5, top]},
-        yaxis2=printed | {"range": [n - 0.5, top], "overlaying": "y", "matches": "y"},
+        xaxis=hovered | {"range": [left, n - 0.5]},
+        yaxis=hovered | {"range": [n - 0.5, -0.5]},
+        yaxis2=printed | {"range": [n - 0.5, -0.5], "overlaying": "y", "matches": "y"},
         legend={"orientation": "h", "y": 0, "yanchor": "top"},
+        margin={"l": 10, "r": 10, "t": 70 if labelled else 40, "b": 10},
     )
 
 
-def _dendrogram(tree: np.ndarray, reach: float) -> dict[str, Any]:
+def _dendrogram(tree: np.ndarray, leaves_at: float, reach: float) -> dict[str, Any]:
     from scipy.cluster.hierarchy import dendrogram
 
     shape = dendrogram(tree, no_plot=True)
-    x, y = (
+    y, x = (
         np.pad(shape[key], ((0, 0), (0, 1)), constant_values=np.nan) for key in ("icoord", "dcoord")
     )
-    y = -0.5 - reach * y / (np.nanmax(y) or 1)
+    x = leaves_at - reach * x / (np.nanmax(x) or 1)
     line = {"mode": "lines", "line": {"color": GREY, "width": 1}, "name": "dendrogram"}
     quiet = {"hoverinfo": "skip", "showlegend": False}
-    return {"type": "scatter", "x": (x.ravel() - 5) / 10, "y": y.ravel(), **line, **quiet}
+    return {"type": "scatter", "x": x.ravel(), "y": (y.ravel() - 5) / 10, **line, **quiet}
 
 
 def confusion(true: Any, found: Any, found_title: str = "cluster") -> go.Figure:

@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from mfd_core.analysis.tree import linkage_of
+
 #: The most rows drawn, and the most graphs that go into them.
 MAX_ROWS, MAX_ORDERED = 120, 2000
+#: Up to so many graphs, a dendrogram has a named leaf for each.
+MAX_LEAVES = 200
 
 
 @dataclass(frozen=True)
@@ -24,14 +28,17 @@ class OrderedMatrix:
 def ordered_matrix(
     distances: np.ndarray, some: np.ndarray, groups: np.ndarray, by_groups: bool, like: Any = None
 ) -> OrderedMatrix:
-    """The graphs `some`, in average-linkage order: within each of `groups`, or over all.
+    """The graphs `some`, in the order of their tree: within each of `groups`, or over all.
 
     The order is that of the distances `like`, so that two matrices can be compared cell by cell.
     """
     sorted_by = distances if like is None else like
-    order = _leaves(sorted_by)[0]
+    order, tree = _leaves(sorted_by)
     if by_groups:
         order = order[np.argsort(groups[some][order], kind="stable")]
+    if not by_groups and len(some) <= MAX_LEAVES:
+        shown = some[order]
+        return OrderedMatrix(distances[np.ix_(order, order)], shown, groups[shown], len(some), tree)
     rows = np.array_split(order, min(MAX_ROWS, len(order)))
     shares = np.zeros((len(rows), len(some)))
     for i, row in enumerate(rows):
@@ -46,10 +53,8 @@ def ordered_matrix(
 
 def _leaves(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
     from scipy.cluster import hierarchy
-    from scipy.spatial.distance import squareform
 
     if len(distances) < 2:
         return np.arange(len(distances)), None
-    tidy = len(distances) <= MAX_ROWS
-    tree = hierarchy.linkage(squareform(distances, checks=False), "average", optimal_ordering=tidy)
+    tree = linkage_of(distances)
     return hierarchy.leaves_list(tree), tree

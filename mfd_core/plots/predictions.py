@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from mfd_core.method.distances.size import BASELINE
-from mfd_core.plots.style import GREY, WEBGL_POINTS, axis, colour, figure, text
+from mfd_core.plots.style import GREY, WEBGL_POINTS, axis, colour, figure, percent_range, text
 
 if TYPE_CHECKING:
     from mfd_core.analysis.prediction.results import CrossValidation
@@ -42,10 +42,18 @@ def fold_scores(results: Mapping[str, "CrossValidation"]) -> go.Figure:
         traces.append(point | folds | {"marker": {"color": shade, "size": 6, "opacity": 0.5}})
         traces.append(point | mean | {"marker": {"color": shade, "size": 13, "symbol": "diamond"}})
     rows = {"tickvals": list(range(len(results))), "ticktext": [text(name) for name in results]}
+    across = axis("RMSE (lower is better)", showgrid=True)
+    if classes:
+        spans = [
+            [*x.scores, x.mean - x.scores.std(), x.mean + x.scores.std()] for x in results.values()
+        ]
+        across = axis(
+            "accuracy, %", showgrid=True, range=percent_range(100 * np.concatenate(spans))
+        )
     return figure(
         traces,
         70 + 46 * len(results),
-        xaxis=axis("accuracy, %" if classes else "RMSE (lower is better)", showgrid=True),
+        xaxis=across,
         yaxis=axis("", range=[len(results) - 0.5, -0.5], showgrid=False, **rows),
     )
 

@@ -3,6 +3,8 @@
 import base64
 import html
 import io
+import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,34 +42,64 @@ STILL: dict[str, Any] = {
 }
 #: Above this many points a scatter plot is drawn with WebGL.
 WEBGL_POINTS = 600
+#: An amount that stands as a word of its own. Digits alone may be an identifier.
+_NUMBER = re.compile(
+    r"(?<!\S)-?(\d{1,3}(,\d{3})+(\.\d+)?|\d+\.\d+(e[-+]\d+|[kMG])?|\d+(e[-+]\d+|[kMG]))(?!\S)"
+)
+_UNITS = (1e9, "G"), (1e6, "M"), (1e3, "k")
 
 
 def text(value: Any, longest: int = 80) -> str:
-    """A user's text, shortened in the middle, in a form that Plotly will not read as markup."""
-    shown = str(value)
-    return html.escape(
-        shown if len(shown) <= longest else f"{shown[: longest - 6]}…{shown[-5:]}", quote=False
+    """A user's text, shortened, in a form that Plotly will not read as markup."""
+    return html.escape(_shortened(str(value), longest), quote=False)
+
+
+def _shortened(words: str, longest: int) -> str:
+    """In the middle, but never within a number: that is rounded, or left out whole."""
+    if len(words) > longest:
+        words = _NUMBER.sub(_rounded, words)
+    if len(words) <= longest or _NUMBER.fullmatch(words):
+        return words
+    stop, start = longest - 6, len(words) - 5
+    for number in _NUMBER.finditer(words):
+        stop = number.start() if number.start() < stop < number.end() else stop
+        start = number.end() if number.start() < start < number.end() else start
+    return f"{words[:stop]}…{words[start:]}"
+
+
+def _rounded(number: re.Match[str]) -> str:
+    if number[0][-1] in "kMG":
+        return number[0]
+    value = float(f"{float(number[0].replace(',', '')):.3g}")
+    size, mark = next((unit for unit in _UNITS if abs(value) >= unit[0]), (1, ""))
+    return min(
+        number[0], f"{value:g}" if abs(value) >= 1e12 else f"{value / size:g}{mark}", key=len
     )
 
 
 def telling(names: Any, longest: int, every: int = 1) -> list[str]:
-    """`text` of each name, or of one in `every`. If that would make two alike, what all share is
-    cut off their ends, or else they are numbered, as among all the names."""
+    """`text` of each name, or of one in `every`. Names that this would make alike show the stretch
+    in which they first differ, or else all are numbered, as among all the names."""
     given = [str(name) for name in names]
     whole = given[::every]
-    short = [text(name, longest) for name in whole]
-    if len(set(short)) == len(set(whole)):
-        return short
-    start = _alike(whole)
-    end = _alike([name[start:][::-1] for name in whole])
-    cores = [
-        text("…" + name[start : len(name) - end] if start else name[: len(name) - end], longest)
-        for name in whole
-    ]
-    if len(set(cores)) == len(set(whole)):
-        return cores
+    short = {name: _shortened(name, longest) for name in whole}
+    for _ in range(3):
+        twins = defaultdict(list)
+        for name, shown in short.items():
+            twins[shown].append(name)
+        if len(twins) == len(short):
+            return [html.escape(short[name], quote=False) for name in whole]
+        for alike in (each for each in twins.values() if len(each) > 1):
+            short |= {name: _around(name, _alike(alike), longest) for name in alike}
     numbers = {name: i for i, name in enumerate(dict.fromkeys(given), 1)}
     return [f"{numbers[name]}: {text(name[: longest - 4])}…" for name in whole]
+
+
+def _around(name: str, place: int, longest: int) -> str:
+    """As much of the name as fits, with the letter at `place` near the middle."""
+    start = max(0, min(place - (longest - 2) // 2, len(name) - longest + 1))
+    rest = "…" + name[start:] if start else name
+    return rest if len(rest) <= longest else rest[: longest - 1] + "…"
 
 
 def _alike(names: list[str]) -> int:
@@ -96,6 +128,15 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": title, "standoff": 6}, "automargin": True, "zeroline": False, **more}
+
+
+def percent_range(values: Any) -> list[float]:
+    """For an axis on which no tick may pass 100, as Plotly's would if all values were 100."""
+    known = np.clip(np.asarray(values, float)[np.isfinite(values)], None, 100)
+    low, high = (known.min(), known.max()) if len(known) else (0, 100)
+    low = min(low, max(high - 5, 0))
+    high = max(high, low + 5)
+    return [low - 0.04 * (high - low), high + 0.04 * (high - low)]
 
 
 def note(words: str) -> dict[str, Any]:

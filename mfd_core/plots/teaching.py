@@ -13,7 +13,7 @@ from mfd_core.plots import style
 from mfd_core.plots.drawings import edge_traces
 from mfd_core.plots.node_colours import node_colours
 from mfd_core.plots.style import GREY, HIDDEN_AXIS, axis, colour, figure, text
-from mfd_core.plots.thumbnails import thumbnail
+from mfd_core.plots.thumbnails import nodes_and_edges
 
 
 def factor_clouds(clouds: Mapping[str, np.ndarray], reach: float, height: int = 420) -> go.Figure:
@@ -58,7 +58,7 @@ def pictured_line(graphs: GraphSet, values: np.ndarray, title: str, height: int 
         for i, (value, row) in enumerate(zip(values, rows, strict=True))
     ]
     pictures = [
-        style.image(thumbnail(graphs, i, colour(i)), values[i], int(row), 0.3, sizey=0.95)
+        style.image(nodes_and_edges(graphs, i, colour(i)), values[i], int(row), 0.3, sizey=0.95)
         for i, row in enumerate(rows)
     ]
     names = {"tickvals": rows, "ticktext": [text(name) for name in graphs.names]}

@@ -43,9 +43,14 @@ def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None
             return _with_match(graphs, i, node_colours(graphs, i, plain), marked, nodes)
         if is_dense(graphs, i):
             return _matrix(graphs, i, plain)
-        return _picture(placed(graphs, i), node_colours(graphs, i, plain))
+        return nodes_and_edges(graphs, i, plain)
 
     return cache.remember(("thumbnail", graphs.digest, int(i), plain, marked), draw)
+
+
+def nodes_and_edges(graphs: GraphSet, i: int, plain: str = GREY) -> str:
+    """Graph `i` as a drawing, however dense it is."""
+    return _picture(placed(graphs, i), node_colours(graphs, i, plain))
 
 
 def of_group(graphs: GraphSet, group: Group, tint: str = GREY) -> str:

@@ -48,6 +48,10 @@ class Values(np.ndarray):
         return repr(np.asarray(self)) + (f"  # under {self.method}" if self.method else "")
 
 
+def count(number: int, noun: str = "graph") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _brief(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"array of shape {value.shape}"

@@ -1,5 +1,6 @@
 """For the pages: what can be told of graphs without a method, which decides what a page offers."""
 
+from mfd_core.analysis.bounds import bounded_pair
 from mfd_core.analysis.defaults import carries_data
 from mfd_core.analysis.distributions import binned_columns
 from mfd_core.analysis.groups import named_groups, opponents

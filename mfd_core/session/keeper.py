@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime.display import count
 from mfd_core.session import kept, steps
 from mfd_core.session.history import History
 from mfd_core.session.view import WORK, View, work_in
@@ -129,7 +130,3 @@ def copies(entry: kept.Entry, entries: Sequence[kept.Entry]) -> list[str]:
 def detail_of(graphs: GraphSet, origin: str = "") -> str:
     parts = count(len(graphs)), count(int(graphs.n_edges.sum()), "edge")
     return ", ".join(filter(None, (*parts, "with classes" * (graphs.labels is not None), origin)))
-
-
-def count(number: int, noun: str = "graph") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

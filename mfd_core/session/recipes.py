@@ -26,8 +26,8 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.parameters import RANDOM_STATE
 from mfd_core.plots import drawings
 from mfd_core.plots.style import Colouring
+from mfd_core.runtime.display import count
 from mfd_core.session import steps
-from mfd_core.session.keeper import count
 
 __all__ = ["COUNT", "FAMILIES", "NODES", "NOISE", "from_recipe"]
 FIRST = to_recipe([Family("watts-strogatz"), Family("barabasi-albert")])

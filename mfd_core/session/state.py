@@ -207,10 +207,13 @@ class Session:
             except InputError as error:
                 self.refused.append(str(error))
                 self.view.widen(one)
-        if passed:
-            self.view.put_or_drop(
-                "selected", selection.pack(functools.reduce(np.intersect1d, passed))
-            )
+        if not passed:
+            return
+        left = functools.reduce(np.intersect1d, passed)
+        if not len(left) and self.view.filters_in_force()[-1][0] == "picked":
+            self.view.select(passed[-1])  # A lasso that leaves nothing starts afresh.
+        else:
+            self.view.put_or_drop("selected", selection.pack(left))
 
     def _tell_notebook(self) -> None:
         if (path := os.environ.get(environment.SELECTION_FILE)) and self.keeper.paths:

@@ -79,7 +79,8 @@ def test_groups_sweeps_and_comparisons(page):
     assert page.code()["sweep"]["setting"].tolist() == page.charts["sweep"][0]["x"]
     assert len(page.set("View", "Sharpness β").charts["sweep"][0]["x"]) == 6
     assert "Gaussian" in page.set("View", "Node data").charts
-    assert "needs graphs of equal size" in page.set("View", "Bounds for two graphs").text
+    page.open("sensitivity", vary="Bounds for two graphs", a=0, b=119)
+    assert "needs graphs of equal size" in page.text
     assert page.click("G5 and G6").charts["rank-bound"][1]["name"] == "bound"
     page.open("clusters", method="mfd", algorithm="mfd-kd", tab="Centres")
     assert "objective" in page.charts

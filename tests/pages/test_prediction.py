@@ -66,3 +66,10 @@ def test_subjects_are_kept_together_and_ordinary_folds_are_said_to_flatter(page,
     assert "share a fold. Ordinary folds would give" in page.text and "flatters" in page.text
     scores = page.table().set_index("method")["accuracy, %"]
     assert "Size and density" in scores and scores.max() < 80
+
+
+def test_new_graphs_without_node_labels_are_labelled_without_them(page):
+    page.open("predict", data="coloured", folds=3, predictors='["probe-mmfd"]').click("Run")
+    page.upload(("ring.g6", nx.to_graph6_bytes(nx.cycle_graph(12), header=False)))
+    assert not page.app.error and "is trained without them" in page.text
+    assert page.table(nth=-1)["predicted"].tolist() == page.code()["predicted"].tolist()

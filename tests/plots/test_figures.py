@@ -99,14 +99,18 @@ def test_layouts_ignore_numbering_and_simplify_large_graphs():
 
 def test_shortened_names_stay_apart():
     names = [f"sub-547{i}_ses-1_dti" for i in (76, 77, 90)]
-    assert telling(names, 10) == ["…76", "…77", "…90"]
+    assert telling(names, 10) == ["…-54776_s…", "…-54777_s…", "…-54790_s…"]
     assert telling(names, 30) == names
     mixed = [*names[:2], "São Paulo's buses"]
-    assert telling(mixed, 10) == ["1: sub-54…", "2: sub-54…", "3: São Pa…"]
+    assert telling(mixed, 10) == ["…54776_se…", "…54777_se…", "São …buses"]
+    twins = [f"CC1(C)OCC(NC(=O)Nc2ccc(Br)cc2{end})C(c2ccccc2)O1" for end in ("Cl", "F", "")]
+    for longest in 10, 14, 20:
+        shown = telling(twins, longest)
+        assert len(set(shown)) == 3 and {len(name) for name in shown} == {longest}
 
 
 def test_a_heatmap_numbers_a_graph_alike_on_its_axis_and_in_its_hover():
-    names = np.array([f"{'ab'[i % 3 > 0] * 30}{i}{'cd'[i % 5 > 0] * 30}" for i in range(64)])
+    names = np.array([("a" * 30).join(f"{i:06b}") for i in range(64)])
     matrix = OrderedMatrix(np.zeros((64, 64)), np.arange(64), np.zeros(64, int), 64, None)
     axes = heatmap(matrix, names, Colouring("", matrix.groups, ("",))).layout
     hovered, printed = (

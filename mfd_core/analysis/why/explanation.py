@@ -14,7 +14,7 @@ from mfd_core.analysis.why.traits import Trait
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime import cache
 from mfd_core.runtime.digest import key_of
-from mfd_core.runtime.display import Result
+from mfd_core.runtime.display import Result, count
 from mfd_core.runtime.work import Work
 
 NOTHING = "Nothing that was tried sets these graphs apart."
@@ -120,7 +120,7 @@ class Explanation(Result):
             amount = next(iter(self.contrast.made_from), "the amount")
             way = "higher" if found.effect > 0 else "lower"
             return (
-                f"With {found.name} ({len(found.members):,} graphs), "
+                f"With {found.name} ({count(len(found.members))}), "
                 f"{amount} is {abs(found.effect):.3g} {way} than in "
                 f"others of their size and density{found.threshold}{self.contrast.adjusted}."
             )
@@ -138,7 +138,7 @@ class Explanation(Result):
     def evidence(self, found: Found) -> str:
         if self.contrast.of_amounts:
             counted = (
-                f"{found.effect:+.3g} at equal size and density, in {len(found.members):,} graphs"
+                f"{found.effect:+.3g} at equal size and density, in {count(len(found.members))}"
             )
             return counted + found.threshold
         lead = "" if found.effect > 0 else "it is in "  # Not to be read as those that lack it.

@@ -21,7 +21,8 @@ def scene(depth: int, work: Work) -> Scene:
         "Total score": f"{found.total:.2f}",
         "Similarity": f"{found.similarity:.3f}",
     }
-    figures = [hierarchy(found.hierarchy, two.names, HEIGHT - 215), matched_nodes(two, found, 215)]
+    branches = hierarchy(found.hierarchy, two.names, HEIGHT - 215, gains=True)
+    figures = [branches, matched_nodes(two, found, 215)]
     return Scene(
         r"K = \textstyle\sum_{v} \omega(v)\, \min\big(n_1(v),\, n_2(v)\big)",
         numbers,
@@ -32,8 +33,9 @@ def scene(depth: int, work: Work) -> Scene:
 LESSON = Lesson(
     "hierarchy",
     "Matching through a hierarchy",
-    "Split all nodes into groups, again and again. Two nodes gain ω at each group $v$ that they "
-    "share. The best matching then needs no search: count each graph's nodes $n(v)$.",
+    "Split all nodes into groups, again and again. Two nodes gain ω, the number in the tree, at "
+    "each group $v$ that they share. "
+    "The best matching then needs no search: count each graph's nodes $n(v)$.",
     "Deepen the tree. Finer groups part more of the pairs, and the similarity falls.",
     Control("Depth", "How many times the groups are split in two.", range(2, 7), 3),
     scene,

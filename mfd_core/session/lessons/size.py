@@ -36,7 +36,7 @@ def scene(way: str, work: Work) -> Scene:
         xaxis_range=[5, 46], yaxis_range=[0, 105]
     )
     means = f"{sizes[inside].mean():.0f} and {sizes[~inside].mean():.0f}"
-    colours = Colouring("", inside.astype(int), GROUPS)
+    colours = Colouring("", inside.astype(int), GROUPS, first=0)
     return Scene(
         r"z \propto \textstyle\sum_{\text{sizes}} (\text{seen} - \text{expected at that size})",
         {

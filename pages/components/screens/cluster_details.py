@@ -63,8 +63,7 @@ def details(state: Clustered, chosen: np.ndarray, profiles: Sequence[Profile]) -
     elif name == "Table":
         show.table(map_view.table_of(state).iloc[scope], "graphs")
     elif name == "Heatmap":
-        order = matrix_view.pick_order(state)
-        matrix_view.heatmaps([state.study], scope, order)
+        matrix_view.heatmap_with_tree(state, scope)
     elif name == "Choosing K":
         _choosing_k(state)
     elif name == "Confusion":

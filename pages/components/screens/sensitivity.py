@@ -9,6 +9,7 @@ from mfd_core import Study
 from mfd_core.plots import charts, drawings
 from mfd_core.session import facts, methods, specs
 from mfd_core.session.answers import AGREEMENT, Changes
+from mfd_core.session.facts import bounded_pair
 from mfd_core.session.study import varied
 from pages.components.state import asking, history, jobs, view
 from pages.components.text import plain
@@ -26,7 +27,7 @@ def _clustered_with(data: Study, setting: str, fallback: str) -> Clustered:
 
 def _curves(table: pd.DataFrame, title: str) -> go.Figure:
     series = {name: (table["setting"], table[name]) for name in table.columns[1:]}
-    return charts.curves(series, title, "percent", height=340)
+    return charts.curves(series, title, "percent", percent=True, height=340)
 
 
 def _sweep(state: Clustered, title: str, changes: Changes) -> pd.DataFrame:
@@ -85,7 +86,8 @@ def attribute_sweep(data: Study) -> None:
 
 
 def bounds(data: Study) -> None:
-    both = asking.ask(method.as_left(data, "mmfd").bounds, *controls.pair(data.graphs))
+    pair = controls.pair(data.graphs, jobs.run(bounded_pair, data.graphs))
+    both = asking.ask(method.as_left(data, "mmfd").bounds, *pair)
     views = (
         ("Theorem 2.5: noise on the edges", both.noise, "noise σ₁(Δ) / σ₁(A)", "noise-bound"),
         ("Theorem 2.6: keeping only rank d", both.rank, "rank d", "rank-bound"),

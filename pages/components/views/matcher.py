@@ -10,6 +10,7 @@ from mfd_core.plots import matching as figures
 from mfd_core.session import methods, specs
 from mfd_core.session.answers import Assignment, NodeMatching, TransportPlan
 from pages.components.state import asking, jobs
+from pages.components.text import count
 from pages.components.widgets import controls, method, show
 
 #: Settings that have no bearing on which node goes with which.
@@ -42,7 +43,7 @@ def draw(study: Study, pair: tuple[int, int]) -> NodeMatching:
     if isinstance(found, Assignment):
         st.markdown(
             f"**Similarity {found.similarity:.3f}**, on a scale from 0 to 1. Matched: "
-            f"{(found.scores > 0).sum():,} of {two.n_nodes.max():,} nodes, which score "
+            f"{(found.scores > 0).sum():,} of {count(two.n_nodes.max(), 'node')}, which score "
             f"{found.total:.3f} in all. The deeper the level at which two nodes still share a "
             "group, the more alike they are and the warmer their line."
         )

@@ -73,14 +73,24 @@ def tables(studies: list[Study], scope: np.ndarray) -> None:
             downloads(graphs, matrix, name)
 
 
-def pick_order(state: Clustered) -> tuple[Colouring, bool]:
+def pick_order(state: Clustered, default: str = "cluster") -> tuple[Colouring, bool]:
     """The groups to mark along the side, and whether rows are sorted by them."""
     graphs = state.graphs
     options = ["dendrogram", "cluster", *["class"] * has_classes(graphs.labels)]
-    help = "The dendrogram joins the nearest rows first (average linkage)."
-    order = controls.choose("order", "Order by", options, "cluster", help=help, style="buttons")
+    help = "The dendrogram joins the nearest rows first (Ward's linkage)."
+    order = controls.choose("order", "Order by", options, default, help=help, style="buttons")
     clusters = Colouring.of_clusters(state.labels)
     return show.class_colours(graphs) if order == "class" else clusters, order != "dendrogram"
+
+
+def heatmap_with_tree(state: Clustered, scope: np.ndarray) -> None:
+    """One heatmap, which opens on its dendrogram if every graph can be named there."""
+    study = state.study
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        order = pick_order(state, "dendrogram" if len(scope) <= ordering.MAX_LEAVES else "cluster")
+        help = "The tree of all the graphs, for programs such as FigTree and iTOL."
+        show.download("Newick", lambda: study.tree().newick(), "tree.nwk", "text/plain", help=help)
+    heatmaps([study], scope, order)
 
 
 def heatmaps(studies: list[Study], scope: np.ndarray, order: tuple[Colouring, bool]) -> None:

@@ -206,10 +206,10 @@ def _distinct(names: list[Any]) -> list[str]:
     return [f"{name} (#{i + 1})" for i, name in enumerate(names)]
 
 
-def pair(graphs: GraphSet) -> tuple[int, int]:
+def pair(graphs: GraphSet, default: tuple[int, int] | None = None) -> tuple[int, int]:
     """The two graphs that the two-graph pages share, picked side by side."""
-    left, right = st.columns(2)
+    (left, right), (a, b) = st.columns(2), default or (0, len(graphs) - 1)
     with left:
-        first = graph("a", "First graph", graphs, 0)
+        first = graph("a", "First graph", graphs, a)
     with right:
-        return first, graph("b", "Second graph", graphs, len(graphs) - 1)
+        return first, graph("b", "Second graph", graphs, b)

@@ -7,10 +7,11 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.plots.predictions import fold_scores
-from mfd_core.session import methods, steps
+from mfd_core.session import facts, methods, steps
 from mfd_core.session.answers import CrossValidation
 from mfd_core.session.answers import prediction as tables
 from mfd_core.session.background import key_of
+from mfd_core.session.study import varied
 from pages.components.screens.predicting.plan import Plan
 from pages.components.state import asking, jobs
 from pages.components.text import count, plain
@@ -76,6 +77,15 @@ def label_new(asked: Plan, study: Study) -> None:
     if new is None:
         return
     items = new.source.graphs
+    prepared = jobs.run(steps.apply_to_new, study.opened, study.steps, items)
+    if changes := facts.without_lacking(prepared, study.graphs, study.settings):
+        missing = " and ".join(facts.lacking(prepared, study.graphs).values())
+        st.warning(
+            f"The new {asked.noun}s lack the collection's node {missing}, so {title} is trained "
+            "without them here. The scores above do not hold for that.",
+            icon=":material/warning:",
+        )
+        study = varied(study, **changes)
     model = asking.ask(study.fit_predictor, **asked.options)
     predicted = asking.ask(model.predict, new.source)
     table = tables.label_table(items, predicted, new.targets)
@@ -86,5 +96,5 @@ def label_new(asked: Plan, study: Study) -> None:
         summary += f" Against the targets that came with them: {worded}."
     st.markdown(summary)
     show.table(table, "new-labels")
-    if notes := jobs.run(steps.apply_to_new, study.opened, study.steps, items).notes:
-        st.caption(plain(" ".join(notes)))
+    if prepared.notes:
+        st.caption(plain(" ".join(prepared.notes)))
