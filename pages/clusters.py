@@ -46,6 +46,7 @@ with picture:
         exploring.feed_axes(state, look)
     elif mapped:
         exploring.feed_map(state, mapped, look)
+        exploring.feed_labels(state, mapped, look)
     else:
         exploring.feed_no_map(state, look)
 with below:

@@ -17,6 +17,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest, app_test
 from streamlit.util import calc_hash
 
+from mfd_core.plots.explorer import layers
 from mfd_core.session import environment
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -184,13 +185,31 @@ class Page:
         """Each figure's traces, by the chart's name."""
         return {name: figure["data"] for name, figure in self.figures.items()}
 
+    @property
+    def layers(self):
+        """What the exploring component was fed, by name."""
+        sent = (e.proto.bytes.partition(b"\n") for e in self.app.get("bidi_component"))
+        return {name.decode(): layers.unpack(layer) for name, _, layer in sent if layer}
+
+    def gesture(self, picked=None, filters=None, colour=None):
+        """Tell the page what the exploring component would: a lasso, other filters, a colour."""
+        mounted = next(e.proto for e in self.app.get("bidi_component") if '"heard"' in e.proto.json)
+        shown = json.loads(mounted.json)
+        filters = [each["spec"] for each in shown["filters"]] if filters is None else filters
+        if picked is not None:
+            filters = [["bits", layers.bits_of(np.array(picked), shown["count"])]]
+        said = {"of": shown["of"], "filters": filters, "colour": colour or shown["colour"]}
+        return self._trigger(mounted.id, "changed", said)
+
     def pick(self, chart, *points):
         """Click a point of a chart, or lasso several. Each is given by its `customdata`."""
         id, data = self._mounted()[chart]
         assert data["picks"], f"{chart} takes no clicks."
-        rows = [np.atleast_1d(point).tolist() for point in points]
+        return self._trigger(id, "picked", [np.atleast_1d(point).tolist() for point in points])
+
+    def _trigger(self, id, name, value):
         states = self.app._tree.get_widget_states()
-        event = json.dumps([{"event": "picked", "value": rows}])
+        event = json.dumps([{"event": name, "value": value}])
         states.widgets.add(id=id, json_value="{}")
         states.widgets.add(id=_make_trigger_id(id, "events"), json_trigger_value=event)
         with mock.patch.object(self.app, "run", lambda: self.app._run(states)):

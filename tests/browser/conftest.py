@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from urllib.parse import urlencode, urlparse
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -49,7 +50,8 @@ WATCH = """(() => {
         || all('[data-testid=stApp]')[0].dataset.testScriptState !== 'notRunning'
         || all('[data-testid=stSkeleton]').length
         || all('[data-testid=stBidiComponentRegular]').some(
-            (place) => place.clientHeight && !place.querySelector('.chart'))
+            (place) => place.clientHeight > 1 && !place.querySelector('.chart, .explorer'))
+        || all('.explorer[data-waiting]').length
         || all('.chart').some((plot) =>
             plot.clientWidth && (plot.dataset.waiting || !plot.querySelector('.main-svg')));
 })()"""
@@ -173,8 +175,22 @@ class App:
                 ])))"""
         )
 
+    def places(self, key):
+        """The x and y of every graph on the exploring component's "map" or "line"."""
+        ask = "key => [mfdExploring.view[key].places.x, mfdExploring.view[key].y].map(a => [...a])"
+        return np.array(self.page.evaluate(ask, key)).T
+
     def spot(self, key, x, y):
         """Where a figure's data point is on the screen."""
+        if (points := self.page.locator(f".explorer .points.{key}")).count():
+            points.scroll_into_view_if_needed()
+            return points.evaluate(
+                """(root, [key, x, y]) => {
+                    const box = root.getBoundingClientRect(), at = mfdExploring.view[key].project();
+                    return [box.x + x * at.sx + at.dx, box.y + y * at.sy + at.dy];
+                }""",
+                [key, x, y],
+            )
         self.chart(key).scroll_into_view_if_needed()
         return self.chart(key).evaluate(
             """(plot, [x, y]) => {
@@ -199,7 +215,7 @@ class App:
         return variables
 
 
-def lasso(app, key, left, right, low=-0.1, high=1.1):
+def draw_around(app, key, left, right, low=0.0, high=1.0):
     corners = [
         app.spot(key, *at) for at in ((left, low), (right, low), (right, high), (left, high))
     ]
@@ -208,6 +224,10 @@ def lasso(app, key, left, right, low=-0.1, high=1.1):
     for corner in [*corners[1:], corners[0]]:
         app.page.mouse.move(*corner, steps=2)
     app.page.mouse.up()
+
+
+def lasso(app, key, *box):
+    draw_around(app, key, *box)
     app.page.get_by_role("button", name="Isolate").first.wait_for()
     app.settle()
 

@@ -14,11 +14,13 @@ import pandas as pd
 from plotly.colors import sample_colorscale, unlabel_rgb
 
 from mfd_core.analysis.distributions import Binned, binned_columns
+from mfd_core.analysis.levels import Group, Level
 from mfd_core.graphs.columns import label_word, shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.statistics import graph_table
 from mfd_core.plots.points import hubs_of, line_title
 from mfd_core.plots.style import GREY, SCALE, Colouring
+from mfd_core.plots.thumbnails import of_group
 from mfd_core.runtime.digest import digest_of
 
 TRUST = "map reliability"
@@ -102,6 +104,17 @@ def of_map(
     return pack(
         header | {"partial": partial, "hubs": None if units is None else hubs_of(places, units)}
     )
+
+
+def of_levels(graphs: GraphSet, key: str, levels: Sequence[Level]) -> bytes:
+    """The labels of the map `key`."""
+
+    def label(group: Group) -> dict[str, Any]:
+        picture = of_group(graphs, group) if group.words or group.core else ""
+        return {"size": group.size, "words": group.words, "picture": picture}
+
+    each = [{"labels": x.labels.astype(np.uint8), "groups": [*map(label, x.groups)]} for x in levels]
+    return pack({"of": graphs.digest, "key": key, "levels": each})
 
 
 def of_axes(graphs: GraphSet, key: str, across: pd.Series, up: pd.Series) -> bytes:

@@ -89,7 +89,7 @@ def feed_axes(state: Clustered, look: Look) -> None:
 
 
 def feed_map(state: Clustered, mapped: Study, look: Look) -> None:
-    """The map as it takes shape, then how far to trust it, and then its labels."""
+    """The map as it takes shape, and then how far to trust it."""
     graphs, key = state.graphs, look.key(state.study)
 
     def draw(partial: object) -> None:
@@ -110,6 +110,12 @@ def feed_map(state: Clustered, mapped: Study, look: Look) -> None:
         f"{whose}. **{share:.0%}** of each graph's neighbours here are true ones.{placed}",
         help=f"Colour by “{layers.TRUST}” to see where. In t-SNE, gaps and sizes mean nothing.",
     )
+
+
+def feed_labels(state: Clustered, mapped: Study, look: Look) -> None:
+    levels = asking.ask(mapped.levels, shown=False)
+    layer = jobs.run(layers.of_levels, state.graphs, look.key(state.study), levels)
+    explorer.feed("levels", layer)
 
 
 def feed_no_map(state: Clustered, look: Look) -> None:
