@@ -29,19 +29,20 @@ st.plotly_chart(figure, key="chart")
 """
 #: Resolves with the time from the next key press to the frame in which the charts have new data.
 WATCH = """keys => {
-    const plots = () => keys.map(key => document.querySelector(`.st-key-${key} .js-plotly-plot`));
-    const state = plot => plot?._fullData && plot.querySelector('.trace, canvas') &&
-        JSON.stringify(plot._fullData.map(trace => [trace.x, trace.y, trace.text]));
-    const before = plots().map(state), old = plots().map(plot => plot._fullData);
+    const held = key => key === 'line' ? mfdExploring.view.line.drawn
+        : document.querySelector(`.st-key-${key} .js-plotly-plot`)?._fullData;
+    const state = data => data &&
+        JSON.stringify(data.dots ?? data.map(trace => [trace.x, trace.y, trace.text]));
+    const old = keys.map(held), before = old.map(state);
     window.moved = new Promise(resolve => document.addEventListener('keydown', () => {
         const start = performance.now();
-        const changed = (plot, i) =>
-            plot?._fullData !== old[i] && state(plot) && state(plot) !== before[i];
-        const look = () => plots().every(changed)
+        const changed = (data, i) => data && data !== old[i] && state(data) !== before[i];
+        const look = () => keys.map(held).every(changed)
             ? resolve((performance.now() - start) / 1000) : requestAnimationFrame(look);
         look();
     }, {once: true, capture: true}));
 }"""
+PLOTTED = "document.querySelector('.main-svg') || globalThis.mfdExploring?.view?.line.drawn"
 IDLE = "document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'"
 COUNT_BYTES = """{
     const Plain = WebSocket;
@@ -77,7 +78,7 @@ def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any,
                 break
             time.sleep(0.02)
         page.goto(f"http://localhost:{port}/{path}{'&' if '?' in path else '?'}token={secret}")
-        page.wait_for_function("document.querySelector('.js-plotly-plot .main-svg')")
+        page.wait_for_function(PLOTTED)
         yield page, time.perf_counter() - start
     finally:
         page.context.close()
@@ -105,7 +106,7 @@ SLIDERS = {
 }
 
 
-def _move(page: Any, slider: Slider) -> float:
+def move(page: Any, slider: Slider) -> float:
     """The time of a step to a value that the slider has not had. The page then comes to rest."""
     page.evaluate(WATCH, slider.charts)
     page.get_by_role("slider", name=slider.label).press(slider.key)
@@ -120,6 +121,13 @@ def _rest(page: Any) -> None:
     page.wait_for_timeout(700)
 
 
+@contextlib.contextmanager
+def bare_command() -> Iterator[list[Any]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        (script := Path(scratch, "bare.py")).write_text(BARE)
+        yield ["streamlit", "run", script, "--server.headless=true", "--server.port"]
+
+
 def _in_turn(browser: Any, apps: list[tuple[list[Any], Slider]]) -> list[float]:
     """The median move in each app. They take turns, so that a slow minute slows them all."""
     times = []
@@ -131,7 +139,7 @@ def _in_turn(browser: Any, apps: list[tuple[list[Any], Slider]]) -> list[float]:
                 _rest(page)
                 pages.append((page, slider))
             steps = min(slider.steps for _, slider in pages)
-            times += [[_move(*page) for page in pages] for _ in range(steps)]
+            times += [[move(*page) for page in pages] for _ in range(steps)]
     return [median(own) for own in zip(*times, strict=True)]
 
 
@@ -142,16 +150,8 @@ def app() -> str:
     ours = ["mfd_core", "--no-browser", "--port"]
     proteins = ["mfd_core", data_dir() / "tu" / "PROTEINS.zip", *ours[1:]]
     launches: dict[str, list[float]] = {}
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+    with sync_playwright() as playwright, bare_command() as bare:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        Path(scratch, "bare.py").write_text(BARE)
-        bare = [
-            "streamlit",
-            "run",
-            Path(scratch, "bare.py"),
-            "--server.headless=true",
-            "--server.port",
-        ]
         moves = {}
         for name, slider in SLIDERS.items():
             command = proteins if slider.on_proteins else ours

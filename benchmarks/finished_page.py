@@ -14,8 +14,8 @@ from benchmarks.browser import IDLE, launched
 from benchmarks.document import data_dir, multiple, seconds, section, table
 from mfd_core.session import warm_up
 
-FINISHED = f"""{IDLE} && document.querySelector('.st-key-map .main-svg')
-    && !document.querySelector('.chart[data-waiting]')"""
+FINISHED = f"""{IDLE} && globalThis.mfdExploring?.view?.map.drawn
+    && !document.querySelector('[data-waiting]')"""
 COMMAND = ["mfd_core", "--no-browser", "--port"]
 STARTS = 7
 
@@ -51,7 +51,7 @@ def _actions(browser: Any, file: Path) -> dict[str, tuple[float, int]]:
     with launched(browser, ["mfd_core", file, *COMMAND[1:]], "clusters?k=2") as (page, _):
 
         def lasso(k: int) -> None:
-            box = page.locator(".st-key-map .chart").bounding_box()
+            box = page.locator(".points.map").bounding_box()
             x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
             page.mouse.move(x, y)
             page.mouse.down()
@@ -59,17 +59,11 @@ def _actions(browser: Any, file: Path) -> dict[str, tuple[float, int]]:
                 page.mouse.move(x + dx, y + dy)
             page.mouse.up()
 
-        def colour(k: int) -> None:
-            box = page.get_by_role("combobox", name="Colour by")
-            box.fill(("nodes", "class", "density")[k])
-            page.get_by_role("option").first.click()
-
         actions: dict[str, Callable[[int], Any]] = {
             "A change of K": lambda k: page.get_by_role("slider", name="Clusters K").press(
                 "ArrowRight"
             ),
-            "A change of colour": colour,
-            "A lasso": lasso,
+            "A lasso, with its explanation": lasso,
         }
         found = {}
         for name, action in actions.items():

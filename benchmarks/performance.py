@@ -13,6 +13,7 @@ from benchmarks import (
     explaining,
     finished_page,
     forecasts,
+    gestures,
     kernels,
     maps,
     peers,
@@ -60,6 +61,7 @@ if __name__ == "__main__":
         "reddit": scale.reddit,
         "forecasts": forecasts.report,
         "app": browser.app,
+        "gestures": gestures.report,
         "finished": finished_page.report,
     }
     rewrite("performance.md", HEAD, sections)

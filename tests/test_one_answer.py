@@ -47,11 +47,9 @@ def test_every_way_of_asking(case, data_dir, tmp_path, page, capsys, monkeypatch
         assert mfd.clustering_scores(graphs.labels, clusters.labels).acc >= accuracy
 
     places = mfd.graph_map(graphs)
-    drawn = [
-        (x, y) for trace in page.charts["map"] for x, y in zip(trace["x"], trace["y"], strict=True)
-    ]
+    drawn = np.column_stack([page.layers["map"][axis] for axis in "xy"])
     assert (places == study.map()).all()
-    assert np.sort(drawn, axis=0) == pytest.approx(np.sort(places, axis=0), abs=1e-3)
+    assert drawn == pytest.approx(np.asarray(places), abs=1e-3)
 
     oddness = mfd.outlier_scores(graphs)
     assert (oddness == study.outlier_scores()).all()

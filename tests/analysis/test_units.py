@@ -160,7 +160,7 @@ def test_the_page_says_and_changes_the_unit(page, tmp_path):
     mfd.Study(made.subjects(0, 20, 4)).save(tmp_path / "s.mfdw")
     page.open("data").upload(tmp_path / "s.mfdw").go("clusters")
     assert "same “code” belong together: 20 units" in page.text
-    assert page.charts["map"][-1]["mode"] == "lines"
+    assert len(set(page.layers["map"]["hubs"])) == 20
     page.go("groups").set("One group", "group: a")
     assert "means of 20 units" in page.text
     page.set("Graphs belong together by", "(none)")

@@ -164,7 +164,11 @@ class App:
         return Path(started.value.path()).read_bytes()
 
     def chart(self, key):
-        return self.page.locator(f".st-key-{key} .js-plotly-plot")
+        return self.page.locator(f".st-key-{key} .js-plotly-plot, .explorer .points.{key}")
+
+    def chosen(self):
+        """Which graphs the exploring component shows as selected."""
+        return np.array(self.page.evaluate("[...(mfdExploring.view.selected ?? [])]"), bool)
 
     def traces(self, key):
         """A figure's traces as Plotly holds them, with plain lists for arrays."""

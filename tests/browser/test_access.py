@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pages.components.widgets.shell import PAGES
@@ -20,10 +19,10 @@ def press(app, key, *keys):
 
 def test_the_keyboard_selects_on_the_line_and_on_the_map(app):
     app.open(method="mmfd")
-    values = np.sort(np.concatenate([trace["x"] for trace in app.traces("line")]))
+    values = app.places("line")[:, 0]
     press(app, "line", "End", *["Shift+ArrowLeft"] * 29, "Enter")
     app.page.get_by_role("button", name="Isolate 30 graphs").wait_for()
-    assert sorted(app.settle().traces("line")[0]["x"]) == pytest.approx(values[:90])
+    assert sorted(values[app.settle().chosen()]) == sorted(values)[90:]
     assert app.chart("line").evaluate("plot => plot === document.activeElement")
 
     press(app.click("Clear"), "map", "Home", "ArrowRight", "Enter")
@@ -50,5 +49,5 @@ def test_no_word_in_a_figure_covers_another_or_is_cut_off(app, scheme):
 
     # The check sees a fault where there is one.
     twice = "plot => Plotly.relayout(plot, {annotations: [{text: 'one'}, {text: 'two'}]})"
-    app.go("Clusters").chart("map").evaluate(twice)
-    assert app.page.evaluate(OVERPRINTING) == ["map: two covers one"]
+    app.open("distances").chart("mmfd").evaluate(twice)
+    assert app.page.evaluate(OVERPRINTING) == ["mmfd: two covers one"]

@@ -1,4 +1,4 @@
-"""The mouse on the exploring screen. AIDS has so many points that WebGL draws them."""
+"""The mouse on the exploring screen."""
 
 import re
 
@@ -21,7 +21,7 @@ def test_a_lasso_a_neighbour_and_a_cell(visit, serve, data_dir, dataset):
         lasso(app, "line", cut, values[-1] + 0.01)
         inside = mfd.mmfd_embedding(graphs) > cut
         assert f"Isolate {inside.sum()} graphs" in app.text
-        assert len(app.traces("line")[0]["x"]) == (~inside).sum()
+        assert (app.chosen() == inside).all()
 
         # Search for one graph, and click one of its neighbours.
         app.page.get_by_role("textbox", name="Search by name").fill(graphs.names[41])
@@ -49,7 +49,7 @@ def test_a_lasso_a_neighbour_and_a_cell(visit, serve, data_dir, dataset):
 def test_a_figure_returns_from_an_outdated_place_that_took_it(app):
     """Streamlit makes such a place now and then; here one is made on purpose."""
     script = (ROOT / "pages/components/widgets/chart.js").read_text("utf-8")
-    app.open().chart("line").evaluate(
+    app.open("distances", data="toy-stars").chart("mmfd").evaluate(
         """async (plot, script) => {
             const url = URL.createObjectURL(new Blob([script], {type: 'text/javascript'}));
             const place = document.body.appendChild(document.createElement('div'));
@@ -59,7 +59,7 @@ def test_a_figure_returns_from_an_outdated_place_that_took_it(app):
         }""",
         script + "function listenToKeys() {}",
     )
-    assert app.chart("line").is_visible()
+    assert app.chart("mmfd").is_visible()
 
 
 def test_the_scores_are_explained_and_naming_closes_its_box(app):

@@ -52,10 +52,9 @@ def test_a_chemist_lassos_a_cluster(newcomer, data_dir):
     app.click("See the clusters").pick("Method", "Probe MMFD").slide("Clusters K", "Home").slide(
         "Clusters K"
     )
-    small = min(app.traces("map"), key=lambda trace: len(trace["x"]))
-    (left, right), (low, high) = (
-        np.percentile(small[axis], [0, 100]) + np.array([-1, 1]) for axis in "xy"
-    )
+    labels = np.array(app.page.evaluate("[...mfdExploring.view.layer('clusters').codes]"))
+    small = app.places("map")[labels == np.bincount(labels).argmin()]
+    (left, low), (right, high) = small.min(axis=0) - 1, small.max(axis=0) + 1
     lasso(app, "map", left, right, low, high)
     assert re.search(r"Has ring of 3 C\s+56 of 56 here, 0 of 1,415 elsewhere", app.text)
     assert (
@@ -96,8 +95,7 @@ def test_from_a_benchmark_to_the_warning_about_its_split(newcomer, data_dir, tmp
 
 def test_back_undoes_the_last_thing_and_hovering_draws(app):
     app.open().slide("Clusters K")
-    trace = app.traces("map")[0]
-    app.page.mouse.move(*app.spot("map", trace["x"][0], trace["y"][0]), steps=3)
+    app.page.mouse.move(*app.spot("map", *app.places("map")[0]), steps=3)
     app.page.locator("img.peek").wait_for()
     lasso(app, "line", 0.68, 0.76)
     assert "Undo: isolated" in app.click("Isolate").go("Convergence").text

@@ -28,7 +28,7 @@ def test_work_outlives_a_killed_server_for_its_own_browser(serve, visit, tmp_pat
         app.settle().go("Clusters").page.get_by_label("Search by name", exact=True).fill("1")
         app.page.keyboard.press("Enter")
         assert all(words in app.settle().text for words in work)
-        line = app.traces("line")
+        line = app.places("line").tolist()
 
     with serve(port=urlparse(url).port):
         # The tab that was left open reconnects by itself, and its next click works.
@@ -37,7 +37,7 @@ def test_work_outlives_a_killed_server_for_its_own_browser(serve, visit, tmp_pat
         )
         assert "scans · 6 graphs" in app.settle().click("Isolate").text
         study = app.click("Undo").code()["study"]
-        assert all(words in app.text for words in work) and app.traces("line") == line
+        assert all(words in app.text for words in work) and app.places("line").tolist() == line
         assert study.steps == [["prepare", {"threshold": 0.45}]]
         assert np.array_equal(study.opened.weights, graphs.weights)
 

@@ -15,10 +15,9 @@ from pages.components.widgets.shell import PAGES
 
 def test_the_home_page_is_plotted_and_a_point_can_be_clicked(app):
     app.open()
-    assert [trace["name"] for trace in app.traces("line")] == [f"Cluster {k}" for k in (1, 2, 3, 4)]
-    assert sum(len(trace["x"]) for trace in app.traces("map")) == 120
-    trace = app.traces("map")[0]
-    assert "Its nearest neighbours" in app.click_at("map", trace["x"][0], trace["y"][0]).text
+    assert app.page.locator(".legend button").all_inner_texts() == [f"Cluster {k}" for k in "1234"]
+    assert len(app.places("map")) == len(app.places("line")) == 120
+    assert "Its nearest neighbours" in app.click_at("map", *app.places("map")[0]).text
 
 
 def test_figures_download_as_svg_and_png_and_the_clouds_move(app):

@@ -25,18 +25,17 @@ def test_what_is_in_this_dataset(page, data_dir, dataset, monkeypatch):
     assert (table["cluster"] - 1 == page.code()["clusters"].labels).all()
     assert (table["cluster"] - 1 == mfd.cluster(graphs, 2, "mmfd").labels).all()
 
-    # A lasso on the line: the other points turn grey, and the table follows.
+    # A lasso on the line: the table follows.
     inside = mfd.mmfd_embedding(graphs) > 0.7
-    page.pick("line", *inside.nonzero()[0])
+    page.gesture(inside.nonzero()[0])
     assert f"Isolate {inside.sum()} graphs" in page.text
-    assert len(page.charts["line"][0]["x"]) == (~inside).sum()
     shown = page.set("View", "Table").table()
     assert shown["name"].astype(str).tolist() == graphs.names[inside].tolist()
     drawn = np.ravel(page.set("View", "Gallery").charts["gallery"][1]["customdata"])
     assert len(drawn) and set(drawn) <= set(inside.nonzero()[0])
 
     page.click("Isolate")
-    assert sum(len(trace["x"]) for trace in page.charts["line"]) == inside.sum()
+    assert len(page.layers["line"]["x"]) == inside.sum()
     assert "2,000 graphs" in page.click("Undo").text
 
     # Search for one graph, and click one of its neighbours.

@@ -14,7 +14,7 @@ LOG = "from,to,when\n" + "".join(
 
 def test_the_cut_is_changed_kept_repeated_and_undone(page):
     page.open("data").upload(("log.csv", LOG)).go("clusters")
-    assert {"preview-1", "preview-2"} <= set(page.charts) and "map" not in page.charts
+    assert {"preview-1", "preview-2"} <= set(page.charts) and "map" not in page.layers
     page.set("Window", "1D").click("Cut into 30 graphs").go("timeline")
     assert "One change comes at 2024-01-19" in page.text and "change" in page.charts
     assert "No node came or left." in page.text and "weaker after" in page.text

@@ -24,6 +24,8 @@ ODD_NAMES = ["<b>x</b>", "**x**", "=1+1", "</script><i>x</i>"]
 
 def points_of(page):
     """Each graph's place on the map, by its number."""
+    if places := page.layers.get("map"):
+        return dict(enumerate(zip(places["x"], places["y"], strict=True)))
     return {
         int(i): (x, y)
         for trace in page.charts["map"]

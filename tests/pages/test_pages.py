@@ -16,19 +16,20 @@ NAMES = [name for section in PAGES.values() for name, *_ in section]
 
 def test_it_opens_clustered_and_plotted(page):
     page.open()
-    assert [trace["name"] for trace in page.charts["line"]] == [f"Cluster {k}" for k in range(1, 5)]
-    assert sum(len(trace["x"]) for trace in page.charts["map"]) == 120
+    assert page.layers["clusters"]["names"] == [f"Cluster {k}" for k in range(1, 5)]
+    assert len(page.layers["map"]["x"]) == 120
     assert "Size only" in page.text
     assert "confusion" in page.set("View", "Confusion").charts
     assert b"Tree,30,0,0,0" in page.download("CSV") and b"size only,0.29" in page.download("Scores")
-    assert "Its nearest neighbours" in page.pick("map", page.charts["map"][0]["customdata"][0]).text
+    assert "Its nearest neighbours" in page.gesture([5]).text
 
 
 def test_a_url_reopens_the_view(page):
     page.open().set("Method", "mfd").slide("Sharpness β").slide("Clusters K", -1)
-    page.set("Colour by", "class").set("Map", "MDS")
+    page.gesture(colour="class").set("Map", "MDS")
     other = Page().open("clusters", **page.view)
-    assert other.charts["map"] == page.charts["map"]
+    assert (other.layers["map"]["x"] == page.layers["map"]["x"]).all()
+    assert other.view["colour"] == "class"
     assert other.code()["clusters"].labels.max() == 2
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 import mfd_core as mfd
-from mfd_core.analysis.distributions import binned_columns
 from mfd_core.datasets.synthesis import to_recipe
 from mfd_core.session import warm_up
 from pages.components.text import advice
@@ -13,15 +12,14 @@ FAMILIES = mfd.builtin_graphs("families")
 
 
 def test_histograms_filter_each_other_and_columns_are_axes(page):
-    names = [column.name for column in binned_columns(FAMILIES)]
-    page.open(map="MDS").pick("columns", [names.index("class"), 0], [names.index("class"), 2])
+    classes = ["values", "class", ["Dense random", "Tree"]]
+    page.open(map="MDS").gesture(filters=[classes])
     assert "60 selected" in page.text and "class: Dense random, Tree" in page.text
-    small = [[names.index("nodes"), k] for k in range(4)]
-    largest = binned_columns(FAMILIES)[names.index("nodes")].ranges[3, 1]
-    both = np.isin(FAMILIES.labels, ["Tree", "Dense random"]) & (FAMILIES.n_nodes <= largest)
-    assert f"{both.sum()} selected" in page.pick("columns", *small).text
+    both = np.isin(FAMILIES.labels, classes[2]) & (FAMILIES.n_nodes <= 22)
+    page.gesture(filters=[classes, ["range", "nodes", 0, 22]])
+    assert f"{both.sum()} selected" in page.text
     page.click("Clear").set("Across", "edges").set("Up", "the MMFD line")
-    assert {x for trace in page.charts["map"] for x in trace["x"]} == set(FAMILIES.n_edges.tolist())
+    assert (page.layers["map"]["x"] == FAMILIES.n_edges).all()
 
 
 def test_a_named_selection_is_a_column_and_can_be_the_class(page, tmp_path):

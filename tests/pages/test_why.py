@@ -14,7 +14,7 @@ def test_filters_combine_and_come_off_one_by_one(page):
     triangles = set(mfd.find(graphs, "1-2-3-1").tolist())
     page.open(map="MDS").set("Search by structure", "1-2-3-1")
     assert f"{len(triangles)} selected" in page.text and "What these 90 graphs" in page.text
-    page.pick("line", *range(20, 50))
+    page.gesture(range(20, 50))
     both = f"{len(triangles & set(range(20, 50)))} selected"
     assert both in page.text and both in Page().open("clusters", **page.view).text
     assert "30 selected" in page.click("contains 1-2-3-1").text and "filters" not in page.view

@@ -4,13 +4,12 @@ import plotly.graph_objects as go
 import pytest
 
 import mfd_core as mfd
-from mfd_core.analysis.distributions import binned_columns
 from mfd_core.graphs.layout import MAX_NODES, layout
 from mfd_core.graphs.patterns.search import wanted_in
-from mfd_core.plots import density, networks, node_colours, points, style
+from mfd_core.plots import networks, node_colours, points, style
 from mfd_core.plots.charts import histogram
-from mfd_core.plots.columns import histograms
 from mfd_core.plots.drawings import drawing, portrait
+from mfd_core.plots.explorer import layers
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.matching import matched_in
 from mfd_core.plots.matrices import extremes, heatmap
@@ -63,13 +62,6 @@ def test_many_points_are_a_small_picture_of_their_density():
     assert len(across) == points.HOVERED + 4 and len(figure.layout.images) == 1
     assert np.ptp(across) == pytest.approx(np.ptp(places[:, 0]))  # The four outermost are kept.
     assert "all 150,000" in figure.layout.annotations[0].text and len(figure.to_json()) < 500_000
-
-
-def test_a_lasso_takes_every_point_inside_it():
-    places = np.random.default_rng(5).random((5000, 2))
-    notched = np.array([[0, 0], [1, 0], [1, 1], [0.5, 0.2], [0, 1]])
-    below = places[:, 1] < 0.2 + 1.6 * abs(places[:, 0] - 0.5)
-    assert density.within(places, notched).tolist() == np.flatnonzero(below).tolist()
 
 
 def test_a_scale_does_not_shrink_to_the_selection_and_classes_are_not_clusters():
@@ -157,9 +149,11 @@ def test_a_matching_has_a_key_in_the_colours_of_the_collection():
 
 
 def test_histograms_name_their_classes_and_keep_the_week_in_order():
-    figure = histograms(binned_columns(mfd.builtin_graphs("office")), np.array([], int))
-    names = next(trace.text for trace in figure.data if trace.text)
-    assert list(names) == ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+    graphs = mfd.builtin_graphs("office")
+    fed = layers.unpack(layers.of_graphs(graphs, Colouring.of(graphs.labels, "class")))
+    week = next(column for column in fed["columns"] if "Mon" in column["labels"])
+    assert week["labels"] == ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+    assert np.bincount(week["bins"]).tolist() == week["counts"]
 
 
 def test_shares_leave_out_the_edges_of_a_dense_graph():

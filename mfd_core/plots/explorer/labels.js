@@ -7,6 +7,7 @@ const CELL = 4;
 // The room in square pixels that the map should have for each label.
 const ROOM = 19_000;
 const MANY = -2;
+const FEW = 3;
 // A label may stand so many cells from its own points, and is tried in these forms in turn.
 const REACH = 3;
 const FORMS = ["whole", "small", "words"];
@@ -71,6 +72,13 @@ function inSight(level, shown) {
   return groups.filter(worthy).sort((a, b) => b.count - a.count);
 }
 
+// Islands are named as wholes before they are cut up, unless few of them are in sight.
+function finest(levels) {
+  const kinds = ({ groups }) => groups.filter(({ kind }) => kind).length;
+  const most = Math.max(...levels.map(kinds));
+  return most >= FEW ? levels.findLast((level) => kinds(level) === most) : levels.at(-1);
+}
+
 export class Labels {
   // `owner` has `pick(mask, alone)` and `preview(mask)`.
   constructor(map, owner) {
@@ -88,7 +96,7 @@ export class Labels {
     const pixels = this.map.project();
     const most = Math.max(6, (pixels.width * pixels.height) / ROOM);
     const seen = levels.map((level) => ({ level, groups: inSight(level, pixels.shown) })).filter(({ groups }) => groups.length);
-    const { level, groups } = seen.findLast(({ groups }) => groups.length <= most) ?? seen[0] ?? {};
+    const { level, groups } = finest(seen.filter(({ groups }) => groups.length <= most)) ?? seen[0] ?? {};
     if (!level) return;
     const grid = ownersOf(pixels, this.map.drawn.dots, level.labels);
     grid.covered = summed(grid, (cell) => grid.taken[cell]);
@@ -115,7 +123,7 @@ export class Labels {
     const title = `Select these ${withCommas(size)} graphs`;
     const label = element("button", "label", this.root, { title, ariaLabel: `${words} ${title}`, type: "button" });
     if (picture) element("img", "", label, { src: picture, alt: "" });
-    element("span", "", label, { textContent: words || `${withCommas(size)} with this core` });
+    element("span", "", label, { textContent: words || `series of ${withCommas(size)}` });
     label.onclick = () => this.owner.pick(members(), true);
     label.onpointerenter = label.onfocus = () => this.owner.preview(members(), true);
     label.onpointerleave = label.onblur = () => this.owner.preview(null);

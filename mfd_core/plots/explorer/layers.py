@@ -111,9 +111,11 @@ def of_levels(graphs: GraphSet, key: str, levels: Sequence[Level]) -> bytes:
 
     def label(group: Group) -> dict[str, Any]:
         picture = of_group(graphs, group) if group.words or group.core else ""
-        return {"size": group.size, "words": group.words, "picture": picture}
+        return {"size": group.size, "words": group.words, "kind": group.is_kind, "picture": picture}
 
-    each = [{"labels": x.labels.astype(np.uint8), "groups": [*map(label, x.groups)]} for x in levels]
+    each = [
+        {"labels": x.labels.astype(np.uint8), "groups": [*map(label, x.groups)]} for x in levels
+    ]
     return pack({"of": graphs.digest, "key": key, "levels": each})
 
 
