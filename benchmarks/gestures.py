@@ -79,11 +79,11 @@ def report() -> str:
         bare_command() as command,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        write_folder(Path(scratch), 10**6)
+        million = write_folder(Path(scratch, "million"), 10**6)
         sets = {
             "PROTEINS": (data_dir() / "tu" / "PROTEINS.zip", ""),
             "TWITTER": (data_dir() / "mat" / "TWITTER-Real-Graph-Partial.mat", ""),
-            "A million graphs": (scratch, "&method=mmfd&x=edges&y=the+MMFD+line"),
+            "A million graphs": (million, "&method=mmfd&x=edges&y=the+MMFD+line"),
         }
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]

@@ -139,7 +139,7 @@ def test_a_million_points_are_lassoed_without_a_server(app):
     app.page.add_script_tag(
         content=SCRIPT + "Object.assign(globalThis, {Explorer, fromBase64});", type="module"
     )
-    app.page.wait_for_function("globalThis.Explorer")
+    app.page.wait_for_function("!!globalThis.Explorer")
     app.page.evaluate(
         """sent => {
             const view = new Explorer();

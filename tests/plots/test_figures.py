@@ -150,7 +150,7 @@ def test_a_matching_has_a_key_in_the_colours_of_the_collection():
 
 def test_histograms_name_their_classes_and_keep_the_week_in_order():
     graphs = mfd.builtin_graphs("office")
-    fed = layers.unpack(layers.of_graphs(graphs, Colouring.of(graphs.labels, "class")))
+    fed = layers.unpack(layers.of_graphs(graphs, Colouring.of(np.zeros(len(graphs)), "class")))
     week = next(column for column in fed["columns"] if "Mon" in column["labels"])
     assert week["labels"] == ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
     assert np.bincount(week["bins"]).tolist() == week["counts"]

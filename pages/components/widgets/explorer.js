@@ -30,11 +30,13 @@ function settle() {
   for (const [name, bytes] of waiting) view.feed(name, bytes);
   waiting.clear();
   fit(view);
+  shared.resizing.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
 }
 
 function start() {
   shared.view = new Explorer(tell, (...given) => globalThis.mfdPeek?.(...given));
   shared.settle = settle;
+  shared.resizing = new ResizeObserver(() => requestAnimationFrame(() => fit(shared.view)));
   addEventListener("resize", () => fit(shared.view));
   document.addEventListener("pointerdown", () => (shared.focused = null));
   document.addEventListener("focusin", ({ target }) => (shared.focused = target.closest(".explorer") && target));
