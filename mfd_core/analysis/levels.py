@@ -136,7 +136,10 @@ def _groups(
     for k, (ours, theirs) in sides.items():
         checkpoint()
         group, words = groups[k], ""
-        if not molecules:
+        parent = above.groups[parents[ours[0]]] if above else None
+        if parent and parent.is_kind and group.is_kind and len(theirs) == 1:
+            words = parent.words  # One graph has split off, which says nothing of the rest.
+        elif not molecules:
             words = (namer.of_kind if group.is_kind else namer.of_stretch)(ours, theirs)
         elif group.is_kind and group.core in {"", *(groups[j].core for j in set(own[theirs]))}:
             words = namer.of_molecules(ours, theirs)

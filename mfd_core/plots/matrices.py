@@ -180,8 +180,9 @@ def heatmap(
         xaxis=hovered | {"range": [left, n - 0.5]},
         yaxis=hovered | {"range": [n - 0.5, -0.5]},
         yaxis2=printed | {"range": [n - 0.5, -0.5], "overlaying": "y", "matches": "y"},
-        legend={"orientation": "h", "y": 0, "yanchor": "top"},
-        margin={"l": 10, "r": 10, "t": 70 if labelled else 40, "b": 10},
+        # Tied to the plot, the legend would slide over it when a wider window saves it a row.
+        legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
+        margin={"l": 10, "r": 10, "t": 70 if labelled else 40, "b": 34},
     )
 
 
