@@ -142,8 +142,8 @@ def heatmap(
     height = max(500, 130 + ROW * n) if labelled else 500
     scale: dict[str, Any] = {"thickness": 10, "len": 0.8}
     if labelled:  # The names take the right side.
-        scale |= {"orientation": "h", "len": 0.5, "x": 1, "xanchor": "right", "xpad": 0}
-        scale |= {"y": 1, "yanchor": "bottom", "ypad": 4, "nticks": 4, "tickfont": {"size": 10}}
+        scale |= {"lenmode": "pixels", "len": 200, "x": 0, "xanchor": "right"}
+        scale |= {"y": 1, "yanchor": "top", "tickfont": {"size": 10}}
     cells |= {"colorscale": style.SCALE, "colorbar": scale}
     traces = [cells | _pair_cells(names, matrix.graphs, matrix.values)]
     for code in np.unique(matrix.groups):
@@ -182,7 +182,7 @@ def heatmap(
         yaxis2=printed | {"range": [n - 0.5, -0.5], "overlaying": "y", "matches": "y"},
         # Tied to the plot, the legend would slide over it when a wider window saves it a row.
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
-        margin={"l": 10, "r": 10, "t": 70 if labelled else 40, "b": 34},
+        margin={"l": 10, "r": 10, "t": 40, "b": 34},
     )
 
 
