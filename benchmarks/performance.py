@@ -12,6 +12,7 @@ from benchmarks import (
     distances,
     explaining,
     finished_page,
+    first_start,
     forecasts,
     kernels,
     maps,
@@ -61,5 +62,6 @@ if __name__ == "__main__":
         "forecasts": forecasts.report,
         "app": browser.app,
         "finished": finished_page.report,
+        "first": first_start.report,
     }
     rewrite("performance.md", HEAD, sections)

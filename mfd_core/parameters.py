@@ -30,6 +30,18 @@ class Parameter:
     #: Whether a page shows it at once, or folds it away.
     prominent: bool = False
 
+    def stops(self, current: Any) -> list[Any]:
+        """What its control offers. A value from a URL or another method need not be in `values`."""
+        values = list(self.values)
+        if self.kind != "choice":
+            values = sorted({*values, self.default, current} - {None})
+        return values + [None] * bool(self.none)
+
+    def in_words(self, value: Any) -> str:
+        if value is None:
+            return str(self.none)
+        return value if isinstance(value, str) else f"{value:g}"
+
     def check(self, value: Any) -> Any:
         """`value` as a plain Python value, or an `InputError` that quotes it."""
         if isinstance(value, np.generic):

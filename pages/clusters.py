@@ -14,21 +14,25 @@ with heading:
         shell.title(arrival.NAME, arrival.SENTENCE)
     else:
         shell.title("Clusters")
-with st.container():
+with (top := st.container()):
     if arriving:
         arrival.ways_in()
     if len(data.graphs) == 1:
         cutting.offer(data)
         shell.stop()
-    state = method.clustered(data, late=True)
-study, graphs, chosen = state.study, state.graphs, dataset.selected(data)
+    study, find_clusters = method.before_clusters(data)
+graphs, chosen = study.graphs, dataset.selected(data)
 
 canvas, beside = exploring.places()
 with canvas:
-    look = exploring.toolbar(state)
-    exploring.mount(state, look)
+    look = exploring.toolbar(study)
+    exploring.mount(study, look)
     picture = st.container(gap=None, key="layers")
     explorer.histograms()
+with picture:
+    exploring.feed_first_look(study)
+with top:
+    state = find_clusters()
 with picture:
     exploring.feed_line(state)
 with beside, st.container(key="answer"):

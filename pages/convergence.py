@@ -1,10 +1,11 @@
 import pandas as pd
 import streamlit as st
 
-from mfd_core.plots.convergence import convergence, moving_clouds
+from mfd_core.plots.convergence import convergence_panels, moving_clouds, runs_to_show
+from mfd_core.session import frames
 from mfd_core.session.specs import ALIGNED_NODES, RHO
 from pages.components.state import asking, view
-from pages.components.widgets import code, controls, method, shell, show, sidebar
+from pages.components.widgets import code, controls, method, shell, show, sidebar, sliders
 
 shell.begin("Convergence", "MFD turns one graph's cloud of points until it best fits the other's.")
 study = method.panel(sidebar.data(), "mfd", without=("landmarks",))
@@ -40,7 +41,7 @@ with side, st.container(horizontal=True, vertical_alignment="center"):
     chosen = controls.choose(
         "start", "Start shown", starts, "table", help=help, show=starts.__getitem__
     )
-start = fit.best if chosen == "table" else int(chosen)
+start = None if chosen == "table" else int(chosen)
 with animation:
     show.chart(moving_clouds(fit, two.names, start), "clouds")
     words = [
@@ -53,17 +54,15 @@ with animation:
         words.append(f"The other runs use at most {ALIGNED_NODES} nodes of a graph.")
     st.caption(" ".join(words))
 
-# The compiled solver has no ρ. Beside it stands Algorithm 2 from the same start, the identity.
-damped = 0 if fit.compiled and start == fit.best else start
-runs = {f"ρ = {rho:g}": other.runs[damped] for rho, other in others.items()}
-runs = runs or {f"ρ = {RHO.default:g}": fit.runs[damped]}
-if damped != fit.best or f"ρ = {RHO.default:g}" not in runs:
-    runs = {"the table's": fit.runs[fit.best]} | runs
+runs = runs_to_show(fit, others, start)
+panels, sweep = convergence_panels(runs), frames.of_convergence(study, pair, rhos, start)
 with side:
-    show.chart(convergence(runs, "distance", 190), "distance")
-    for column, what in zip(st.columns(2), ("objective", "change"), strict=True):
-        with column:
-            show.chart(convergence(runs, what, 160).update_layout(showlegend=False), what)
+    for place, (name, panel) in zip(
+        [side.container(), *st.columns(2)], panels.items(), strict=True
+    ):
+        with place:
+            show.chart(panel, name, follows=sweep.tag(study))
+sliders.follow(study, [sweep])
 show.download_table(
     lambda: pd.concat(run.table().assign(run=name) for name, run in runs.items()), "convergence"
 )

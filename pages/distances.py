@@ -4,7 +4,7 @@ import mfd_core as mfd
 from mfd_core.session.specs import FEW
 from pages.components.state import jobs
 from pages.components.views import matrix_view, selecting
-from pages.components.widgets import code, controls, method, shell, sidebar
+from pages.components.widgets import code, controls, method, shell, sidebar, sliders
 
 shell.begin("Distances", "How far apart every two graphs are. Click a cell to open that pair.")
 data = sidebar.data()
@@ -31,8 +31,9 @@ else:
 sides = [study] if left == right else [method.as_left(data, left), study]
 
 if few:
-    matrix_view.tables(sides, scope)
+    matrix_view.tables(sides, scope, study)
 else:
     matrix_view.heatmaps(sides, scope, order)
+    sliders.follow(study)
 jobs.pause_if_changed("tables", sides)
 code.offer()

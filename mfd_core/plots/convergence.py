@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from mfd_core.method.distances.mfd.alignment import Alignment, Run
+from mfd_core.method.distances.mfd.alignment import RHO, Alignment, Run
 from mfd_core.plots.charts import curves
 from mfd_core.plots.style import axis, colour, figure, player, telling
 
@@ -20,6 +20,29 @@ def convergence(runs: Mapping[str, Run], what: str = "distance", height: int = 2
     values = {k: run.history if what == "distance" else run.objectives for k, run in runs.items()}
     title = "distance" if what == "distance" else "objective L"
     return curves({k: (range(len(y)), y) for k, y in values.items()}, "step", title, height=height)
+
+
+def runs_to_show(
+    fit: Alignment, others: Mapping[float, Alignment], start: int | None
+) -> dict[str, Run]:
+    """The run from one start, by default the best, under each ρ of `others`; and the table's."""
+    start = fit.best if start is None else start
+    # The compiled solver has no ρ. Beside it stands Algorithm 2 from the same start, the identity.
+    damped = 0 if fit.compiled and start == fit.best else start
+    runs = {f"ρ = {rho:g}": other.runs[damped] for rho, other in others.items()}
+    runs = runs or {f"ρ = {RHO.default:g}": fit.runs[damped]}
+    if damped != fit.best or f"ρ = {RHO.default:g}" not in runs:
+        runs = {"the table's": fit.runs[fit.best]} | runs
+    return runs
+
+
+def convergence_panels(runs: Mapping[str, Run]) -> dict[str, go.Figure]:
+    """The distance, and two smaller figures that share its legend."""
+    panels = {"distance": convergence(runs, "distance", 190)}
+    for what in "objective", "change":
+        panels[what] = convergence(runs, what, 160)
+        panels[what].layout.showlegend = False
+    return panels
 
 
 def moving_clouds(

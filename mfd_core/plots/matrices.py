@@ -49,6 +49,34 @@ def _pair_cells(names: np.ndarray, shown: np.ndarray, values: np.ndarray) -> dic
     return cells | {"hovertext": hover, "hovertemplate": "%{hovertext}<extra></extra>"}
 
 
+def toy_traces(names: np.ndarray, distances: np.ndarray) -> list[dict[str, Any]]:
+    """All of `toy_table` that depends on the distances."""
+    n = len(names)
+    near, far = extremes(distances)
+    rows, columns = np.divmod(np.arange(n * n), n)
+    cells = np.array([number(value, distances.max()) for value in distances.ravel()], object)
+    cells[rows == columns] = "–"
+    size = 14 if n < 6 else 12 if n < 8 else 10
+    traces: list[dict[str, Any]] = [
+        {
+            "type": "heatmap",
+            "z": 1.0 * near + 2.0 * far,
+            "zmin": 0,
+            "zmax": 2,
+            "colorscale": [[0, "rgba(138,143,152,0.1)"], [0.5, NEAR], [1, FAR]],
+            "showscale": False,
+            **_pair_cells(names, np.arange(n), distances),
+        }
+    ]
+    for mask, mark in ((~near & ~far, ""), (near, "<br>▼"), (far, "<br>▲")):
+        at = mask.ravel()
+        font = {"size": size, "color": "#FFFFFF" if mark else None}
+        words: dict[str, Any] = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
+        quiet = {"hoverinfo": "skip", "showlegend": False}
+        traces.append({"type": "scatter", "x": columns[at], "y": rows[at], **words, **quiet})
+    return traces
+
+
 def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Figure:
     """The paper's table: drawings on both axes, each row's nearest (▼) and farthest (▲) marked.
 
@@ -63,28 +91,6 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
         >>> figure = mfd.plots.toy_table(graphs[:4], mfd.pairwise_distances(graphs[:4]))
     """
     n = len(graphs)
-    near, far = extremes(distances)
-    rows, columns = np.divmod(np.arange(n * n), n)
-    cells = np.array([number(value, distances.max()) for value in distances.ravel()], object)
-    cells[rows == columns] = "–"
-    size = 14 if n < 6 else 12 if n < 8 else 10
-    traces: list[dict[str, Any]] = [
-        {
-            "type": "heatmap",
-            "z": 1.0 * near + 2.0 * far,
-            "zmin": 0,
-            "zmax": 2,
-            "colorscale": [[0, "rgba(138,143,152,0.1)"], [0.5, NEAR], [1, FAR]],
-            "showscale": False,
-            **_pair_cells(graphs.names, np.arange(n), distances),
-        }
-    ]
-    for mask, mark in ((~near & ~far, ""), (near, "<br>▼"), (far, "<br>▲")):
-        at = mask.ravel()
-        font = {"size": size, "color": "#FFFFFF" if mark else None}
-        words: dict[str, Any] = {"mode": "text", "text": list(cells[at] + mark), "textfont": font}
-        quiet = {"hoverinfo": "skip", "showlegend": False}
-        traces.append({"type": "scatter", "x": columns[at], "y": rows[at], **words, **quiet})
     longest = max(len(str(name)) for name in graphs.names)
     slanted = min(longest, 10) * n > 40
     pictures = [thumbnail(graphs, i, colour(0)) for i in range(n)]
@@ -98,7 +104,7 @@ def toy_table(graphs: GraphSet, distances: np.ndarray, title: str = "") -> go.Fi
     rules = {"showgrid": True, "tickvals": np.arange(n + 1) - 0.5, "gridcolor": style.FADED}
     ticks |= {"showgrid": False, "minor": rules, "fixedrange": True, "automargin": False}
     return figure(
-        traces,
+        toy_traces(graphs.names, distances),
         min(620, 110 + 50 * (n + 1)) + 35 * slanted,
         title=title,
         images=[

@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
+from mfd_core.runtime.uncompiled import is_provisional
+
 T = TypeVar("T")
 
 MAX_BYTES = int(float(os.environ.get("MFD_CACHE_MB", "1024")) * 2**20)
@@ -29,7 +31,7 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
             return _entries[key][0]
     value = compute()
     size = size_of(value) + 512
-    if size <= _entries.maxsize:
+    if size <= _entries.maxsize and not is_provisional():
         with _lock:
             _entries[key] = value, size
     return value

@@ -14,6 +14,7 @@ import numpy as np
 import platformdirs
 from numba.core import event
 
+from mfd_core.runtime import uncompiled
 from mfd_core.runtime.digest import digest_of
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -39,7 +40,7 @@ def compiled(function: Callable[..., Any]) -> Any:
         # Numba reads this setting as it decorates, so other packages keep their own folder.
         _config.CACHE_DIR = str(folder or "")
         try:
-            return numba.njit(function, cache=folder is not None, **options)
+            return uncompiled.allow(numba.njit(function, cache=folder is not None, **options))
         finally:
             _config.CACHE_DIR = usual
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis import forecast, mapping, timeline
+from mfd_core.analysis.lens import Lens
 from mfd_core.analysis.prediction import validation
 from mfd_core.errors import warn
 from mfd_core.graphs import attribute_graph
@@ -55,6 +56,12 @@ def line_settings(study: Study) -> dict[str, Any]:
     usual = Study(study, "mmfd").settings
     shared = {name: x for name, x in study.settings.items() if name in registry.SHARED}
     return {name: x for name, x in shared.items() if usual.get(name, x) != x}
+
+
+def line(study: Study) -> np.ndarray:
+    """What `mmfd_embedding` gives for the `line_settings`."""
+    lens = Lens(study.graphs.undirected, "mmfd", line_settings(study), study._lens.n_jobs)
+    return lens.space().coordinates()[:, 0]
 
 
 def attribute_settings(study: Study) -> dict[str, Any] | None:

@@ -1,10 +1,13 @@
 """g(G) = sqrt(1ᵀ|A|1) / n, at full rank and at rank d. Picks the solver for each graph."""
 
+from typing import Any
+
 import numpy as np
 
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, runs
 from mfd_core.runtime import cache
 from mfd_core.runtime.compiled import compiled
+from mfd_core.runtime.uncompiled import stands_in_for
 from mfd_core.runtime.work import Work, spans
 from mfd_core.spectral.bases import TIE
 from mfd_core.spectral.carried import dense
@@ -33,6 +36,16 @@ def mean_factor_norms(graphs: GraphSet, rank: int | None, tol: float, work: Work
     return cache.remember(("g", graphs.structure_digest, rank, tol), compute)
 
 
+def is_quick_at_any_rank(graphs: GraphSet) -> bool:
+    """Whether all the graphs' whole spectra take no more than about a second."""
+    sizes = graphs.n_nodes
+    return bool(sizes.max() <= WHOLE_SPECTRUM_NODES and _costs(sizes).sum() <= 3e9)
+
+
+def _costs(sizes: np.ndarray) -> np.ndarray:
+    return sizes**2.0 * (sizes + 150) + 1
+
+
 def _arrays(graphs: GraphSet) -> tuple[np.ndarray, ...]:
     return graphs.offsets, graphs.indptr, graphs.indices, graphs.weights
 
@@ -54,7 +67,7 @@ def _by_spectrum(graphs: GraphSet, rank: int | None, tol: float, work: Work) -> 
 
     def partial_sums() -> np.ndarray:
         small = np.where(sizes <= WHOLE_SPECTRUM_NODES, sizes, 0.0)
-        blocks = _blocks(small**2 * (small + 150) + 1, 2e7, 4e7)
+        blocks = _blocks(_costs(small), 2e7, 4e7)
         return np.concatenate(work.map("Finding spectra", _partial_sums, blocks, *_arrays(graphs)))
 
     sums = cache.remember(("partial sums", graphs.structure_digest), partial_sums)
@@ -87,6 +100,38 @@ def _partial_sums(
         gauss_rule(values, beside, shares, n)
         _accumulate(values, shares, sums[first - offsets[start] :])
     return sums
+
+
+@stands_in_for(_partial_sums)
+def _partial_sums_in_numpy(
+    offsets: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    weights: np.ndarray,
+    block: tuple[int, int],
+) -> np.ndarray:
+    """Graphs of one size go to LAPACK together."""
+    edges = offsets[block[0] : block[1] + 1]
+    sums, sizes = np.zeros(edges[-1] - edges[0]), np.diff(edges)
+    for n in np.unique(sizes[sizes <= WHOLE_SPECTRUM_NODES]):
+        nodes = (edges[:-1][sizes == n, None] + np.arange(n)).ravel()
+        degrees = indptr[nodes + 1] - indptr[nodes]
+        entries, rows = runs(indptr[nodes], degrees), np.repeat(np.arange(len(nodes)), degrees)
+        stack = np.tile(np.eye(n), (len(nodes) // n, 1))
+        stack[rows, indices[entries] - nodes[rows - rows % n]] = weights[entries]
+        values, vectors = np.linalg.eigh(stack.reshape(-1, n, n))
+        order = np.argsort(-abs(values))
+        values = np.take_along_axis(abs(values), order, 1)
+        totals = np.cumsum(values * np.take_along_axis(vectors.sum(1), order, 1) ** 2 / n, 1)
+        totals[:, :-1][-np.diff(values) <= TIE * values[:, :1]] = np.inf
+        sums[nodes - edges[0]] = np.minimum.accumulate(totals[:, ::-1], 1)[:, ::-1].ravel()
+    return sums
+
+
+@stands_in_for(mean_magnitudes)
+def _left_to_the_spectrum(*arguments: Any) -> np.ndarray:
+    start, stop = arguments[-1]
+    return np.full(stop - start, np.nan)
 
 
 @compiled

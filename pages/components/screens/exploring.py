@@ -12,7 +12,8 @@ import streamlit as st
 import mfd_core as mfd
 from mfd_core import Study
 from mfd_core.plots.explorer import layers
-from mfd_core.session import methods
+from mfd_core.plots.style import GREY
+from mfd_core.session import first_look, frames, methods
 from mfd_core.session.answers import Map
 from mfd_core.session.background import digest_of, key_of
 from mfd_core.session.facts import column_names, label_word
@@ -20,7 +21,7 @@ from mfd_core.session.methods import title_of
 from pages.components.state import asking, jobs
 from pages.components.text import count, plain
 from pages.components.views import map_view, selecting
-from pages.components.widgets import controls, explorer, show
+from pages.components.widgets import controls, explorer, show, sliders
 from pages.components.widgets.method import Clustered
 
 MAP, LINE = "the map", "the MMFD line"
@@ -45,11 +46,11 @@ def places() -> Sequence[Any]:
     return st.container(key="exploring").columns([2, 1])
 
 
-def toolbar(state: Clustered) -> Look:
-    graphs = state.graphs
+def toolbar(study: Study) -> Look:
+    graphs = study.graphs
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="toolbar"):
-        selecting.search(state.graphs)
-        selecting.search_structure(state.graphs)
+        selecting.search(study.graphs)
+        selecting.search_structure(study.graphs)
         with st.popover("Axes"):
             names = [
                 LINE,
@@ -60,22 +61,42 @@ def toolbar(state: Clustered) -> Look:
             x = controls.choose("x", "Across", [MAP, *names], MAP, help=help)
             y = controls.choose("y", "Up", names, "nodes", help=help, disabled=x == MAP)
             map_choice = map_view.pick_map()
-            help, label = "On the map, by lines.", f"Join each “{plain(state.study.unit)}”"
-            joined = bool(state.study.unit) and controls.switch("joined", label, True, help=help)
-        selecting.filter_by(state.study.table)
+            help, label = "On the map, by lines.", f"Join each “{plain(study.unit)}”"
+            joined = bool(study.unit) and controls.switch("joined", label, True, help=help)
+        selecting.filter_by(study.table)
     return Look(map_choice, None if x == MAP else (x, y), joined)
 
 
-def mount(state: Clustered, look: Look) -> None:
-    tall = mfd.methods()[state.study.method].one_dimensional
-    explorer.mount(state.graphs, look.key(state.study), 130 if tall else 76)
+def mount(study: Study, look: Look) -> None:
+    tall = mfd.methods()[study.method].one_dimensional
+    explorer.mount(study.graphs, look.key(study), 130 if tall else 76)
+
+
+def feed_first_look(study: Study) -> None:
+    """On a first start, the line stands in grey while the code for the clusters is compiled."""
+    graphs, place = study.graphs, st.empty()
+    if jobs.is_first("line", graphs.digest):
+        values = jobs.run(first_look.line, study)
+        if values is not None:
+            grey: dict[str, Any] = {
+                "name": "cluster",
+                "title": "cluster",
+                "names": ["Clusters follow"],
+            }
+            grey |= {"of": graphs.digest, "colours": [GREY], "codes": np.zeros(len(graphs), "u1")}
+            with place.container(gap=None):
+                explorer.feed("clusters", layers.pack(grey), passing=True)
+                explorer.feed("line", layers.of_line(graphs, values), passing=True)
 
 
 def feed_line(state: Clustered) -> None:
     """The line is sent as soon as its colours are known, since a slider's user waits for it."""
     graphs = state.graphs
     explorer.feed("clusters", jobs.run(layers.of_clusters, graphs, state.labels))
-    explorer.feed("line", jobs.run(layers.of_line, graphs, state.line()))
+    sweep = frames.of_line(state.study)
+    line = layers.unpack(layers.of_line(graphs, state.line()))
+    explorer.feed("line", layers.pack(line | {"follows": sweep.tag(state.study)}))
+    sliders.follow(state.study, [sweep])
     jobs.pause_if_changed("line", state.study, state.labels)
     explorer.feed("graphs", jobs.run(layers.of_graphs, graphs, show.class_colours(graphs)))
 

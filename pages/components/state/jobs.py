@@ -183,6 +183,30 @@ def ahead(function: Callable[..., Any], *arguments: Any) -> None:
     jobs[slot].left += AHEAD
 
 
+def meanwhile(function: Callable[..., T], *arguments: Any) -> tuple[T | None, bool]:
+    """As `run`, without waiting: the result so far, and whether it is final. Ask again for more."""
+    call, jobs = functools.partial(function, *arguments), st.session_state.setdefault("jobs", {})
+    key, slot = key_of(call), f"{function.__qualname__} meanwhile"
+    job = jobs.get(slot)
+    if job is None or job.key != key or job.stopped:
+        if job:
+            job.stopped = True
+        job = jobs[slot] = _Job(key, functools.partial(_with_work, call))
+    job.left = time.monotonic()
+    if not job.done.is_set() or isinstance(job.error, Cancelled):
+        return job.progress.partial, False
+    if job.error:
+        raise job.error
+    return job.result, True
+
+
+def is_first(name: str, *inputs: Any) -> bool:
+    """Whether the inputs are others than when this was last asked under that name."""
+    key, last = key_of(inputs), st.session_state.get(f"first {name}")
+    st.session_state[f"first {name}"] = key
+    return key != last
+
+
 def _end_if_outdated() -> None:
     """Streamlit ends a run that has a successor when it next touches the session's state."""
     st.session_state.get("jobs")

@@ -10,13 +10,14 @@ from mfd_core import GraphSet, Study
 from mfd_core.plots import matrices, ordering
 from mfd_core.plots.latex import latex_table
 from mfd_core.plots.style import Colouring
+from mfd_core.session import first_look, frames
 from mfd_core.session.answers import matrix_table
 from mfd_core.session.facts import has_classes, sample
 from mfd_core.session.methods import title_of
 from mfd_core.session.specs import EXACT_GRAPHS, FEW
 from mfd_core.session.study import varied
-from pages.components.state import asking
-from pages.components.widgets import controls, method, show
+from pages.components.state import asking, jobs
+from pages.components.widgets import controls, method, show, sliders
 from pages.components.widgets.method import Clustered
 
 ABREAST = 7
@@ -58,19 +59,37 @@ def _places(studies: list[Study], graphs: int) -> tuple[list[Any], list[Any]]:
     return above or places, places
 
 
-def tables(studies: list[Study], scope: np.ndarray) -> None:
-    """The paper's table for each study. They are sent in one go, so the browser draws once."""
+def tables(studies: list[Study], scope: np.ndarray, panel: Study) -> None:
+    """The paper's table for each study. They are sent in one go, so the browser draws once.
+
+    They follow the sliders, which are those of the study `panel`.
+    """
     graphs = studies[0].graphs[scope]
     notes, places = _places(studies, len(scope))
+    early = [place.empty() for place in places]
+    if jobs.is_first("tables", graphs.digest):
+        _first_look(studies, scope, early)
     with notes[0]:
         values = {study.method: distances(study, scope) for study in studies}
     figures = {name: matrices.toy_table(graphs, x, title_of(name)) for name, x in values.items()}
-    for place, (name, figure) in zip(places, figures.items(), strict=True):
+    sweeps = [frames.of_table(study, panel, scope) for study in studies]
+    for place, spot, sweep, name in zip(places, early, sweeps, figures, strict=True):
         with place:
-            show.pair_chart(figure, name, scope)
+            show.pair_chart(figures[name], name, scope, sweep.tag(panel))
+        spot.empty()
+    sliders.follow(panel, sweeps)
     for place, (name, matrix) in zip(places, values.items(), strict=True):
         with place:
             downloads(graphs, matrix, name)
+
+
+def _first_look(studies: list[Study], scope: np.ndarray, spots: list[Any]) -> None:
+    """On a first start, the tables stand here while their code is compiled."""
+    for study, spot in zip(studies, spots, strict=True):
+        if (values := jobs.run(first_look.table, study, scope)) is not None:
+            figure = matrices.toy_table(study.graphs[scope], values, title_of(study.method))
+            with spot:
+                show.passing_chart(figure, study.method)
 
 
 def pick_order(state: Clustered, default: str = "cluster") -> tuple[Colouring, bool]:

@@ -67,18 +67,22 @@ function config(Plotly) {
 
 const asRow = (row) => (typeof row === "object" ? Array.from(row) : [row]);
 
+// What to show in place of the figure while a slider is dragged. See sliders.js.
+const frameOf = ({ wanted }) => (wanted.follows && globalThis.mfdSliders?.frameFor ? globalThis.mfdSliders.frameFor(wanted.follows) : null);
+
 async function draw(plot) {
   const { figure, library, tell, saving } = plot.wanted;
   const Plotly = await loadPlotly(library);
   if (!plot.isConnected || !plot.clientWidth) return;
   const look = template(plot);
-  const state = [plot.clientWidth, plot.clientHeight, look.layout.font.color, figure].join();
+  const frame = frameOf(plot);
+  const state = [plot.clientWidth, plot.clientHeight, look.layout.font.color, figure, frame].join();
   if (state !== plot.drawn) {
     if (plot.drawn && plot.animated) Plotly.purge(plot);
     // Giving Plotly its configuration again would make it start from nothing.
     const once = plot.data ? {} : { config: config(Plotly) };
     plot.drawn = state;
-    const { data, layout, frames } = JSON.parse(figure);
+    const { data, layout, frames } = { ...JSON.parse(figure), ...(frame && JSON.parse(frame)[plot.wanted.name]) };
     // Zoom lasts for as long as the axes' own ranges stay the same.
     const ranges = [layout.xaxis?.range, layout.yaxis?.range];
     const kept = ranges.every(Boolean) ? JSON.stringify(ranges) : state;
@@ -86,6 +90,7 @@ async function draw(plot) {
     plot.animated = Boolean(frames);
     await Plotly.react(plot, { data: drawable(data), layout: { ...layout, ...own }, frames, ...once });
   }
+  plot.classList.toggle("behind", frame === undefined);
   if (saving) offerDownload(plot);
   listenToKeys(plot);
   const report = (event) => {
@@ -126,6 +131,11 @@ function create(name) {
   };
   const follow = () => (plot.isConnected ? schedule(plot) : setTimeout(release, 2000));
   const watchers = [new ResizeObserver(follow), new MutationObserver(follow)];
+  plot.follow = () => {
+    const frame = frameOf(plot);
+    if (frame !== plot.frame && plot.isConnected) schedule(plot);
+    plot.frame = frame;
+  };
   watchers[0].observe(plot);
   watchers[1].observe(document.querySelector(".stApp"), { attributeFilter: ["class"] }); // the theme
   addEventListener("resize", follow);
@@ -136,6 +146,8 @@ function create(name) {
 function showAt(plot, place) {
   if (plot.parentElement !== place) place.append(plot);
   plot.wanted = plot.places.get(place);
+  plot.classList.toggle("follows", Boolean(plot.wanted.follows));
+  plot.frame = frameOf(plot);
   plot.style.height = `${plot.wanted.height}px`;
   schedule(plot);
 }

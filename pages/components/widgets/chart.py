@@ -6,6 +6,7 @@ more than the analysis; it also turns clicks off while the lasso is on. This one
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -37,10 +38,11 @@ def mount(
     on_pick: Callable[[np.ndarray], None] | None,
     *,
     saving: bool = False,
+    follows: dict[str, Any] | None = None,
 ) -> None:
     """`key` is unique on the page. A figure takes over from an earlier one of its `name`.
 
-    `on_pick` gets the picked points' rows.
+    `on_pick` gets the picked points' rows. `follows` is the tag of a sweep: see sliders.py.
     """
 
     def picked() -> None:
@@ -49,5 +51,5 @@ def mount(
 
     height = figure.layout.height
     data = {"figure": plotly.io.to_json(figure, validate=False, remove_uids=False), "name": name}
-    data |= {"library": _LIBRARY, "picks": bool(on_pick), "height": height}
+    data |= {"library": _LIBRARY, "picks": bool(on_pick), "height": height, "follows": follows}
     _component(key=key, data=data | {"saving": saving}, height=height, on_picked_change=picked)

@@ -148,23 +148,12 @@ def parameter(spec: Parameter, name: str | None = None, value: Any = ...) -> Any
     current = choices.value_in(view.everything(), name, spec) if value is ... else value
     if spec.kind == "bool":
         return switch(name, spec.label, current, help=spec.help)
-    values = list(spec.values)
-    if spec.kind != "choice":
-        if not values:
-            kind = int if spec.kind == "int" else float
-            low, high = kind(max(spec.low, -1e9)), kind(min(spec.high, 1e9))
-            return number(name, spec.label, low, high, current, help=spec.help, style="box")
-        # A value from a URL or from another method's slider need not be one of these stops.
-        values = sorted({*values, spec.default, current} - {None})
-    values += [None] if spec.none else []
-
-    def show(value: Any) -> str:
-        return (
-            str(spec.none) if value is None else value if isinstance(value, str) else f"{value:g}"
-        )
-
-    style = "list" if spec.kind == "choice" else "slider"
-    return choose(name, spec.label, values, current, help=spec.help, show=show, style=style)
+    if spec.kind != "choice" and not spec.values:
+        kind = int if spec.kind == "int" else float
+        low, high = kind(max(spec.low, -1e9)), kind(min(spec.high, 1e9))
+        return number(name, spec.label, low, high, current, help=spec.help, style="box")
+    style, stops = "list" if spec.kind == "choice" else "slider", spec.stops(current)
+    return choose(name, spec.label, stops, current, help=spec.help, show=spec.in_words, style=style)
 
 
 def graph(name: str, label: str, graphs: GraphSet, default: int = 0) -> int:

@@ -201,16 +201,21 @@ class Clustered:
         return asking.ask(mfd.mmfd_embedding, self.graphs.undirected, **shared)
 
 
-def clustered(
-    data: Study, fixed: str | None = None, late: bool = False, **changes: Any
-) -> Clustered:
+def clustered(data: Study, fixed: str | None = None, **changes: Any) -> Clustered:
     """`panel`, with the controls for clustering too, and the clusters that they give.
 
     `changes` to the settings hold on this page alone.
     """
     spot: list[Any] = []
-    study = panel(data, fixed, lambda: spot.append(st.container()), late=late)
-    return _clusters(varied(study, **changes) if changes else study, spot, late)
+    study = panel(data, fixed, lambda: spot.append(st.container()))
+    return _clusters(varied(study, **changes) if changes else study, spot, late=False)
+
+
+def before_clusters(data: Study) -> tuple[Study, Callable[[], Clustered]]:
+    """As `clustered` with a late panel, in two steps: the study, and a call for its clusters."""
+    spot: list[Any] = []
+    study = panel(data, None, lambda: spot.append(st.container()), late=True)
+    return study, lambda: _clusters(study, spot, late=True)
 
 
 def beside_clusters(data: Study, fixed: str) -> tuple[Study, Clustered]:

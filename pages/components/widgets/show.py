@@ -22,10 +22,14 @@ MAX_ROWS = 5000
 _passing = itertools.count()
 
 
-def chart(figure: go.Figure, key: str, on_pick: Callable[[np.ndarray], None] | None = None) -> None:
+def chart(
+    figure: go.Figure,
+    key: str,
+    on_pick: Callable[[np.ndarray], None] | None = None,
+    follows: dict[str, Any] | None = None,
+) -> None:
     """`key` also names the downloaded picture. `on_pick` gets a row for each picked point."""
-
-    mount(figure, key, key, on_pick)
+    mount(figure, key, key, on_pick, follows=follows)
 
 
 def figure(drawn: go.Figure, key: str) -> None:
@@ -33,14 +37,24 @@ def figure(drawn: go.Figure, key: str) -> None:
     mount(drawn, key, key, None, saving=True)
 
 
-def passing_chart(figure: go.Figure) -> None:
-    """A job's result so far."""
-    mount(figure, f"passing-{next(_passing)}", "passing", None)
+def passing_chart(figure: go.Figure, name: str = "passing") -> None:
+    """A job's result so far. The chart whose key is `name` takes it over."""
+    mount(figure, f"passing-{next(_passing)}", name, None)
 
 
-def pair_chart(figure: go.Figure, key: str, among: np.ndarray | None = None) -> None:
+def pair_chart(
+    figure: go.Figure,
+    key: str,
+    among: np.ndarray | None = None,
+    follows: dict[str, Any] | None = None,
+) -> None:
     """A matrix of distances, in which a click opens that pair of graphs, or of those `among`."""
-    chart(figure, key, lambda pairs: open_pair(*(pairs if among is None else among[pairs])[0, :2]))
+    chart(
+        figure,
+        key,
+        lambda pairs: open_pair(*(pairs if among is None else among[pairs])[0, :2]),
+        follows,
+    )
 
 
 def open_pair(first: int, second: int, column: str = "") -> None:

@@ -6,6 +6,7 @@ The SVD is one-sided Jacobi, begun from the last step's vectors, so a round or t
 import numpy as np
 
 from mfd_core.runtime.compiled import compiled
+from mfd_core.runtime.uncompiled import stands_in_for
 
 
 @compiled
@@ -55,6 +56,11 @@ def climb(
             for j in range(rank):
                 change += (rotations[step + 1, i, j] - rotation[i, j]) ** 2
         settled = change < tol * tol * rank
+    return 0
+
+
+@stands_in_for(climb)
+def _left_to_numpy(*arguments: object) -> int:
     return 0
 
 
