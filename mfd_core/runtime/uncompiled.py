@@ -33,14 +33,10 @@ _stand_ins: dict[Function, Function] = {}
 
 
 def attempt(compute: Callable[[], T]) -> T | None:
-    """`compute()` with nothing compiled for it on this thread.
-
-    It is None if that cannot be done, or if all the kernels were ready and so there is no need.
-    """
+    """`compute()` with nothing compiled for it on this thread, or None if that cannot be done."""
     token = _attempt.set(_Attempt())
     try:
-        result = compute()
-        return result if is_provisional() else None
+        return compute()
     except (NotImplementedError, TimeoutError):  # The first is what `lanes` raise in plain Python.
         return None
     finally:

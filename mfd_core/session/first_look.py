@@ -1,14 +1,16 @@
 """The line and the paper's tables at once, on a start at which their kernels are not compiled.
 
-Each is None if there is no need, or if the graphs are too large to do without compiled code.
+Each is None if the graphs are too large to do without compiled code.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 
 from mfd_core.errors import InputError, collecting_caveats
+from mfd_core.plots.matrices import toy_table
 from mfd_core.runtime import uncompiled
 from mfd_core.session import methods
 from mfd_core.session.study import Study
@@ -24,10 +26,17 @@ def line(study: Study) -> np.ndarray | None:
     return _attempt(lambda: methods.line(_apart(study)))
 
 
-def table(study: Study, chosen: np.ndarray) -> np.ndarray | None:
+def table(study: Study, chosen: np.ndarray) -> go.Figure | None:
+    """It is None too if its kernels are ready, since the table itself then comes as soon."""
     if study.graphs.n_nodes[chosen].max() > TABLE_NODES or not methods.is_quick(study):
         return None
-    return _attempt(lambda: _apart(study).distances(chosen).to_numpy())
+
+    def draw() -> go.Figure | None:
+        distances = _apart(study).distances(chosen).to_numpy()
+        figure = toy_table(study.graphs[chosen], distances, methods.title_of(study.method))
+        return figure if uncompiled.is_provisional() else None
+
+    return _attempt(draw)
 
 
 def _apart(study: Study) -> Study:

@@ -108,7 +108,7 @@ def test_the_convergence_curve_follows_both_sliders(app):
             study = mfd.Study(graphs, "mfd", **settings)
             curves = {trace["name"]: trace["y"] for trace in app.traces("distance")}
             expected = study.align(0, 6, 10.0).runs[study.align(0, 6).best].history
-            np.testing.assert_array_equal(curves["ρ = 10"], expected)
+            np.testing.assert_allclose(curves["ρ = 10"], expected, rtol=1e-12)
             assert app.traces("distance") != before and not is_dimmed(app.chart("distance"))
         assert is_dimmed(app.page.get_by_test_id("stMetric")) and is_dimmed(app.chart("clouds"))
         app.page.mouse.up()

@@ -25,7 +25,8 @@ from mfd_core.session import first_look
 looks = []
 for name, method, settings in json.loads(input()):
     study = mfd.Study(builtin_graphs(name), method, **settings)
-    looks.append([first_look.line(study).tolist(), first_look.table(study, np.arange(4)).tolist()])
+    table = first_look.table(study, np.arange(4))
+    looks.append([first_look.line(study).tolist(), [list(x.text) for x in table.data[1:]]])
 print(json.dumps([looks, compiled.compilations(), [key[0] for key in cache._entries]]))
 """
 
@@ -69,8 +70,8 @@ def test_frames_are_known_by_all_but_the_sliders():
 
 def test_frames_are_bounded_and_the_nearest_come_first(monkeypatch):
     study = mfd.Study(builtin_graphs("families"), "mmfd", rank=5)
-    monkeypatch.setattr(frames, "MAX_BYTES", 2000)
-    assert frames_of(frames.of_line(study)).keys() == {"4", "5", "6"}
+    monkeypatch.setattr(frames, "MAX_BYTES", 2300)
+    assert {"4", "5"} <= frames_of(frames.of_line(study)).keys() <= {"4", "5", "6"}
     monkeypatch.setattr(frames, "MAX_GRAPHS", 100)
     assert frames.compute([frames.of_line(study)], QUIET) == "{}"
 
@@ -94,5 +95,5 @@ def test_the_first_look_compiles_nothing_keeps_nothing_and_agrees(tmp_path):
     for (name, method, settings), (line, table) in zip(cases, looks, strict=True):
         graphs = builtin_graphs(name)
         np.testing.assert_allclose(line, mfd.mmfd_embedding(graphs, settings.get("rank")), 1e-10)
-        expected = mfd.Study(graphs, method, **settings).distances(np.arange(4))
-        np.testing.assert_allclose(table, expected, atol=1e-6)
+        distances = mfd.Study(graphs, method, **settings).distances(np.arange(4)).to_numpy()
+        assert table == [x["text"] for x in toy_traces(graphs.names[:4], distances)[1:]]

@@ -73,7 +73,7 @@ def mount(study: Study, look: Look) -> None:
 
 
 def feed_first_look(study: Study) -> None:
-    """On a first start, the line stands in grey while the code for the clusters is compiled."""
+    """A new collection's line stands in grey until its clusters come, compiled or not."""
     graphs, place = study.graphs, st.empty()
     if jobs.is_first("line", graphs.digest):
         values = jobs.run(first_look.line, study)

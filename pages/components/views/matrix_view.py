@@ -86,8 +86,7 @@ def tables(studies: list[Study], scope: np.ndarray, panel: Study) -> None:
 def _first_look(studies: list[Study], scope: np.ndarray, spots: list[Any]) -> None:
     """On a first start, the tables stand here while their code is compiled."""
     for study, spot in zip(studies, spots, strict=True):
-        if (values := jobs.run(first_look.table, study, scope)) is not None:
-            figure = matrices.toy_table(study.graphs[scope], values, title_of(study.method))
+        if (figure := jobs.run(first_look.table, study, scope)) is not None:
             with spot:
                 show.passing_chart(figure, study.method)
 
