@@ -1,25 +1,9 @@
-"""Functions from results to Plotly figures. The names listed here are public."""
+"""Functions from results to Plotly figures. The names in `__init__.pyi` are public.
 
-from mfd_core.plots.convergence import moving_clouds
-from mfd_core.plots.drawings import adjacency, drawing, gallery
-from mfd_core.plots.matching import hierarchy, matched_nodes, partition, vertex_histograms
-from mfd_core.plots.matrices import confusion, toy_table
-from mfd_core.plots.points import line, scatter_map
-from mfd_core.plots.predictions import fold_scores, predicted_amounts
+They are imported on first use. Otherwise two threads that begin with different modules of this
+package, as when a link opens a starting server, would each find the other's half imported.
+"""
 
-__all__ = [
-    "adjacency",
-    "confusion",
-    "drawing",
-    "fold_scores",
-    "gallery",
-    "hierarchy",
-    "line",
-    "matched_nodes",
-    "moving_clouds",
-    "partition",
-    "predicted_amounts",
-    "scatter_map",
-    "toy_table",
-    "vertex_histograms",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

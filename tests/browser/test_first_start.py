@@ -24,11 +24,19 @@ def test_the_line_and_the_toy_tables_come_before_any_kernel(serve, visit, tmp_pa
         app.page.goto(url)
         app.page.wait_for_function("Boolean(window.mfdExploring?.view?.line.drawn)")
         line = app.places("line")[:, 0]
+        app.page.get_by_role("slider", name="Rank d").press("Home")
+        app.page.wait_for_function(f"mfdExploring.view.line.places.x[0] !== {line[0]}")
+        lowest = app.places("line")[:, 0]
         app.page.goto(f"{url}/distances?data=toy-cycles")
-        app.page.wait_for_function("document.querySelectorAll('.scatterlayer:has(text)').length > 1")
+        app.page.wait_for_function(
+            "document.querySelectorAll('.scatterlayer:has(text)').length > 1"
+        )
         tables = app.page.locator(".scatterlayer").all_text_contents()
     assert not list(tmp_path.rglob("*.nbi"))
-    np.testing.assert_allclose(line, mfd.mmfd_embedding(builtin_graphs("families"), 30), 1e-6)
+    for rank, shown in (30, line), (1, lowest):
+        np.testing.assert_allclose(
+            shown, mfd.mmfd_embedding(builtin_graphs("families"), rank), 1e-6
+        )
     for method, text in zip(("mmfd", "mfd"), tables, strict=True):
         distances = mfd.Study(builtin_graphs("toy-cycles"), method).distances().to_numpy()
         assert all(f"{x:.4f}" in text for x in distances[np.triu_indices(7, 1)])

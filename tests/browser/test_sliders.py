@@ -39,12 +39,16 @@ def drag(app, label, share):
     app.page.mouse.down()
     app.page.mouse.move(track["x"] + share * track["width"], y, steps=4)
     app.page.wait_for_timeout(200)
-    app.page.wait_for_function("!document.querySelector('.chart[data-waiting], .explorer[data-waiting]')")
+    app.page.wait_for_function(
+        "!document.querySelector('.chart[data-waiting], .explorer[data-waiting]')"
+    )
     return float(slider.get_by_role("slider").get_attribute("aria-valuetext"))
 
 
 def is_dimmed(locator):
-    faint = "e => { for (; e; e = e.parentElement) if (getComputedStyle(e).opacity < 0.5) return true }"
+    faint = (
+        "e => { for (; e; e = e.parentElement) if (getComputedStyle(e).opacity < 0.5) return true }"
+    )
     return bool(locator.first.evaluate(faint))
 
 

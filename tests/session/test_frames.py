@@ -80,7 +80,11 @@ def test_the_first_look_compiles_nothing_keeps_nothing_and_agrees(tmp_path):
     cases = [
         (name, method, settings)
         for name in ("toy-cycles", "toy-stars")
-        for method, settings in [("mmfd", {}), ("mmfd", {"rank": 2}), ("mfd", {"rank": 3, "beta": 1})]
+        for method, settings in [
+            ("mmfd", {}),
+            ("mmfd", {"rank": 2}),
+            ("mfd", {"rank": 3, "beta": 1}),
+        ]
     ]
     run = subprocess.run(
         [sys.executable, "-c", UNCOMPILED],

@@ -74,31 +74,33 @@ def mount(study: Study, look: Look) -> None:
 
 def feed_first_look(study: Study) -> None:
     """A new collection's line stands in grey until its clusters come, compiled or not."""
-    graphs, place = study.graphs, st.empty()
-    if jobs.is_first("line", graphs.digest):
-        values = jobs.run(first_look.line, study)
-        if values is not None:
-            grey: dict[str, Any] = {
-                "name": "cluster",
-                "title": "cluster",
-                "names": ["Clusters follow"],
-            }
-            grey |= {"of": graphs.digest, "colours": [GREY], "codes": np.zeros(len(graphs), "u1")}
-            with place.container(gap=None):
-                explorer.feed("clusters", layers.pack(grey), passing=True)
-                explorer.feed("line", layers.of_line(graphs, values), passing=True)
+    graphs, sweep = study.graphs, frames.of_line(study)
+    sliders.follow(study, [sweep])
+    place = st.empty()
+    if st.session_state.get("line shown") == graphs.digest:
+        return
+    if (values := jobs.run(first_look.line, study)) is not None:
+        grey: dict[str, Any] = {"name": "cluster", "title": "cluster", "names": ["Clusters follow"]}
+        grey |= {"of": graphs.digest, "colours": [GREY], "codes": np.zeros(len(graphs), "u1")}
+        with place.container(gap=None):
+            explorer.feed("clusters", layers.pack(grey), passing=True)
+            explorer.feed("line", _line(study, values), passing=True)
 
 
 def feed_line(state: Clustered) -> None:
     """The line is sent as soon as its colours are known, since a slider's user waits for it."""
     graphs = state.graphs
     explorer.feed("clusters", jobs.run(layers.of_clusters, graphs, state.labels))
-    sweep = frames.of_line(state.study)
-    line = layers.unpack(layers.of_line(graphs, state.line()))
-    explorer.feed("line", layers.pack(line | {"follows": sweep.tag(state.study)}))
-    sliders.follow(state.study, [sweep])
+    explorer.feed("line", jobs.run(_line, state.study, state.line()))
+    st.session_state["line shown"] = graphs.digest
     jobs.pause_if_changed("line", state.study, state.labels)
     explorer.feed("graphs", jobs.run(layers.of_graphs, graphs, show.class_colours(graphs)))
+
+
+def _line(study: Study, values: np.ndarray) -> bytes:
+    """The line's layer, which says at which d it was drawn."""
+    line = layers.unpack(layers.of_line(study.graphs, values))
+    return layers.pack(line | {"follows": frames.of_line(study).tag(study)})
 
 
 def feed_axes(state: Clustered, look: Look) -> None:

@@ -200,13 +200,6 @@ def meanwhile(function: Callable[..., T], *arguments: Any) -> tuple[T | None, bo
     return job.result, True
 
 
-def is_first(name: str, *inputs: Any) -> bool:
-    """Whether the inputs are others than when this was last asked under that name."""
-    key, last = key_of(inputs), st.session_state.get(f"first {name}")
-    st.session_state[f"first {name}"] = key
-    return key != last
-
-
 def _end_if_outdated() -> None:
     """Streamlit ends a run that has a successor when it next touches the session's state."""
     st.session_state.get("jobs")

@@ -67,17 +67,18 @@ def tables(studies: list[Study], scope: np.ndarray, panel: Study) -> None:
     graphs = studies[0].graphs[scope]
     notes, places = _places(studies, len(scope))
     early = [place.empty() for place in places]
-    if jobs.is_first("tables", graphs.digest):
+    sweeps = [frames.of_table(study, panel, scope) for study in studies]
+    sliders.follow(panel, sweeps)
+    if st.session_state.get("tables shown") != graphs.digest:
         _first_look(studies, scope, early)
     with notes[0]:
         values = {study.method: distances(study, scope) for study in studies}
     figures = {name: matrices.toy_table(graphs, x, title_of(name)) for name, x in values.items()}
-    sweeps = [frames.of_table(study, panel, scope) for study in studies]
     for place, spot, sweep, name in zip(places, early, sweeps, figures, strict=True):
         with place:
             show.pair_chart(figures[name], name, scope, sweep.tag(panel))
         spot.empty()
-    sliders.follow(panel, sweeps)
+    st.session_state["tables shown"] = graphs.digest
     for place, (name, matrix) in zip(places, values.items(), strict=True):
         with place:
             downloads(graphs, matrix, name)

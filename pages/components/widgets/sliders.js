@@ -16,25 +16,27 @@ function frameFor({ key, own, at }) {
   return shared.reels.get(key)?.get(wanted.join("|"));
 }
 
+// Returns whether the server's own line is not the one for the slider.
 function moveLine() {
   const view = globalThis.mfdExploring?.view;
   const line = view?.layer("line");
   const frame = line?.follows ? frameFor(line.follows) : null;
   view?.line.root.classList.toggle("behind", frame === undefined);
-  if (!line || (frame ?? null) === (line.frame ?? null)) return;
+  if (!line || (frame ?? null) === (line.frame ?? null)) return frame !== null;
   const own = line.own ?? line;
   const values = () => new Float32Array(Uint8Array.from(atob(JSON.parse(frame)), (letter) => letter.charCodeAt(0)).buffer);
   view.set("line", frame ? { ...own, own, frame, x: values() } : own);
+  return frame !== null;
 }
 
 function update() {
   const moved = Object.entries(shared.page?.at ?? {}).some(([name, words]) => (shown(name) ?? words) !== words);
   document.body.classList.toggle("sliding", moved);
   for (const plot of globalThis.mfdCharts?.plots.values() ?? []) plot.follow();
-  moveLine();
+  const lineMoved = moveLine();
   // The server's answer to an earlier value may come at any time, and replace the line.
   cancelAnimationFrame(shared.next);
-  if (moved) shared.next = requestAnimationFrame(update);
+  if (shared.page && (moved || lineMoved)) shared.next = requestAnimationFrame(update);
 }
 
 // A question for the frames never goes beside the user's own, nor before the page is drawn.

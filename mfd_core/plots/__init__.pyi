@@ -1,0 +1,14 @@
+from .convergence import moving_clouds as moving_clouds
+from .drawings import adjacency as adjacency
+from .drawings import drawing as drawing
+from .drawings import gallery as gallery
+from .matching import hierarchy as hierarchy
+from .matching import matched_nodes as matched_nodes
+from .matching import partition as partition
+from .matching import vertex_histograms as vertex_histograms
+from .matrices import confusion as confusion
+from .matrices import toy_table as toy_table
+from .points import line as line
+from .points import scatter_map as scatter_map
+from .predictions import fold_scores as fold_scores
+from .predictions import predicted_amounts as predicted_amounts
