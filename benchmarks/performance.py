@@ -12,6 +12,7 @@ from benchmarks import (
     distances,
     explaining,
     finished_page,
+    first_start,
     forecasts,
     gestures,
     kernels,
@@ -63,5 +64,6 @@ if __name__ == "__main__":
         "app": browser.app,
         "gestures": gestures.report,
         "finished": finished_page.report,
+        "first": first_start.report,
     }
     rewrite("performance.md", HEAD, sections)
