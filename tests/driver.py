@@ -191,15 +191,21 @@ class Page:
         sent = (e.proto.bytes.partition(b"\n") for e in self.app.get("bidi_component"))
         return {name.decode(): layers.unpack(layer) for name, _, layer in sent if layer}
 
+    @property
+    def exploring(self):
+        """The exploring component's widget id, and what it was told to show."""
+        mounted = next(e.proto for e in self.app.get("bidi_component") if '"heard"' in e.proto.json)
+        return mounted.id, json.loads(mounted.json)
+
     def gesture(self, picked=None, filters=None, colour=None):
         """Tell the page what the exploring component would: a lasso, other filters, a colour."""
-        mounted = next(e.proto for e in self.app.get("bidi_component") if '"heard"' in e.proto.json)
-        shown = json.loads(mounted.json)
+        id, shown = self.exploring
         filters = [each["spec"] for each in shown["filters"]] if filters is None else filters
         if picked is not None:
-            filters = [["bits", layers.bits_of(np.array(picked), shown["count"])]]
+            filters = [each for each in filters if each[0] != "picked"]
+            filters += [["bits", layers.bits_of(np.array(picked), shown["count"])]]
         said = {"of": shown["of"], "filters": filters, "colour": colour or shown["colour"]}
-        return self._trigger(mounted.id, "changed", said)
+        return self._trigger(id, "changed", said)
 
     def pick(self, chart, *points):
         """Click a point of a chart, or lasso several. Each is given by its `customdata`."""

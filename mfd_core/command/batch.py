@@ -52,6 +52,8 @@ def run(command: str, arguments: list[str]) -> None:
         if name in given
     }
     settings |= dict(given.set)
+    if settings.get("scale", "") is None:  # Here "none" is the name of a choice.
+        settings["scale"] = "none"
     on_first_compile(lambda: _say(compiling_in_words()))
     graphs = read_graphs(given.paths, **reading)
     for note in graphs.notes:

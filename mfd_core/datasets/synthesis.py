@@ -98,7 +98,7 @@ def synthesize(
         families: One `Family`, or several.
         match: Give the i-th graph of every family the node and edge counts of the first
             family's i-th. Each model is tuned as near as it goes, then edges are added or
-            dropped at random.
+            dropped at random. Beside directed families, an undirected edge is then two arcs.
         attributes: "none", or two Gaussian numbers a node: "noise" or "informative".
         random_state: The seed.
 
@@ -148,7 +148,7 @@ def synthesize(
         labels=labels,
         node_attributes=np.concatenate(points) if points else None,
         title="Synthetic graphs",
-    )
+    ).replace(notes=())
 
 
 def to_recipe(

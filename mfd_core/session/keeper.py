@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime.display import count
 from mfd_core.session import kept, steps
@@ -130,4 +131,4 @@ def copies(entry: kept.Entry, entries: Sequence[kept.Entry]) -> list[str]:
 
 def detail_of(graphs: GraphSet, origin: str = "") -> str:
     parts = count(len(graphs)), count(int(graphs.n_edges.sum()), "edge")
-    return ", ".join(filter(None, (*parts, "with classes" * (graphs.labels is not None), origin)))
+    return ", ".join(filter(None, (*parts, "with classes" * has_classes(graphs.labels), origin)))

@@ -142,7 +142,8 @@ def test_the_mice(data_dir):
     graphs = mfd.read_graphs(data_dir / "brains" / "mice.zip")
     why = mfd.explain(graphs, graphs.columns["genotype"] == "BTBR")
     weaker = why.edges.query("p <= 0.05 and effect < 0")
-    assert len(weaker) > 1500 and ((weaker.source < 166) != (weaker.target < 166)).mean() > 0.7
+    left = weaker[["source", "target"]].isin(graphs.node_names[:166].tolist())
+    assert len(weaker) > 1500 and (left.source != left.target).mean() > 0.7
     assert "8 of 8 are BTBR" in why.summary and why.nodes["p"].min() < 0.01
     assert mfd.explain(graphs, "sex").edges["p"].min() > 0.05
 

@@ -39,8 +39,10 @@ def test_kinds_have_their_structure():
         assert {d for _, d in made("regular", degree=degree).degree} == {degree}
 
 
-def test_match_equalises_nodes_and_edges():
-    graphs = synthesize([Family(kind, 4) for kind in FAMILIES], match=True, attributes="noise")
+@pytest.mark.parametrize("directed", [False, True])
+def test_match_equalises_nodes_and_edges(directed):
+    kinds = [kind for kind, entry in FAMILIES.items() if entry.directed == directed]
+    graphs = synthesize([Family(kind, 4) for kind in kinds], match=True, attributes="noise")
     for counts in graphs.n_nodes, graphs.n_edges:
         assert (counts.reshape(-1, 4) == counts[:4]).all()
     assert graphs.node_attributes.shape == (graphs.n_nodes.sum(), 2)

@@ -205,7 +205,7 @@ def test_no_page_with_a_script_is_left_out():
     from tests.driver import ROOT
 
     offering = {path.stem for path in ROOT.glob("pages/*.py") if "code.offer(" in path.read_text()}
-    tested = {screen.__name__ for screen, _ in SCREENS} | {"timeline", "draw"}
+    tested = {screen.__name__ for screen, _ in SCREENS} | {"timeline", "draw", "data"}
     assert offering | {"sensitivity"} == tested
 
 
@@ -214,7 +214,7 @@ def test_without_keeping_the_script_comes_with_its_data(page, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     page.open("data").upload(("mine.zip", to_bytes(WEIGHTED, "tu"))).go("prepare")
     page.set("Logarithm", True).click("Apply").go("inspection").script()
-    (tmp_path / "mine.mfdw").write_bytes(page.download("mine.mfdw"))
+    (tmp_path / "mine.zip").write_bytes(page.download("mine"))
     assert page.code()["study"].graphs.weights == pytest.approx(
         mfd.prepare(WEIGHTED, log=True).weights
     )
@@ -230,7 +230,7 @@ def test_a_launch_with_a_faulty_file_has_a_script_that_runs(page, tmp_path, monk
 
 def test_new_graphs_are_in_the_script_as_they_were_read(page):
     page.open("query", data="toy-cycles", query="Upload").upload(("t.csv", "1,2,5\n2,3,7\n4,5,2\n"))
-    shown = re.search("t belongs.*", page.set("Kind of table", "edge list").text)[0]
+    shown = re.search("t belongs.*", page.choose("Role of t.csv", "dge").text)[0]
     assert shown in page.code()["printed"]
     shown = re.search("A belongs.*", page.set("The new graph", "Drawing").text)[0]
     assert shown in page.code()["printed"]

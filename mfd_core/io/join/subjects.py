@@ -30,6 +30,7 @@ _LIKE_A_CLASS = (
 _MEASURES = (
     rf"{SESSION}|\w*(age|year|date|time|score|iq|count|num|size|weight|height|dose)\w{{0,5}}"
 )
+_OF_CLASSES = re.compile("label|class|target|group", re.I)
 _LACKING = "Not in the table of labels: "
 
 
@@ -74,7 +75,9 @@ def join(
         columns = {names[matched.column]: typed(cells[:, matched.column], grid.delimiter)} | columns
     if is_named(table, matched.column, LAYER) and len(others) == 1 and known.all():
         return graphs.replace(names=cells[:, others[0]], notes=notes), table, said
-    chosen = _stated_class(table, others, options)
+    # A stray file beside a dataset, such as one of image names, must not replace its classes.
+    meant = graphs.labels is None or options.labels is not None or _OF_CLASSES.search(title)
+    chosen = _stated_class(table, others, options, bool(meant))
     if chosen is not None:
         columns.pop(names[chosen], None)
     elif options.label is None and graphs.labels is None:
@@ -219,11 +222,11 @@ def _how_matched(graphs: GraphSet, table: Reading, matched: Match, title: str) -
     )
 
 
-def _stated_class(table: Reading, others: list[int], options: Options) -> int | None:
+def _stated_class(table: Reading, others: list[int], options: Options, meant: bool) -> int | None:
     """The column that the user names, that is named like a class, or that is alone and unnamed."""
     if options.label is not None:
         return position(options.label, table.names, "label") if is_given(options.label) else None
-    if not table.header and len(others) == 1:
+    if meant and not table.header and len(others) == 1:
         return others[0]
     named = (i for i in others if is_label_name(table.names[i]) or is_named(table, i, "target"))
     return next(named, None)

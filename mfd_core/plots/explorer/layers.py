@@ -92,8 +92,15 @@ def of_trust(graphs: GraphSet, trust: np.ndarray) -> bytes:
     return pack({"of": graphs.digest, **_colouring(TRUST, colours)})
 
 
-def of_line(graphs: GraphSet, values: np.ndarray) -> bytes:
-    return pack({"of": graphs.digest, "x": values, "axes": [{"title": line_title(graphs)}]})
+def without_clusters(graphs: GraphSet) -> bytes:
+    grey = {"names": ["Clusters follow"], "colours": [GREY], "codes": np.zeros(len(graphs), "u1")}
+    return pack({"of": graphs.digest, "name": "cluster", "title": "cluster"} | grey)
+
+
+def of_line(graphs: GraphSet, values: np.ndarray, follows: Any = None) -> bytes:
+    """`follows` says at which setting of a slider it was drawn."""
+    axes = [{"title": line_title(graphs)}]
+    return pack({"of": graphs.digest, "x": values, "axes": axes, "follows": follows})
 
 
 def of_map(

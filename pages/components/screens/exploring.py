@@ -12,7 +12,6 @@ import streamlit as st
 import mfd_core as mfd
 from mfd_core import Study
 from mfd_core.plots.explorer import layers
-from mfd_core.plots.style import GREY
 from mfd_core.session import first_look, frames, methods
 from mfd_core.session.answers import Map
 from mfd_core.session.background import digest_of, key_of
@@ -80,10 +79,8 @@ def feed_first_look(study: Study) -> None:
     if st.session_state.get("line shown") == graphs.digest:
         return
     if (values := jobs.run(first_look.line, study)) is not None:
-        grey: dict[str, Any] = {"name": "cluster", "title": "cluster", "names": ["Clusters follow"]}
-        grey |= {"of": graphs.digest, "colours": [GREY], "codes": np.zeros(len(graphs), "u1")}
         with place.container(gap=None):
-            explorer.feed("clusters", layers.pack(grey), passing=True)
+            explorer.feed("clusters", layers.without_clusters(graphs), passing=True)
             explorer.feed("line", _line(study, values), passing=True)
 
 
@@ -99,8 +96,7 @@ def feed_line(state: Clustered) -> None:
 
 def _line(study: Study, values: np.ndarray) -> bytes:
     """The line's layer, which says at which d it was drawn."""
-    line = layers.unpack(layers.of_line(study.graphs, values))
-    return layers.pack(line | {"follows": frames.of_line(study).tag(study)})
+    return layers.of_line(study.graphs, values, frames.of_line(study).tag(study))
 
 
 def feed_axes(state: Clustered, look: Look) -> None:
