@@ -230,7 +230,7 @@ def test_a_launch_with_a_faulty_file_has_a_script_that_runs(page, tmp_path, monk
 
 def test_new_graphs_are_in_the_script_as_they_were_read(page):
     page.open("query", data="toy-cycles", query="Upload").upload(("t.csv", "1,2,5\n2,3,7\n4,5,2\n"))
-    shown = re.search("t belongs.*", page.choose("Role of t.csv", "dge").text)[0]
+    shown = re.search("t belongs.*", page.click("Or: edges").text)[0]
     assert shown in page.code()["printed"]
     shown = re.search("A belongs.*", page.set("The new graph", "Drawing").text)[0]
     assert shown in page.code()["printed"]
