@@ -57,8 +57,10 @@ LAUNCHES, ROUNDS = 5, 3
 
 
 @contextlib.contextmanager
-def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any, float]]:
-    """A page on a new server, and the time from starting the process to its first plot."""
+def launched(
+    browser: Any, command: list[Any], path: str, picture: str = PLOTTED, **variables: str
+) -> Iterator[tuple[Any, float]]:
+    """A page on a new server, and the time from starting the process to its first `picture`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -68,7 +70,7 @@ def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any,
     start = time.perf_counter()
     line = [sys.executable, "-m", *command, str(port)]
     secret = secrets.token_hex(16)
-    told = os.environ | {environment.SECRET: secret}
+    told = os.environ | {environment.SECRET: secret} | variables
     server = subprocess.Popen(
         line, cwd=DOCS.parent, env=told, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
@@ -78,7 +80,7 @@ def launched(browser: Any, command: list[Any], path: str) -> Iterator[tuple[Any,
                 break
             time.sleep(0.02)
         page.goto(f"http://localhost:{port}/{path}{'&' if '?' in path else '?'}token={secret}")
-        page.wait_for_function(PLOTTED)
+        page.wait_for_function(f"Boolean({picture})")
         yield page, time.perf_counter() - start
     finally:
         page.context.close()
@@ -167,8 +169,8 @@ def app() -> str:
         "The app",
         "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
         "points, under the same Streamlit settings. A move runs from the key press to the frame "
-        "with the new values, and always goes to a value not seen before; the map and the "
-        "explanations follow the line. WebGL is emulated on the processor here. "
+        "with the new values, and always goes to a value not seen before. For d and β it may have "
+        "been sent ahead; the map and the explanations follow the line. WebGL is emulated on the processor here. "
         "A launch is timed from starting the process, with compiled "
         "code cached. All are medians, and the apps take turns.",
         table(["", "Ours", "Bare page", "Multiple"], rows),
