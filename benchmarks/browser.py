@@ -170,7 +170,7 @@ def app() -> str:
         "In headless Chromium at 1280 × 720, beside a page with one slider and one chart of 100 "
         "points, under the same Streamlit settings. A move runs from the key press to the frame "
         "with the new values, and always goes to a value not seen before. For d and β it may have "
-        "been sent ahead; the map and the explanations follow the line. WebGL is emulated on the processor here. "
+        "been sent ahead; the map and the explanations follow the line. "
         "A launch is timed from starting the process, with compiled "
         "code cached. All are medians, and the apps take turns.",
         table(["", "Ours", "Bare page", "Multiple"], rows),

@@ -77,6 +77,16 @@ def test_gestures_are_answered_while_the_server_is_paused(app, server):
     assert (app.settle().chosen() == both).all()
 
 
+def test_a_passing_layer_that_comes_late_does_not_replace_the_finished_one(app):
+    grey = base64.b64encode(layers.without_clusters(FAMILIES)).decode()
+    feed = """([text, passing]) => mfdExploring.view.feed(
+        'clusters', Uint8Array.from(atob(text), letter => letter.charCodeAt(0)), passing)"""
+    app.open().page.evaluate(feed, [grey, True])
+    assert "Clusters follow" not in app.settle().text
+    app.page.evaluate(feed, [grey, False])
+    assert "Clusters follow" in app.settle().text
+
+
 def test_the_legend_selects_and_nothing_moves_as_the_answer_comes(app):
     app.open(colour="class")
     histograms = app.page.locator(".histograms")

@@ -56,8 +56,12 @@ export class Explorer {
     return layer?.of === this.of ? layer : undefined;
   }
 
-  feed(name, bytes) {
-    if (this.layers.get(name)?.id !== idOf(bytes)) this.set(name, unpack(bytes));
+  // A passing layer, such as a map so far, can arrive after the finished one, which then stays.
+  feed(name, bytes, passing = false) {
+    const held = this.layers.get(name);
+    if (held?.id === idOf(bytes)) return (held.passing &&= passing);
+    const layer = { ...unpack(bytes), passing };
+    if (!passing || !held || held.passing || held.of !== layer.of || held.key !== layer.key) this.set(name, layer);
   }
 
   set(name, layer) {

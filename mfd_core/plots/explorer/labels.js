@@ -7,7 +7,7 @@ const CELL = 4;
 // The room in square pixels that the map should have for each label.
 const ROOM = 19_000;
 const MANY = -2;
-const FEW = 3;
+const [FEW, HANDFUL] = [3, 8];
 // A label may stand so many cells from its own points, and is tried in these forms in turn.
 const REACH = 3;
 const FORMS = ["whole", "small", "words"];
@@ -76,7 +76,7 @@ function inSight(level, shown) {
 function finest(levels) {
   const kinds = ({ groups }) => groups.filter(({ kind }) => kind).length;
   const most = Math.max(...levels.map(kinds));
-  return most >= FEW ? levels.findLast((level) => kinds(level) === most) : levels.at(-1);
+  return most >= FEW ? levels.findLast((level) => kinds(level) === most) : (levels.findLast(({ groups }) => groups.length <= HANDFUL) ?? levels[0]);
 }
 
 export class Labels {

@@ -2,7 +2,7 @@
 
 import { Explorer } from "../../../mfd_core/plots/explorer/explorer.js";
 
-const shared = (globalThis.mfdExploring ??= { waiting: new Map(), places: { map: new Set(), columns: new Set() } });
+const shared = (globalThis.mfdExploring ??= { waiting: [], places: { map: new Set(), columns: new Set() } });
 
 // The page hears of a gesture once it is on the screen. Until it has, what it says is outdated.
 function tell(message) {
@@ -27,8 +27,7 @@ function settle() {
     if (place && root.parentElement !== place) place.append(root);
   }
   if (shared.focused?.isConnected && document.activeElement === document.body) shared.focused.focus({ preventScroll: true });
-  for (const [name, bytes] of waiting) view.feed(name, bytes);
-  waiting.clear();
+  for (const layer of waiting.splice(0)) view.feed(...layer);
   fit(view);
   shared.resizing.observe(document.querySelector("[data-testid=stMainBlockContainer]"));
 }

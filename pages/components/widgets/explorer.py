@@ -46,4 +46,4 @@ def histograms() -> None:
 def feed(name: str, layer: bytes, passing: bool = False) -> None:
     """A `passing` layer is a job's result so far."""
     key = f"layer-{name}-{next(_passing)}" if passing else f"layer-{name}"
-    _part(key=key, data=f"{name}\n".encode() + layer, height=1)
+    _part(key=key, data=f"{name}{' passing' * passing}\n".encode() + layer, height=1)
