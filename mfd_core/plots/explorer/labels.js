@@ -63,12 +63,12 @@ function placeFor(grid, group, { width, height }, boxes, frame) {
   return best;
 }
 
-// The groups of a level that are in sight and have something to say, largest first.
+// The groups of a level that are in sight, largest first.
 function inSight(level, shown) {
   const counts = new Int32Array(level.groups.length);
   for (let k = 0; k < shown.length; k++) counts[level.labels[shown[k]]]++;
   const groups = level.groups.map((group, number) => ({ ...group, number, count: counts[number] }));
-  const worthy = ({ count, size, words, picture }) => (words || picture) && count >= Math.max(2, size / 5);
+  const worthy = ({ count, size }) => count >= Math.max(2, size / 5);
   return groups.filter(worthy).sort((a, b) => b.count - a.count);
 }
 
@@ -104,7 +104,7 @@ export class Labels {
     const boxes = [];
     for (const group of groups.slice(0, most)) {
       const label = this.labelFor(group, level);
-      const box = FORMS.filter((form) => form !== "words" || group.words).reduce((found, form) => {
+      const box = FORMS.filter((form) => form !== "words" || group.telling).reduce((found, form) => {
         if (!found) label.className = `label ${form}`;
         return found ?? placeFor(grid, group.number, label.getBoundingClientRect(), boxes, pixels.frame);
       }, null);
@@ -122,8 +122,8 @@ export class Labels {
     const members = () => Uint8Array.from(labels, (label) => label === number);
     const title = `Select these ${withCommas(size)} graphs`;
     const label = element("button", "label", this.root, { title, ariaLabel: `${words} ${title}`, type: "button" });
-    if (picture) element("img", "", label, { src: picture, alt: "" });
-    element("span", "", label, { textContent: words || `series of ${withCommas(size)}` });
+    element("img", "", label, { src: picture, alt: "" });
+    element("span", "", label, { textContent: words });
     label.onclick = () => this.owner.pick(members(), true);
     label.onpointerenter = label.onfocus = () => this.owner.preview(members(), true);
     label.onpointerleave = label.onblur = () => this.owner.preview(null);

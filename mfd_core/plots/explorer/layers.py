@@ -117,8 +117,10 @@ def of_levels(graphs: GraphSet, key: str, levels: Sequence[Level]) -> bytes:
     """The labels of the map `key`."""
 
     def label(group: Group) -> dict[str, Any]:
-        picture = of_group(graphs, group) if group.words or group.core else ""
-        return {"size": group.size, "words": group.words, "kind": group.is_kind, "picture": picture}
+        words = group.words or f"{'series' if group.core else 'typical'} of {group.size:,}"
+        picture = of_group(graphs, group)
+        said = {"words": words, "telling": bool(group.words), "kind": group.is_kind}
+        return said | {"size": group.size, "picture": picture}
 
     each = [
         {"labels": x.labels.astype(np.uint8), "groups": [*map(label, x.groups)]} for x in levels
