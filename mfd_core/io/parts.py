@@ -79,6 +79,7 @@ class Part:
         the advice is for that one alone."""
         assert isinstance(self.error, Unsettled) and self.parse
         offers: list[Offer] = []
+        best = self.report
         for choice in self.error.choices:
             with contextlib.suppress(InputError):
                 chosen = dataclasses.replace(self.options, **choice.options)
@@ -86,11 +87,12 @@ class Part:
                 graphs = _cut(graphs, chosen)
                 if reading and not offers:
                     self.shows(reading)
+                    best = self.report
                 offers.append(
                     Offer(choice, graphs[:4], len(graphs), graphs.offsets[-1], graphs.n_edges.sum())
                 )
         self.error = Unsettled(self.error.cause, [offer.choice for offer in offers], file)
-        self.report = dataclasses.replace(self.report, offers=tuple(offers))
+        self.report = dataclasses.replace(best, offers=tuple(offers))
 
 
 def _cut(graphs: GraphSet, options: Options) -> GraphSet:

@@ -81,7 +81,7 @@ def join(
         f"matched {(rows >= 0).sum():,} of {len(rows):,} nodes, such as "
         f"{table.body.place(rows[rows >= 0][0])} and node {str(example)!r:.40}. "
         f"Read: {table.roles_in_words().replace('node_', '') or 'none of its columns'}."
-    )
+    ) + "".join(table.notes)
     spare = [
         i
         for i in table.free
@@ -168,6 +168,20 @@ def _keys_in(grid: Grid) -> dict[str, int]:
     return {"graph": graph, "node": node}
 
 
+def keys_by_values(graphs: GraphSet, grid: Grid) -> dict[str, int]:
+    """The same, where one column repeats the graphs' names and another has the nodes' words."""
+    if len(graphs) < 2 or graphs.node_names is None or graphs.node_names.dtype != object:
+        return {}
+    wanted = {"graph": graphs.names, "node": graphs.node_names}
+    keys = {
+        role: i
+        for role, names in wanted.items()
+        for i in range(min(grid.width, 50))[::-1]
+        if grid.distinct(i).issuperset(map(str, names))
+    }
+    return keys if len(set(keys.values())) == 2 and not grid.is_unique(keys["graph"]) else {}
+
+
 def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> Reading | None:
     """The table with the columns that name each node, and perhaps its graph."""
     headed = Reading(grid, "nodes", options.header is not False)
@@ -177,7 +191,7 @@ def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> R
         for role, x in asked.items()
         if is_given(x) and options.kind == "nodes"
     }
-    keys = _keys_in(grid) | stated
+    keys = (_keys_in(grid) or keys_by_values(graphs, grid)) | stated
     if "node" in keys:
         tables = [headed.giving(keys)]
     elif graphs.node_names is None:
@@ -265,7 +279,10 @@ def _by_position(graphs: GraphSet, grid: Grid, hinted: bool) -> tuple[Reading, n
     firsts = text.typed(table.body.cells(columns=0))
     numbered = firsts.dtype.kind == "i" and np.ptp(firsts) + 1 == len(set(firsts)) == count
     order = np.argsort(firsts) if numbered else np.arange(count)
-    return table.giving({"node": 0} if numbered else {}), order[(ids - ids.min()) % count]
+    table = table.giving({"node": 0} if numbered else {})
+    if numbered and graphs.node_names is not None and firsts.min() != ids.min():
+        table = table.giving({}, f" Its {firsts.min()} was taken for the edges' {ids.min()}.")
+    return table, order[(ids - ids.min()) % count]
 
 
 def _sides(graphs: GraphSet, ids: np.ndarray) -> np.ndarray | None:

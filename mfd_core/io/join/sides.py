@@ -37,7 +37,9 @@ def is_about_graphs(part: Part, graphs: GraphSet, asked: bool) -> bool:
         and (asked or part.options.label in grid.head[0])
     ):
         return True
-    if not match.count or nodes.is_rather_of_nodes(grid, match, part.title, graphs.n_nodes):
+    if not match.count or nodes.keys_by_values(graphs, grid):
+        return False
+    if nodes.is_rather_of_nodes(grid, match, part.title, graphs.n_nodes):
         return False
     return asked or _is_no_accident(grid, match, part.is_named_as_side)
 

@@ -13,7 +13,7 @@ from mfd_core.io.columns import LAYER, SESSION, is_label_name, key, position
 from mfd_core.io.join.matching import Match, is_id_name, match
 from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import Choice, Unsettled
-from mfd_core.io.tables.evidence import is_named
+from mfd_core.io.tables.evidence import is_named, is_numeric
 from mfd_core.io.tables.grid import Grid
 from mfd_core.io.tables.numbers import classes, is_number, measured, mostly_numbers, typed
 from mfd_core.io.tables.reading import Reading
@@ -74,7 +74,7 @@ def join(
         columns = {names[matched.column]: typed(cells[:, matched.column], grid.delimiter)} | columns
     if is_named(table, matched.column, LAYER) and len(others) == 1 and known.all():
         return graphs.replace(names=cells[:, others[0]], notes=notes), table, said
-    chosen = _stated_class(table, others, options)
+    chosen = _stated_class(table, others, options, graphs.labels is not None)
     if chosen is not None:
         columns.pop(names[chosen], None)
     elif options.label is None and graphs.labels is None:
@@ -102,7 +102,10 @@ def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
     amounts = measured(cells, delimiter)
     if amounts.dtype.kind == "f" and np.nansum(amounts % 1):
         return amounts, []
-    return classes(np.where(np.isin(cells, _NO_CLASS), "unlabelled", cells), delimiter)
+    missing = np.isin(cells, _NO_CLASS)
+    if amounts.dtype.kind == "f":
+        missing |= np.isnan(amounts) & [is_number(cell) for cell in cells]
+    return classes(np.where(missing, "unlabelled", cells), delimiter)
 
 
 def _with_offset(graphs: GraphSet, grid: Grid, matched: Match, offset: int | None) -> Match:
@@ -219,12 +222,14 @@ def _how_matched(graphs: GraphSet, table: Reading, matched: Match, title: str) -
     )
 
 
-def _stated_class(table: Reading, others: list[int], options: Options) -> int | None:
+def _stated_class(table: Reading, others: list[int], options: Options, classed: bool) -> int | None:
     """The column that the user names, that is named like a class, or that is alone and unnamed."""
     if options.label is not None:
         return position(options.label, table.names, "label") if is_given(options.label) else None
     if not table.header and len(others) == 1:
-        return others[0]
+        # A word of its own for each graph, such as its file, does not replace the classes.
+        own = len(table.grid) > 4 and table.grid.is_unique(others[0])
+        return None if classed and own and not is_numeric(table, others[0]) else others[0]
     named = (i for i in others if is_label_name(table.names[i]) or is_named(table, i, "target"))
     return next(named, None)
 

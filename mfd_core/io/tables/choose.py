@@ -22,6 +22,7 @@ from mfd_core.io.tables import (
     smiles,
     trim,
 )
+from mfd_core.io.tables.evidence import overlap
 from mfd_core.io.tables.grid import Grid, from_rows
 from mfd_core.io.tables.numbers import mostly_numbers
 from mfd_core.io.tables.reading import Reading
@@ -49,6 +50,7 @@ BUILDERS = {
     **dict.fromkeys(SERIES_KINDS, matrix.series_to_graphs),
     **dict.fromkeys(TRIANGLE_KINDS, matrix.triangles_to_graphs),
 }
+_NEIGHBOURS = Choice("an adjacency list", {"kind": "adjacency-list"})
 
 
 def read_rows(rows: Sequence[Sequence[str]], name: str, options: Options) -> GraphSet:
@@ -60,6 +62,7 @@ def read_rows(rows: Sequence[Sequence[str]], name: str, options: Options) -> Gra
 
 
 def build(found: Reading, name: str, options: Options) -> GraphSet:
+    found = extras.with_lists_split(found) if found.kind == "edges" else found
     graphs = BUILDERS[str(found.kind)](found, name, options)
     above = counted("Comment lines above the table", len(found.grid.comments))
     return graphs.replace(notes=(*graphs.notes, *above)) if above else graphs
@@ -167,7 +170,9 @@ def _refusal(
     table = ends.with_named_roles(table, options)
     likely = proposed or [extras.completed(each, options) for each in ends.guesses(table)]
     choices = [found.choice() for found in likely if not checks.two_nodes(found)]
-    choices += _other_choices(table)
+    words = columns > 2 and not mostly_numbers(grid.head[1:, 1:]) and grid.is_unique(0)
+    nominates = words and all(overlap(grid, 0, i) for i in (1, 2))
+    choices = [_NEIGHBOURS, *choices] if nominates else choices + _other_choices(table)
     if proposed:
         cause = f"as a list of edges, {objections[0]}."
     elif ends.lists_names(table):
@@ -176,7 +181,7 @@ def _refusal(
     else:
         shape = "matrix of numbers" if rows == columns else "square matrix"
         cause = (
-            f"with {rows:,} rows and {columns:,} columns, this is not a {shape}, and "
+            f"with {len(table.body):,} rows and {columns:,} columns, this is not a {shape}, and "
             f"it is not clear which columns hold the ends of edges{_uneven(grid)}."
         )
     wordy = not proposed and (ends.lists_names(table) or not (table.header or numeric))
@@ -187,7 +192,7 @@ def _other_choices(table: Reading) -> list[Choice]:
     """The reader drops those that turn out not to work."""
     grid = table.grid
     if np.ptp(grid.lengths):
-        return [Choice("an adjacency list", {"kind": "adjacency-list"})]
+        return [_NEIGHBOURS]
     if grid.width < 3 or not mostly_numbers(grid.head[1:, 1:]):
         return []
     found = [

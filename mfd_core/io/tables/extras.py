@@ -1,15 +1,27 @@
 """What else a table says of an edge, once its ends are known: graph, layer, time, sign, weight."""
 
+import itertools
 import re
 
 import numpy as np
 
 from mfd_core.io import signs, text
-from mfd_core.io.columns import AMOUNTS, CODES, COORDINATES, IDS, LAYER, ROW_NAMES, STEPS, key
+from mfd_core.io.columns import (
+    AMOUNTS,
+    CODES,
+    COORDINATES,
+    IDS,
+    LAYER,
+    ROW_NAMES,
+    STEPS,
+    SUBJECT,
+    key,
+)
 from mfd_core.io.options import Options
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables.evidence import (
     comes_in_runs,
+    describes,
     is_named,
     is_numeric,
     is_time,
@@ -20,6 +32,8 @@ from mfd_core.io.tables.evidence import (
 )
 from mfd_core.io.tables.numbers import are_times, is_number, is_value
 from mfd_core.io.tables.reading import Reading
+
+_LIST = re.compile(r"\s*[,;]\s*")
 
 
 def completed(found: Reading, options: Options) -> Reading:
@@ -36,7 +50,8 @@ def completed(found: Reading, options: Options) -> Reading:
 def could_be_weights(found: Reading) -> list[int]:
     """The unused columns of numbers that vary within a graph, and are neither codes nor ids."""
     numeric = [i for i in found.free[:30] if is_numeric(found, i) and not is_time(found, i)]
-    amounts = [i for i in numeric if not is_named(found, i, f"{CODES}|{IDS}|{COORDINATES}|[xy]")]
+    others = f"{CODES}|{IDS}|{SUBJECT}|{COORDINATES}|[xy]"
+    amounts = [i for i in numeric if not is_named(found, i, others)]
     return [i for i in amounts if varies_in_graphs(found, i)]
 
 
@@ -58,7 +73,36 @@ def could_name_graphs(found: Reading) -> list[int]:
             plain or is_named(found, column, IDS) or comes_in_runs(body, column)
         )
 
-    return list(filter(could, found.free[:30]))
+    return [*_parting_label(found), *filter(could, found.free[:30])]
+
+
+def _parting_label(found: Reading) -> list[int]:
+    """A "class" before the ends, no two values of which share a node, may be a school's."""
+    column, ends = found.roles.get("label"), [found.roles["source"], found.roles["target"]]
+    if column is None or column > min(ends) or len(found.body.distinct(column)) < 2:
+        return []
+    return [column] if describes(found, [column, column], ends) else []
+
+
+def with_lists_split(found: Reading) -> Reading:
+    """A target such as "Bo, Cy" is an edge to each, if most of the parts are nodes elsewhere."""
+    body, column = found.body, found.roles["target"]
+    if not any(map(_LIST.search, sample(found, column))):
+        return found
+    sources, targets = body.distinct(found.roles["source"]), body.distinct(column)
+    parts = {part for cell in targets if _LIST.search(cell) for part in _LIST.split(cell)}
+    if any(map(_LIST.search, sources)) or 2 * len(parts & (sources | targets)) <= len(parts):
+        return found
+    cells = found.grid.cells()
+    lists = [list(filter(None, _LIST.split(cell))) or [""] for cell in cells[:, column]]
+    lists[: found.header] = [[cells[0, column]]] * found.header
+    rows = np.repeat(np.arange(len(cells)), list(map(len, lists)))
+    cells = cells[rows]
+    cells[:, column] = list(itertools.chain(*lists))
+    grid = found.grid.rows(rows)
+    grid = grid.rewritten(cells.tolist()).replace(lengths=grid.lengths)
+    note = f"Cells of {found.title_of(column)} that list several nodes gave an edge to each."
+    return found.replace(grid=grid).giving({}, note)
 
 
 def _graph(found: Reading, options: Options) -> list[int]:

@@ -91,7 +91,9 @@ def series_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     values, regions = (values, above) if found.kind == series.BY_COLUMN else (values.T, beside)
     options = dataclasses.replace(options, kind=found.kind)
     graph = series.to_graph(values, text.typed(regions).tolist() or None, name, options)
-    return graph.replace(notes=(*body.notes, *graph.notes))
+    timed = found.kind == series.BY_COLUMN and found.index
+    unused = ["The first column was taken for the times, and is no region."] * timed
+    return graph.replace(notes=(*body.notes, *graph.notes, *unused))
 
 
 def triangle_span(found: Reading) -> tuple[int, int]:

@@ -11,7 +11,9 @@ from mfd_core.io import columns, text
 from mfd_core.io.tables.grid import SAMPLE, Grid
 from mfd_core.io.tables.numbers import is_number, mostly_numbers
 
-_FOOTER = re.compile(r"(grand |sub)?totals?\b|sum$|\(?\d+ (rows|records)|end of|\S+\s+\S+\s", re.I)
+_FOOTER = re.compile(
+    r"(grand |sub)?totals?\b|sum$|\(?\d+ (rows|records)|end of|\w+:\s|\S+\s+\S+\s", re.I
+)
 _TOTAL = re.compile(r"(grand |row |column )?(totals?|sums?):?", re.I)
 _UNIT = re.compile(
     r"\(.*\)|\[[^\[\]]*\]|id|name|text|str(ing)?|int(eger)?|float|number|count|units?|[-%]|", re.I
