@@ -105,7 +105,10 @@ def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
     amounts = measured(cells, delimiter)
     if amounts.dtype.kind == "f" and np.nansum(amounts % 1):
         return amounts, []
-    return classes(np.where(np.isin(cells, _NO_CLASS), "unlabelled", cells), delimiter)
+    missing = np.isin(cells, _NO_CLASS)
+    if amounts.dtype.kind == "f":
+        missing |= np.isnan(amounts) & [is_number(cell) for cell in cells]
+    return classes(np.where(missing, "unlabelled", cells), delimiter)
 
 
 def _with_offset(graphs: GraphSet, grid: Grid, matched: Match, offset: int | None) -> Match:

@@ -31,6 +31,7 @@ export class Explorer {
     this.map = new Points("map", this.root, this);
     this.labels = new Labels(this.map, this);
     this.histograms = new Histograms(this);
+    for (const root of [this.root, this.histograms.root]) root.addEventListener("keydown", ({ key }) => key === "Escape" && this.selected && this.commit([]));
     this.addTools(element("div", "tools", this.root));
     this.tip = element("div", "tip", this.root, { hidden: true });
     new ResizeObserver(() => this.moved()).observe(this.map.root);

@@ -1,7 +1,7 @@
 // The labels on the map. Zooming in brings finer groups. A label stands next to its own points,
 // covers none, and overlaps no other; where there is no such place, it is left out.
 
-import { element, withCommas } from "./dom.js";
+import { element, GREY, shape, withCommas } from "./dom.js";
 
 const CELL = 4;
 // The room in square pixels that the map should have for each label.
@@ -72,6 +72,19 @@ function inSight(level, shown) {
   return groups.filter(worthy).sort((a, b) => b.count - a.count);
 }
 
+// A short line from just inside a label to the nearest of its own points.
+function leaderOf({ offsetLeft, offsetTop, offsetWidth, offsetHeight }, { xs, ys, shown }, isOwn) {
+  const within = (value, low, size) => Math.min(Math.max(value, low), low + size);
+  let [path, least] = ["", Infinity];
+  for (const i of shown) {
+    if (!isOwn(i)) continue;
+    const [x, y] = [within(xs[i], offsetLeft + 2, offsetWidth - 4), within(ys[i], offsetTop + 2, offsetHeight - 4)];
+    const gap = Math.hypot(xs[i] - x, ys[i] - y);
+    if (gap < least) [path, least] = [`M${x} ${y}L${xs[i]} ${ys[i]}`, gap];
+  }
+  return path;
+}
+
 // Islands are named as wholes before they are cut up, unless few of them are in sight.
 function finest(levels) {
   const kinds = ({ groups }) => groups.filter(({ kind }) => kind).length;
@@ -101,7 +114,7 @@ export class Labels {
     const grid = ownersOf(pixels, this.map.drawn.dots, level.labels);
     grid.covered = summed(grid, (cell) => grid.taken[cell]);
     grid.filled = summed(grid, (cell) => grid.owners[cell] !== -1);
-    const boxes = [];
+    const [boxes, leaders] = [[], shape("svg", { width: "100%", height: "100%" }, this.root)];
     for (const group of groups.slice(0, most)) {
       const label = this.labelFor(group, level);
       const box = FORMS.filter((form) => form !== "words" || group.telling).reduce((found, form) => {
@@ -114,7 +127,9 @@ export class Labels {
       }
       boxes.push(box);
       Object.assign(label.style, { left: `${box.left * CELL}px`, top: `${box.top * CELL}px` });
-      this.shown.push({ label, group });
+      const leader = leaderOf(label, pixels, (i) => level.labels[i] === group.number);
+      shape("path", { d: leader, stroke: GREY }, leaders);
+      this.shown.push({ label, group, leader });
     }
   }
 

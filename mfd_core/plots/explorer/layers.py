@@ -157,14 +157,18 @@ def _colouring(name: str, colours: Colouring, column: pd.Series | None = None) -
             "names": colours.names,
             "colours": tints,
         }
-    low, high = colours.extent()
-    steps = np.rint((STEPS - 1) * (colours.numbers - low) / (high - low or 1))
+    (least, most), finite = colours.extent(), colours.numbers[np.isfinite(colours.numbers)]
+    # A few extreme values would leave all the others one colour.
+    low, high = np.percentile(finite, [2, 98], method="nearest") if len(finite) else (least, most)
+    low, high = (low, high) if low < high else (least, most)
+    ends = ["≤ " * bool(low > least) + shown(low), "≥ " * bool(high < most) + shown(high)]
+    steps = np.rint((STEPS - 1) * np.clip((colours.numbers - low) / (high - low or 1), 0, 1))
     codes = np.where(np.isfinite(steps), steps, STEPS).astype(np.uint8)
     tints = [
         "#{:02x}{:02x}{:02x}".format(*map(int, unlabel_rgb(x)))
-        for x in sample_colorscale(SCALE, STEPS)
+        for x in sample_colorscale(SCALE, STEPS, low=0.22)  # Its darkest is lost on a dark page.
     ]
-    return header | {"codes": codes, "ends": [shown(low), shown(high)], "colours": [*tints, GREY]}
+    return header | {"codes": codes, "ends": ends, "colours": [*tints, GREY]}
 
 
 def _column(binned: Binned) -> dict[str, Any]:

@@ -31,7 +31,8 @@ function linesOf(node) {
 }
 
 function addLabels(group, { shown }, origin) {
-  for (const { label } of shown) {
+  for (const { label, leader } of shown) {
+    shape("path", { d: leader, stroke: GREY }, group);
     const picture = label.querySelector("img");
     const { left, top, width, height } = picture?.getBoundingClientRect() ?? {};
     if (width) shape("image", { href: picture.src, x: left - origin.left, y: top - origin.top, width, height }, group);
