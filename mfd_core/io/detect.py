@@ -116,6 +116,8 @@ def _text_format(head: str, extension: str, kind: str | None) -> Format | None:
         return _XML[root[1].lower()]
     if kind is None:
         unread.check(start, unread.TEXT)
+        if extension in ("graph", "metis") and unread.is_metis(start.split("\n")):
+            raise unread.refusal("METIS", "Save it as an edge list or as Matrix Market.")
     if extension == "lgl" and head.startswith("#"):
         raise unread.refusal("LGL", "Export it as GraphML.")
     if re.match(r"<(\?xml|!|html)", start, re.I):

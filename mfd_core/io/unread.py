@@ -63,3 +63,10 @@ def check(start: Any, signatures: dict[str, Any]) -> None:
     for title, (signature, advice) in signatures.items():
         if re.match(signature, start):
             raise refusal(title, advice)
+
+
+def is_metis(lines: list[str]) -> bool:
+    """Counts of nodes and edges, and then a line of neighbours for each node."""
+    counts = re.fullmatch(r"(\d{1,18})(\s+\d+){1,3}", lines[0])
+    ragged = len({len(line.split()) for line in lines[1:-1]}) > 1
+    return bool(counts and (ragged or int(counts[1]) == len(lines) - 1))

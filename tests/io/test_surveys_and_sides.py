@@ -84,6 +84,14 @@ def test_more_formats_are_refused_by_name(read, title, content):
         read(content)
 
 
+def test_metis_is_refused_by_name_but_an_edge_list_with_its_ending_is_read(tmp_path):
+    (path := tmp_path / "a.graph").write_text("4 4\n2 3\n1 3 4\n1 2\n2\n")
+    with pytest.raises(InputError, match="the format METIS"):
+        read_graphs(path)
+    path.write_text("1 2\n2 3\n3 4\n")
+    assert read_graphs(path).n_edges.tolist() == [3]
+
+
 def test_a_shift_between_the_ids_of_nodes_and_edges_is_named():
     files = uploads(edges="0,1\n1,2\n2,3\n0,3\n", nodes="id,name\n1,a\n2,b\n3,c\n4,d\n")
     assert "Its 1 was taken for the edges' 0." in " ".join(read_graphs(files).notes)
