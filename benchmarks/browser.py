@@ -56,6 +56,11 @@ COUNT_BYTES = """{
 LAUNCHES, ROUNDS = 5, 3
 
 
+def chromium(playwright: Any) -> Any:
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu-compositing"])
+
+
 @contextlib.contextmanager
 def launched(
     browser: Any, command: list[Any], path: str, picture: str = PLOTTED, **variables: str
@@ -153,7 +158,7 @@ def app() -> str:
     proteins = ["mfd_core", data_dir() / "tu" / "PROTEINS.zip", *ours[1:]]
     launches: dict[str, list[float]] = {}
     with sync_playwright() as playwright, bare_command() as bare:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = chromium(playwright)
         moves = {}
         for name, slider in SLIDERS.items():
             command = proteins if slider.on_proteins else ours

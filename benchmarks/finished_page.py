@@ -1,7 +1,6 @@
 """From an action in Chromium to the finished page, with its map and explanations."""
 
 import functools
-import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.browser import IDLE, launched
+from benchmarks.browser import IDLE, chromium, launched
 from benchmarks.document import data_dir, multiple, seconds, section, table
 from mfd_core.session import warm_up
 
@@ -83,9 +82,7 @@ def report() -> str:
     )
     warm_up.run()  # A first start would otherwise do this beside the measurements.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]
-        )
+        browser = chromium(playwright)
         rounds = [_nci1(browser) for _ in range(STARTS + 1)]
         medians = np.median(rounds[1:], axis=0)  # The first round may compile.
         small, large = (_actions(browser, file) for file in files)

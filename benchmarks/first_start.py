@@ -1,11 +1,10 @@
 """From starting the app to its first picture, with nothing compiled and at a later launch."""
 
-import shutil
 import tempfile
 from statistics import median
 from typing import Any
 
-from benchmarks.browser import launched
+from benchmarks.browser import chromium, launched
 from benchmarks.document import data_dir, multiple, seconds, section, table
 from mfd_core.session import warm_up
 
@@ -39,9 +38,7 @@ def report() -> str:
     }
     warm_up.run()  # The later launches need the compiled code on disk.
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]
-        )
+        browser = chromium(playwright)
         times = {name: _in_turn(browser, *case) for name, case in cases.items()}
     rows = [[name, seconds(a), seconds(b), multiple(a / b)] for name, (a, b) in times.items()]
     return section(

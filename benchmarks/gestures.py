@@ -1,13 +1,12 @@
 """Gestures on the exploring screen, beside a bare Streamlit page's round trip."""
 
-import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.browser import BARE_SLIDER, bare_command, launched, move
+from benchmarks.browser import BARE_SLIDER, bare_command, chromium, launched, move
 from benchmarks.document import data_dir, multiple, seconds, section, table
 from benchmarks.finished_page import COMMAND, FINISHED
 from benchmarks.reading import write_folder
@@ -85,9 +84,7 @@ def report() -> str:
             "TWITTER": (data_dir() / "mat" / "TWITTER-Real-Graph-Partial.mat", ""),
             "A million graphs": (million, "&method=mmfd&x=edges&y=the+MMFD+line"),
         }
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu-compositing"]
-        )
+        browser = chromium(playwright)
         for name, (path, view) in sets.items():
             ours = ["mfd_core", path, *COMMAND[1:]]
             with (
