@@ -20,7 +20,7 @@ WATCH = """kind => {
         channel.port1.onmessage = () => mfdExploring.view.map.drawn === before
             ? reject('The map is as it was.') : resolve((performance.now() - start) / 1000);
         requestAnimationFrame(() => channel.port2.postMessage(0));
-    }, {once: true, capture: true}));
+    }, {once: true, capture: true}) ?? setTimeout(reject, 30000, 'No gesture came.'));
 }"""
 TIMES = 5
 

@@ -123,6 +123,15 @@ def test_labels_get_finer_cover_nothing_and_select_their_group(visit, serve, dat
         app.page.locator(".explorer .label").first.click()
         app.page.get_by_role("button", name=f"Isolate {fine[0]} graphs").wait_for()
 
+        # A drag that starts on a label is a lasso like any other.
+        box = app.settle().chart("map").bounding_box()
+        app.page.locator(".explorer .label img").first.hover()
+        app.page.mouse.down()
+        for x, y in (0, 0), (1, 0), (1, 1):
+            app.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
+        app.page.mouse.up()
+        assert app.chosen().sum() not in (0, fine[0])
+
 
 def test_the_map_is_saved_and_names_stay_text(visit, serve, tmp_path):
     odd = "<img src=x onerror=alert(1)>"

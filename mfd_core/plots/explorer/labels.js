@@ -137,9 +137,11 @@ export class Labels {
     const members = () => Uint8Array.from(labels, (label) => label === number);
     const title = `Select these ${withCommas(size)} graphs`;
     const label = element("button", "label", this.root, { title, ariaLabel: `${words} ${title}`, type: "button" });
-    element("img", "", label, { src: picture, alt: "" });
+    element("img", "", label, { src: picture, alt: "", draggable: false });
     element("span", "", label, { textContent: words });
-    label.onclick = () => this.owner.pick(members(), true);
+    const pick = () => this.owner.pick(members(), true);
+    label.onclick = ({ detail }) => detail || pick(); // By the keyboard. A drag from here is a lasso.
+    label.onpointerdown = (event) => this.map.pressed(event, pick);
     label.onpointerenter = label.onfocus = () => this.owner.preview(members(), true);
     label.onpointerleave = label.onblur = () => this.owner.preview(null);
     return label;

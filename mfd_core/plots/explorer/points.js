@@ -171,7 +171,7 @@ export class Points {
     return [[left, -1], [right, -1], [right, bottom], [left, bottom]];
   }
 
-  pressed(event) {
+  pressed(event, clicked) {
     if (!this.places) return;
     this.point(-1);
     if (!this.isLine && (event.shiftKey || event.button || this.moving)) {
@@ -186,6 +186,7 @@ export class Points {
     drag(this.canvas, event, moved, (path, isClick) => {
       this.outline.setAttribute("d", "");
       if (!isClick) return this.owner.pick(this.within(this.outlineOf(path)), false);
+      if (clicked) return clicked();
       const graph = this.nearest(...path[0]);
       if (graph >= 0) this.owner.pick(this.twins(graph), true);
     });
