@@ -82,7 +82,7 @@ def report() -> str:
         sets = {
             "PROTEINS": (data_dir() / "tu" / "PROTEINS.zip", ""),
             "TWITTER": (data_dir() / "mat" / "TWITTER-Real-Graph-Partial.mat", ""),
-            "A million graphs": (million, "&method=mmfd&x=edges&y=the+MMFD+line"),
+            "A million graphs": (million, "&method=mmfd&x=the+MMFD+line&y=class"),
         }
         browser = chromium(playwright)
         for name, (path, view) in sets.items():
@@ -92,13 +92,14 @@ def report() -> str:
                 launched(browser, ours, f"clusters?k=2{view}") as (page, _),
             ):
                 page.wait_for_function(FINISHED)
-                for title, gesture in GESTURES.items():
+                # The synthetic graphs are all of one size, so there is nothing to brush.
+                for title, gesture in ({"Lasso": _lasso} if view else GESTURES).items():
                     own, plain = _beside(page, bare, gesture)
                     rows.append([name, title, seconds(own), seconds(plain), multiple(own / plain)])
     return section(
         "Gestures",
         "In headless Chromium, from the end of the gesture until the map, the line, the histograms "
         f"and the count are painted. Medians of {TIMES}, in turn with a move on the bare page. The "
-        "million synthetic graphs are plotted by edges and MMFD.",
+        "million synthetic graphs are plotted by MMFD and class.",
         table(["Set", "Gesture", "Ours", "Bare page", "Multiple"], rows),
     )
