@@ -76,11 +76,13 @@ def test_every_way_of_asking(case, data_dir, tmp_path, page, capsys, monkeypatch
 
     some = [0, 9, 17, 20, 30]
     table = study.distances().to_numpy()
-    scale = study.settings["scale"]  # A method that is named gets the weights as given.
-    flags = ["--method", method, "--scale", scale, "-o", str(tmp_path / "d.npy")]
+    # A method that is named gets the weights as given.
+    scaled = {name: value for name, value in study.settings.items() if name == "scale"}
+    flags = ["--method", method, "-o", str(tmp_path / "d.npy")]
+    flags += [f"--scale={value}" for value in scaled.values()]
     assert main(["distances", str(path), *flags]) == 0
     assert (np.load(tmp_path / "d.npy") == table).all()
-    assert (mfd.pairwise_distances(graphs, method=method, scale=scale) == table).all()
+    assert (mfd.pairwise_distances(graphs, method=method, **scaled) == table).all()
     page.open("distances", **page.view | {"selected": ".".join(map(str, some)), "right": method})
     assert page.table(nth=1).iloc[:, 1:].to_numpy() == pytest.approx(table[np.ix_(some, some)])
 
