@@ -87,12 +87,14 @@ def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None, link=False):
                 url = next(iter(re.findall(r"(http://\S+token=\S+)\n", log.read())), url)
             yield url
         finally:
+            ended = process.poll()
             process.kill()
             process.wait()
             log.seek(0)
             output = log.read()
             print(output)
         assert "Traceback" not in output, output
+        assert ended is None or ended >= 0, f"The server was ended by signal {-ended}.\n{output}"
 
 
 class App:
