@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlparse
 
 import numpy as np
+import psutil
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -95,6 +96,18 @@ def serving(*arguments, command=LAUNCHER, cwd=ROOT, port=None, link=False):
             print(output)
         assert "Traceback" not in output, output
         assert ended is None or ended >= 0, f"The server was ended by signal {-ended}.\n{output}"
+
+
+@contextlib.contextmanager
+def paused(url):
+    """Pause this test run's own server at that address."""
+    port = str(urlparse(url).port)
+    (server,) = [x for x in psutil.Process().children() if x.cmdline()[-2:] == ["--port", port]]
+    server.suspend()
+    try:
+        yield
+    finally:
+        server.resume()
 
 
 class App:

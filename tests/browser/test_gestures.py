@@ -1,19 +1,16 @@
 """The exploring component answers by itself, and the page catches up."""
 
 import base64
-import contextlib
 import itertools
-import re
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 
 import mfd_core as mfd
 from mfd_core.plots.explorer import SCRIPT, STYLE, layers
 from mfd_core.plots.style import Colouring
-from tests.browser.conftest import draw_around
+from tests.browser.conftest import draw_around, paused
 
 FAMILIES = mfd.builtin_graphs("families")
 #: What is painted on the map and the line, and how high the selection stands in the histograms.
@@ -21,18 +18,6 @@ PICTURES = """() => [
     ...[...document.querySelectorAll('.explorer canvas')].map((canvas) => canvas.toDataURL()),
     [...document.querySelectorAll('.histogram .some')].map((bar) => bar.style.height).join(),
 ]"""
-
-
-@contextlib.contextmanager
-def paused(url):
-    port = re.search(r":(\d+)", url)[1]
-    servers = [child for child in psutil.Process().children() if port in child.cmdline()]
-    assert len(servers) == 1
-    servers[0].suspend()
-    try:
-        yield
-    finally:
-        servers[0].resume()
 
 
 def count(app):

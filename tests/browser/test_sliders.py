@@ -1,31 +1,19 @@
 """While d or β is dragged, views follow in the browser: the server's process is paused here."""
 
-import contextlib
-from urllib.parse import urlparse
-
 import numpy as np
-import psutil
 import pytest
 
 import mfd_core as mfd
 from mfd_core.datasets.built_in import builtin_graphs
+from tests.browser.conftest import paused
 
 pytestmark = pytest.mark.browser
 D, BETA = "Rank d", "Sharpness β"
 
 
-@contextlib.contextmanager
-def paused(app):
-    """Pause this test run's own server, once the page has its frames."""
+def paused_with_frames(app):
     app.page.locator("body[data-frames=here]").wait_for(state="attached")
-    app.settle()
-    port = str(urlparse(app.url).port)
-    (server,) = [x for x in psutil.Process().children() if x.cmdline()[-2:] == ["--port", port]]
-    server.suspend()
-    try:
-        yield
-    finally:
-        server.resume()
+    return paused(app.settle().url)
 
 
 def drag(app, label, share):
@@ -66,7 +54,7 @@ def assert_table(app, method, **settings):
 
 def test_the_toy_tables_follow_both_sliders(app):
     app.open("distances", data="toy-cycles")
-    with paused(app):
+    with paused_with_frames(app):
         beta = drag(app, BETA, 0.9)
         assert beta > 1
         assert_table(app, "mfd", beta=beta)
@@ -90,7 +78,7 @@ def test_the_line_follows_d_and_the_map_is_dimmed(app):
     graphs = builtin_graphs("families")
     app.open("clusters", method="mfd")
     line, map_ = (app.page.locator(f".explorer .points.{name}") for name in ("line", "map"))
-    with paused(app):
+    with paused_with_frames(app):
         assert not is_dimmed(map_)
         for share in 0.1, 0.3:
             rank = drag(app, D, share)
@@ -104,7 +92,7 @@ def test_the_line_follows_d_and_the_map_is_dimmed(app):
 def test_the_convergence_curve_follows_both_sliders(app):
     graphs = builtin_graphs("toy-cycles")
     app.open("convergence", data="toy-cycles")
-    with paused(app):
+    with paused_with_frames(app):
         settings = {}
         for name, label, share in ("beta", BETA, 0.9), ("rank", D, 0.15):
             before = app.traces("distance")
@@ -120,7 +108,7 @@ def test_the_convergence_curve_follows_both_sliders(app):
 
 def test_a_table_without_its_frame_is_dimmed(app):
     app.open("distances", data="toy-cycles")
-    with paused(app):
+    with paused_with_frames(app):
         app.page.evaluate("mfdSliders.reels.forEach(reel => reel.clear())")
         drag(app, BETA, 0.9)
         assert is_dimmed(app.chart("mfd")) and not is_dimmed(app.chart("mmfd"))
