@@ -17,6 +17,7 @@ ROLE_NAMES = {
     "weight": r"(edge)?(weights?|wt|w|value|strength|count|rating|(combined)?score|corr(elation)?)",
     "graph": r"(graph|network|net|subject|sample|molecule|mol)(id|name|index|idx|no|number)?|gid",
     "label": r"(graph|class)?(label|class|category)|y|group|diagnosis|activity",
+    "edge_label": r"bond(type|order|label)?|edgelabel",
     "smiles": r"\w*smiles\w*|smi",
 }
 #: A column that names graphs, where it stands first.

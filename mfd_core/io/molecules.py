@@ -1,4 +1,4 @@
-"""Molecules, from a table of SMILES or an SD, MOL, MOL2 or PDB file, through RDKit.
+"""Molecules, from a table of SMILES or InChI, or an SD, MOL, MOL2 or PDB file, through RDKit.
 
 Atoms are nodes labelled with their element, and bonds are edges of weight 1 labelled with their
 order (1.5 if aromatic). Other columns and SD fields become columns, beside "smiles". Hydrogens on

@@ -33,7 +33,18 @@ KINDS = {
 }
 #: The roles that a column can have, in each kind of table.
 ROLES_IN = {
-    "edges": ("source", "target", "weight", "graph", "label", "time", "sign", "layer"),
+    "edges": (
+        "source",
+        "target",
+        "weight",
+        "graph",
+        "label",
+        "time",
+        "sign",
+        "layer",
+        "edge_label",
+    ),
+    "time-series": ("graph", "layer", "time", "label", "node", "weight"),
     "molecules": ("smiles", "graph", "label"),
     "nodes": ("node", "graph", "node_name", "node_label", "node_group", "x", "y", "z"),
     "graphs": ("graph", "label"),
@@ -71,11 +82,14 @@ class Options:
     sign: Column = None
     #: The column or edge attribute whose every value gets a graph.
     layer: Column = None
-    #: The column that says which graph a row belongs to, or that names a molecule.
+    #: The column that says which graph a row belongs to, or that names a molecule. In a 3-D array
+    #: of time series, the axis of the subjects.
     graph: Column = None
     #: The column of class labels: in the table of graphs, or in `labels`.
     label: Column = None
     smiles: Column = None
+    #: The column of a table of edges that says of which type each is, such as a bond's order.
+    edge_label: Column = None
     #: The column of a table of nodes, or the node attribute, that holds node labels.
     node_label: Column = None
     #: In a table of nodes: their ids, names, groups and coordinates.

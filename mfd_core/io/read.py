@@ -45,7 +45,9 @@ def read_graphs(
     graph: Column = None,
     label: Column = None,
     smiles: Column = None,
+    node: Column = None,
     node_label: Column = None,
+    edge_label: Column = None,
     labels: Any = None,
     offset: int | None = None,
     correlation: str | None = None,
@@ -75,8 +77,11 @@ def read_graphs(
         source_column, target_column, weight: The columns of an edge's ends and weight.
         sign: The column that makes edges positive or negative: numbers, + and −, or words.
         layer: The column of layers, each of which becomes a graph on the same named nodes.
-        graph, label, smiles: The columns of a row's graph, its class and its molecule.
+        graph, label, smiles: The columns of a row's graph, its class and its molecule. In a 3-D
+            array of time series, `graph` is the axis of the subjects.
         node_label: The node value, or the column of a table of nodes, that holds node labels.
+        edge_label: The column of a table of edges that holds their types.
+        node: In time series with one value a row, the column of regions.
         labels: A table (path, upload, DataFrame or dict) about the graphs, or about their
             nodes.
         offset: What to add to the numbers of a table about graphs, to get the graphs' own.

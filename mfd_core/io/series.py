@@ -70,11 +70,45 @@ def _smoothness(values: np.ndarray) -> float:
     return float((values[1:] * values[:-1]).sum() / ((values**2).sum() or 1))
 
 
-def to_graph(
-    values: np.ndarray, regions: Sequence[Any] | None, name: str, options: Options
+def stack_choices(stack: np.ndarray, usual: int) -> list[Choice]:
+    """The ways to read a 3-D array, the likeliest first: with subjects along the `usual` axis,
+    and time along the one that is clearly smoothest, or else the longer one."""
+    some = stack[:200, :200, :200].astype(float)
+    smooth = [_smoothness(np.moveaxis(some, i, 0).reshape(some.shape[i], -1)) for i in range(3)]
+    is_clear = max(smooth) - np.median(smooth) > SMOOTHER
+    choices = []
+    for axis in usual, 2 - usual, *[1] * int(is_clear):
+        rest = [i for i in range(3) if i != axis]
+        for time in sorted(rest, key=lambda i: -stack.shape[i]):
+            if not is_clear or time == np.argmax(smooth):
+                sizes = stack.shape[axis], stack.shape[sum(rest) - time], stack.shape[time]
+                words = "time series of {:,} subjects, with {:,} regions at {:,} times"
+                kind = BY_COLUMN if time == rest[0] else BY_ROW
+                choices.append(Choice(words.format(*sizes), {"kind": kind, "graph": axis}))
+    return choices
+
+
+def to_graphs(
+    tables: Sequence[np.ndarray], regions: Sequence[Any] | None, names: Any, options: Options
 ) -> GraphSet:
-    """`values` has a row for each time, with NaN where one is missing."""
-    limits.check_size(1, values.shape[1], values.shape[1] ** 2)
+    """Each of `tables` has a row for each time, with NaN where a value is missing."""
+    size = tables[0].shape[1]
+    limits.check_size(len(tables), len(tables) * size, len(tables) * size * (size - 1) // 2)
+    how = "partial correlation" if options.correlation == "partial" else "Pearson correlation"
+    how = f"Fisher's z of the {how}" if options.fisher_z else f"the {how}"
+    notes, networks = [f"Read as {SERIES_KINDS[str(options.kind)]}. An edge weighs {how}."], []
+    for values, name in zip(tables, names, strict=True):
+        try:
+            networks.append(_network(values.astype(float), regions, options, notes))
+        except InputError as error:
+            raise InputError(f"in {name!r}, {error}" if len(tables) > 1 else error) from None
+    every = None if regions is None else [*regions] * len(tables)
+    return from_matrices(networks, names=names, node_names=every, notes=notes)
+
+
+def _network(
+    values: np.ndarray, regions: Sequence[Any] | None, options: Options, notes: list[str]
+) -> np.ndarray:
     varying = np.fmax.reduce(values) > np.fmin.reduce(values)
     whole = np.isfinite(values[:, varying]).all(axis=1)
     if whole.sum() < 3 or varying.sum() < 2:
@@ -82,11 +116,8 @@ def to_graph(
     weights = np.full((values.shape[1],) * 2, np.nan)
     weights[np.ix_(varying, varying)] = _correlations(values[np.ix_(whole, varying)], options)
     weights, missing = matrices.without_missing(weights, regions)
-    how = "partial correlation" if options.correlation == "partial" else "Pearson correlation"
-    how = f"Fisher's z of the {how}" if options.fisher_z else f"the {how}"
-    notes = [f"Read as {SERIES_KINDS[str(options.kind)]}. An edge weighs {how}.", *missing]
-    notes += counted("Times with a missing value, left out", int((~whole).sum()))
-    return from_matrices([weights], names=[name], node_names=regions, notes=notes)
+    notes += [*missing, *counted("Times with a missing value, left out", int((~whole).sum()))]
+    return weights
 
 
 def _correlations(values: np.ndarray, options: Options) -> np.ndarray:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mfd_core.io.options import ARGUMENTS, ROLES_IN, is_given, options_for
+from mfd_core.io.options import ARGUMENTS, ROLES_IN, SERIES_KINDS, is_given, options_for
 from mfd_core.io.report import FileReport, Offer, Report
 from mfd_core.session import reading
 from mfd_core.session.originals import JOINED
@@ -18,6 +18,7 @@ from mfd_core.session.reading import ROLE_ARGUMENTS
 _NEEDED = {
     "edges": ("source", "target"),
     "molecules": ("smiles",),
+    "time-series": (),
     "nodes": ("node",),
     "graphs": ("graph",),
 }
@@ -117,7 +118,9 @@ class Form:
 
     def with_kind(self, kind: str | None) -> str:
         """The columns' roles were those of another kind."""
-        kept = (*_LAYOUT, "correlation", "fisher_z") if kind != "unused" else _LAYOUT
+        kept = [*_LAYOUT, "correlation", "fisher_z"] if kind != "unused" else [*_LAYOUT]
+        if kind in SERIES_KINDS and not self.file.columns:
+            kept.append("graph")  # It is an array's axis, and no column.
         return self._giving({k: x for k, x in self.given.items() if k in kept} | {"kind": kind})
 
     def with_layout(self, name: str, value: Any) -> str:

@@ -198,7 +198,7 @@ def test_a_parcel_that_pandas_leaves_empty_is_named(read):
 
 def test_a_mistyped_class_is_pointed_out(read):
     graphs = read("graph,label,source,target\ng,sik,a,b\ng,sick,b,c\nh,well,a,b\n")
-    assert graphs.labels is None and "line 3, column 2" in graphs.notes[-2]
+    assert graphs.labels is None and "line 3, column 2" in " ".join(graphs.notes)
 
 
 def test_a_molecule_without_a_name_goes_by_its_id(read):

@@ -1,6 +1,7 @@
 """Time series of regions become networks of correlations."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -84,3 +85,64 @@ def test_the_real_series(data_dir):
     assert graphs.n_nodes.tolist() == [116] * 30 and set(graphs.labels) == {"ADHD", "Control"}
     assert graphs.adjacency(0)[0, 1] == pytest.approx(0.705969, abs=1e-6)
     assert graphs.weights.mean() == pytest.approx(0.270, abs=1e-3)
+
+
+def stacked(lengths=(30, 34, 28)):
+    tables = [series(times, seed) for seed, times in enumerate(lengths)]
+    frames = [
+        pd.DataFrame(x, columns=REGIONS).assign(
+            subject=f"s{i}", age=30 + i, group="ab"[i % 2], time=range(len(x))
+        )
+        for i, x in enumerate(tables)
+    ]
+    return tables, pd.concat(frames)
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+@pytest.mark.parametrize("melted", [False, True])
+def test_subjects_below_one_another(order, melted):
+    tables, frame = stacked()
+    if melted:
+        frame = frame.melt(["subject", "age", "group", "time"], var_name="region")
+    columns = [*frame.columns.drop(REGIONS, errors="ignore")][order]
+    frame = frame[[*columns[:2], *frame.columns.intersection(REGIONS), *columns[2:]]]
+    graphs = mfd.read_graphs(uploads([frame], "timeseries.csv", header=True))
+    assert_correlations(graphs, tables)
+    assert graphs.names.tolist() == ["s0", "s1", "s2"]
+    assert graphs.labels.tolist() == ["a", "b", "a"]
+    assert graphs.columns["age"].tolist() == [30, 31, 32]
+    assert graphs.node_names.tolist() == REGIONS * 3
+
+
+def test_the_column_of_subjects_can_have_any_name():
+    tables, frame = stacked()
+    files = uploads([frame.rename(columns={"subject": "wer"})], "x.csv", header=True)
+    assert_correlations(mfd.read_graphs(files, kind="time-series", graph="wer"), tables)
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2), (0, 2, 1), (1, 2, 0), (2, 1, 0)])
+def test_a_stack_of_series_asks_and_one_offer_is_right(axes):
+    tables, file = [series(40, seed) for seed in range(4)], io.BytesIO()
+    np.save(file, np.transpose(tables, axes))
+    upload = mfd.Upload("all.npy", file.getvalue())
+    with pytest.raises(mfd.InputError) as error:
+        mfd.read_graphs(upload)
+    offer = r'kind="([\w-]+)", graph=(\d) for time series of 4 subjects, with 6 regions at 40'
+    kind, axis = re.search(offer, str(error.value)).groups()
+    assert_correlations(mfd.read_graphs(upload, kind=kind, graph=int(axis)), tables)
+
+
+def test_an_array_a_subject():
+    tables, file = [series(40 + seed, seed) for seed in range(3)], io.BytesIO()
+    np.savez(file, ann=tables[0], bo=tables[1], cy=tables[2], age=[5, 6, 7])
+    graphs = mfd.read_graphs(mfd.Upload("timeseries.npz", file.getvalue()))
+    assert_correlations(graphs, tables)
+    assert graphs.names.tolist() == ["ann", "bo", "cy"]
+    assert graphs.columns["age"].tolist() == [5, 6, 7]
+
+
+def test_a_misspelt_region_is_no_new_one():
+    frame = stacked()[1].melt(["subject", "age", "group", "time"], var_name="region")
+    frame.loc[1, "region"] = "v1"
+    with pytest.raises(mfd.InputError, match="line 3: the region 'v1'"):
+        mfd.read_graphs(uploads([frame], "timeseries.csv", header=True))

@@ -67,7 +67,7 @@ def test_the_kind_stated_for_one_file_is_never_overruled():
 def test_a_column_of_times_is_named(read):
     rows = [f"{t},{t % 3}.5,{t % 4}.1,{t % 5}.2,{t % 7}.3" for t in range(30)]
     graphs = read("\n".join(["time,PCC,ACC,V1,M1", *rows]), "timeseries.csv")
-    assert graphs.n_nodes.tolist() == [4] and "taken for the times" in " ".join(graphs.notes)
+    assert graphs.n_nodes.tolist() == [4] and "'time' as time" in " ".join(graphs.notes)
 
 
 @pytest.mark.parametrize(

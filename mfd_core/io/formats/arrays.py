@@ -26,7 +26,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.values import are_whole
 from mfd_core.io import limits, matrices, series, text
 from mfd_core.io.formats.networks import numbered_names
-from mfd_core.io.options import SERIES_KINDS, TRIANGLE_KINDS, Options
+from mfd_core.io.options import SERIES_KINDS, TRIANGLE_KINDS, Options, is_given
 from mfd_core.io.refusals import Choice, SideFile, Unsettled
 
 _LABELS = re.compile(r"(graph_?)?(labels?|class(es)?|groups?)|y", re.I)
@@ -88,9 +88,12 @@ def to_graphs(arrays: dict[str, Any], name: str, options: Options, stack_axis: i
     if options.kind == "two-mode":
         return _two_mode(arrays, name, options)
     if options.kind in SERIES_KINDS:
-        return _series(arrays, name, options)
+        return _series(arrays, name, options, stack_axis)
     stacks = {} if options.kind == "edges" else arrays
     found = {key: s for key in stacks if (s := _squares(arrays[key], stack_axis)) is not None}
+    if not found and (key := _stack(arrays)):
+        cause = f"its array {arrays[key].shape} holds no square matrices, and may be time series."
+        raise Unsettled(cause, series.stack_choices(arrays[key], stack_axis))
     if not found:
         return _without_squares(arrays, name, options)
     limits.check_size(
@@ -197,7 +200,8 @@ def _without_squares(arrays: dict[str, Any], name: str, options: Options) -> Gra
         and (not fits or series.NAMED.search(name))
         and series.could_be(table, name)
     ):
-        return _series(arrays, name, dataclasses.replace(options, kind=series.kind_of(table, name)))
+        oriented = dataclasses.replace(options, kind=series.kind_of(table, name))
+        return _series(arrays, name, oriented, stack_axis=0)
     raise Unsettled(cause, [*matrices.TRIANGLES, _TWO_MODE] if fits else [_TWO_MODE])
 
 
@@ -239,14 +243,39 @@ def _triangles(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
     return graphs.replace(**about | {"notes": (*graphs.notes, *about["notes"])})
 
 
-def _series(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:
-    key = _largest(arrays)
-    if key is None or arrays[key].ndim != 2 or sparse.issparse(arrays[key]):
+def _stack(arrays: dict[str, Any]) -> str | None:
+    """The name of a 3-D array of numbers that is larger than all the others."""
+    key = max(arrays, key=lambda key: math.prod(arrays[key].shape), default=None)
+    array = arrays.get(key or "")
+    is_stack = isinstance(array, np.ndarray) and array.ndim == 3 and array.size and is_real(array)
+    return key if is_stack else None
+
+
+def _series(arrays: dict[str, Any], name: str, options: Options, stack_axis: int) -> GraphSet:
+    """A subject is a slice of a 3-D array, or else each table with the largest one's regions."""
+    key, turned = _stack(arrays) or _largest(arrays), options.kind == series.BY_ROW
+    if key is None or arrays[key].ndim < 2 or sparse.issparse(arrays[key]):
         raise InputError(f"there are no time series in it. It holds: {_shapes(arrays)}.")
-    values = (arrays[key] if options.kind == series.BY_COLUMN else arrays[key].T).astype(float)
-    graph = series.to_graph(values, None, name, options)
-    others = about_graphs({k: x for k, x in arrays.items() if k != key}, [name], options)
-    return graph.replace(notes=(*graph.notes, *others["notes"]))
+    if arrays[key].ndim == 3:
+        axis = options.graph if is_given(options.graph) else stack_axis
+        if axis not in range(3):
+            raise InputError(f"graph={axis!r} is no axis of the array {arrays[key].shape}.")
+        keys, tables = [key], list(np.moveaxis(arrays[key], int(str(axis)), 0))
+        names = numbered_names(name, len(tables))
+    else:
+        keys = [k for k, x in arrays.items() if k == key or _is_like(x, arrays[key], turned)]
+        tables, names = [arrays[k] for k in keys], keys if len(keys) > 1 else [name]
+    about = about_graphs({k: x for k, x in arrays.items() if k not in keys}, names, options)
+    graphs = series.to_graphs([x.T if turned else x for x in tables], None, about["names"], options)
+    return graphs.replace(**about | {"notes": (*graphs.notes, *about["notes"])})
+
+
+def _is_like(array: Any, largest: np.ndarray, turned: bool) -> bool:
+    """Whether it has as many regions, and enough times not to be their coordinates."""
+    if not isinstance(array, np.ndarray) or array.ndim != 2 or not is_real(array):
+        return False
+    times, regions = array.T.shape if turned else array.shape
+    return regions == largest.shape[0 if turned else 1] and times >= 10 and times != regions
 
 
 def _two_mode(arrays: dict[str, Any], name: str, options: Options) -> GraphSet:

@@ -11,6 +11,7 @@ from collections import Counter
 import numpy as np
 
 from mfd_core.io import series, text
+from mfd_core.io.columns import NODE, find
 from mfd_core.io.join import nodes
 from mfd_core.io.options import SERIES_KINDS, SIDE_KINDS
 from mfd_core.io.parts import Part
@@ -74,7 +75,7 @@ def _main(parts: list[Part]) -> list[Part]:
     ranks = (
         likely,
         [part for part in (*read, *asking) if _is_series(part) and not _IMAGING.search(part.title)],
-        [part for part in asking if not part.is_named_as_side and not _is_keyed(part)],
+        [x for x in asking if _names_ends(x) or not (x.is_named_as_side or _is_keyed(x))],
         [part for part in read if not part.is_named_as_side],
         read,
     )
@@ -90,6 +91,10 @@ def _is_series(part: Part) -> bool:
         or isinstance(part.error, series.Unoriented)
         or bool(by_name)
     )
+
+
+def _names_ends(part: Part) -> bool:
+    return part.report.header and header.names_roles(part.report.columns)
 
 
 def _is_wordy(part: Part) -> bool:
@@ -171,5 +176,6 @@ def _is_passed_over(part: Part, written: bool) -> bool:
         )
     # A matrix that was cut short is no side file.
     cut = len(part.grid) < part.grid.width + 3 and mostly_numbers(below)
+    cut &= find(NODE, report.columns[:1]) is None or bool({*below[:1, 0]} & {*report.columns})
     worded = not all(map(mostly_numbers, below.T)) and (report.header or _is_keyed(part))
     return bool(named) or worded or (not cut and (written or report.header))

@@ -15,7 +15,14 @@ from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import Choice, Unsettled
 from mfd_core.io.tables.evidence import is_named
 from mfd_core.io.tables.grid import Grid
-from mfd_core.io.tables.numbers import classes, is_number, measured, mostly_numbers, typed
+from mfd_core.io.tables.numbers import (
+    classes,
+    coded_among_words,
+    is_number,
+    measured,
+    mostly_numbers,
+    typed,
+)
 from mfd_core.io.tables.reading import Reading
 from mfd_core.runtime import cache
 
@@ -105,7 +112,7 @@ def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
     amounts = measured(cells, delimiter)
     if amounts.dtype.kind == "f" and np.nansum(amounts % 1):
         return amounts, []
-    missing = np.isin(cells, _NO_CLASS)
+    missing = np.isin(cells, _NO_CLASS) | coded_among_words(cells)
     if amounts.dtype.kind == "f":
         missing |= np.isnan(amounts) & [is_number(cell) for cell in cells]
     return classes(np.where(missing, "unlabelled", cells), delimiter)

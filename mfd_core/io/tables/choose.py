@@ -19,6 +19,7 @@ from mfd_core.io.tables import (
     header,
     matrix,
     matrix_rules,
+    series_table,
     smiles,
     trim,
 )
@@ -33,12 +34,12 @@ SHAPES = (
     matrix_rules.two_mode,
     matrix_rules.square_matrix,
     matrix_rules.triangles,
-    matrix_rules.time_series,
+    series_table.proposed,
 )
 STATED = {
     "matrix": matrix_rules.stated_matrix,
     "two-mode": matrix_rules.stated_two_mode,
-    **dict.fromkeys(SERIES_KINDS, matrix_rules.stated_series),
+    **dict.fromkeys(SERIES_KINDS, series_table.stated),
     **dict.fromkeys(TRIANGLE_KINDS, matrix_rules.stated_triangles),
 }
 BUILDERS = {
@@ -47,7 +48,7 @@ BUILDERS = {
     "molecules": smiles.to_graphs,
     "matrix": matrix.to_graphs,
     "two-mode": matrix.two_mode_to_graphs,
-    **dict.fromkeys(SERIES_KINDS, matrix.series_to_graphs),
+    **dict.fromkeys(SERIES_KINDS, series_table.to_graphs),
     **dict.fromkeys(TRIANGLE_KINDS, matrix.triangles_to_graphs),
 }
 _NEIGHBOURS = Choice("an adjacency list", {"kind": "adjacency-list"})

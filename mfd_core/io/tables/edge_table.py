@@ -52,12 +52,18 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     if "sign" in roles:
         given = _signs(body, roles["sign"], whole, notes)
         weights = signs.applied(given, weights, sized=options.weight is not False)
-    graph, names = _graphs(body, found.graph_columns, name)
+    graph, names = graphs_of_rows(body, found.graph_columns, name)
     sizes, nodes, node_names = _number(ends, ids, graph)
     notes += _near_twins(ids)
-    fields = _labels(found, graph, names, whole, options, notes)
+    fields = about_graphs(found, graph, names, options, notes)
     fields |= _node_labels(found, nodes, len(node_names), notes)
-    fields["columns"] = _graph_columns(found, graph, options, notes)
+    # A column of labels that holds no classes labels the edges.
+    column = roles.get("edge_label", None if "labels" in fields else roles.get("label"))
+    if column is not None and body.filled[:, column].any():
+        notes.append(f"The column {found.names[column]!r} was read as edge labels.")
+        codes, distinct = body.rows(whole).codes(column)
+        texts = np.append(distinct.to_numpy(zero_copy_only=False), [""] * int((codes < 0).any()))
+        fields["edge_labels"] = typed(texts, body.delimiter, options.decimal)[codes]
     weights, (listing, two_way) = take(weights, rows), listing_of(found)
     del ends, graph
     if len(nodes) > 100_000:
@@ -82,7 +88,10 @@ def _events(found: Reading, rows: Any, ends: np.ndarray, weights: Any) -> Events
     """Only times, and columns whose values recur, are worth keeping to cut by."""
     time, columns = found.roles.get("time"), {}
     for i in sorted(
-        {*found.free, *(found.roles[x] for x in ("time", "label") if x in found.roles)}
+        {
+            *found.free,
+            *(found.roles[x] for x in ("time", "label", "edge_label") if x in found.roles),
+        }
     ):
         some = found.body.array(slice(10_000), i)
         if i == time or 1 < len(some.unique()) <= len(some) / 2:
@@ -164,7 +173,7 @@ def _are_integers(texts: pa.Array) -> bool:
     return bool(pc.all(pc.match_substring_regex(texts, f"^({_INTEGER})$")).as_py())
 
 
-def _graphs(body: Grid, columns: list[int], name: str) -> tuple[np.ndarray, np.ndarray]:
+def graphs_of_rows(body: Grid, columns: list[int], name: str) -> tuple[np.ndarray, np.ndarray]:
     """Each row's graph, and the graphs' names. Each layer of a graph is one, named after both."""
     if not columns:
         return np.zeros(len(body), np.int32), np.array([name], object)
@@ -175,7 +184,7 @@ def _graphs(body: Grid, columns: list[int], name: str) -> tuple[np.ndarray, np.n
     names = distinct.to_numpy(zero_copy_only=False)
     if not outer:
         return graph, names
-    owner, owners = _graphs(body, outer, name)
+    owner, owners = graphs_of_rows(body, outer, name)
     graph, pairs = pd.factorize(owner.astype(np.int64) * len(names) + graph)
     return graph, owners[pairs // len(names)] + "/" + names[pairs % len(names)]
 
@@ -234,15 +243,18 @@ def _first_rows(graph: np.ndarray, count: int) -> np.ndarray:
     return first
 
 
-def _labels(
-    found: Reading,
-    graph: np.ndarray,
-    names: np.ndarray,
-    whole: np.ndarray,
-    options: Options,
-    notes: list[str],
+def about_graphs(
+    found: Reading, graph: np.ndarray, names: np.ndarray, options: Options, notes: list[str]
 ) -> dict[str, Any]:
-    """The classes, or else the edges' labels. A class may stand on one row of each graph only."""
+    """The graphs' classes and columns. `graph` says to which of `names` each row belongs."""
+    fields = _classes(found, graph, names, options, notes)
+    return fields | {"columns": _graph_columns(found, graph, options, notes)}
+
+
+def _classes(
+    found: Reading, graph: np.ndarray, names: np.ndarray, options: Options, notes: list[str]
+) -> dict[str, Any]:
+    """A class may stand on one row of each graph only."""
     body, column = found.body, found.roles.get("label")
     if column is None or not body.filled[:, column].any():
         return {}
@@ -258,16 +270,14 @@ def _labels(
             merged = ["Classes that differ only in case or a full stop were merged."]
         notes += merged
         return {"labels": labels, "label_name": found.names[column] if found.header else None}
-    notes.append(f"The column {found.names[column]!r} was read as edge labels.")
     if options.label is not None or found.graph_columns:
         row = int(clash[0])
         name, second = names[graph[row]], texts[codes[row]]
         cause = f"{body.place(row, column)}: graph {name!r} has a second label, {second!r}."
         if options.label is not None:
             raise InputError(cause)
-        notes.append(f"It holds no classes, because of {cause}")
-    used, which = np.unique(codes[whole], return_inverse=True)
-    return {"edge_labels": typed(texts[used], body.delimiter, options.decimal)[which]}
+        notes.append(f"{found.title_of(column)} holds no classes, because of {cause}")
+    return {}
 
 
 def _node_labels(found: Reading, nodes: np.ndarray, count: int, notes: list[str]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 Of a square one, a triangle is enough, and the diagonal may hold anything. An empty cell is no edge.
 """
 
-import dataclasses
 import re
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +14,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.build import counted, from_edges, from_matrices
 from mfd_core.graphs.direction import MATRIX, SIMPLE
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import matrices, series, text
+from mfd_core.io import matrices, text
 from mfd_core.io.columns import is_label_name, position
 from mfd_core.io.options import Options
 from mfd_core.io.tables.grid import SAMPLE, Grid
@@ -82,18 +81,17 @@ def two_mode_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     return from_edges([len(names)], *ends, values[rows, columns], **fields)
 
 
-def series_to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
-    body = _body(found)
+def measurements(found: Reading, columns: list[int], options: Options) -> np.ndarray:
+    """The numbers in these columns, with NaN where one is missing."""
+    body = found.body
+    if not len(body) or not columns:
+        raise InputError("the table has names but no values.")
     _check_lengths(body)
-    values = np.where(body.filled, _values(body, options), np.nan)
-    _check_finite(body, np.isinf(values))
-    above, beside = _names(found)
-    values, regions = (values, above) if found.kind == series.BY_COLUMN else (values.T, beside)
-    options = dataclasses.replace(options, kind=found.kind)
-    graph = series.to_graph(values, text.typed(regions).tolist() or None, name, options)
-    timed = found.kind == series.BY_COLUMN and found.index
-    unused = ["The first column was taken for the times, and is no region."] * timed
-    return graph.replace(notes=(*body.notes, *graph.notes, *unused))
+    values = np.where(body.filled[:, columns], _values(body, options, columns), np.nan)
+    faulty = np.zeros(body.index.shape, bool)
+    faulty[:, columns] = np.isinf(values)
+    _check_finite(body, faulty)
+    return values
 
 
 def triangle_span(found: Reading) -> tuple[int, int]:
@@ -172,14 +170,13 @@ def _order_and_names(found: Reading) -> tuple[np.ndarray, list[str] | None]:
     return order, (above if numbered else beside or above) or None
 
 
-def _values(body: Grid, options: Options) -> np.ndarray:
+def _values(body: Grid, options: Options, columns: Any = slice(None)) -> np.ndarray:
     """NaN where a cell says "n/a" or the like, and infinite where it holds any other word."""
-    values = numbers(body.array().fill_null("0"), body.delimiter, options.decimal)
-    values = values.reshape(body.index.shape)
-    unread = np.nonzero(np.isnan(values))
-    values[unread] = [
-        np.nan if cell.lower() in text.MISSING else np.inf for cell in body.cells(*unread)
-    ]
+    values = numbers(body.array(columns=columns).fill_null("0"), body.delimiter, options.decimal)
+    values = values.reshape(len(body), -1)
+    rows, places = np.nonzero(np.isnan(values))
+    unread = body.cells(rows, np.arange(body.width)[columns][places])
+    values[rows, places] = [np.nan if cell.lower() in text.MISSING else np.inf for cell in unread]
     return values
 
 

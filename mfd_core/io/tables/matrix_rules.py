@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.io import matrices, series, text
+from mfd_core.io import matrices, text
 from mfd_core.io.columns import ROLE_NAMES, ROW_NAMES, SUBJECT, find, key
 from mfd_core.io.options import Options
 from mfd_core.io.tables import header as headers
@@ -69,7 +69,7 @@ def two_mode(table: Reading, options: Options) -> list[Reading]:
     if min(grid.index.shape) < 3 or options.header is False:
         return []
     above, beside, body = grid.cells(0, slice(1, None)), grid.head[1:, 0], grid.head[1:, 1:]
-    if mostly_numbers(beside) or not _nearly_values(body[:20]):
+    if mostly_numbers(beside) or not nearly_values(body[:20]):
         return []
     if mostly_numbers(above) and not _are_codes(above, grid.head[0, 0], body):
         return []
@@ -116,7 +116,7 @@ def small_square(table: Reading, options: Options) -> list[Reading]:
     found = _square(table.grid, options)
     if found is None or not _is_believable(found, options) or not _is_small(found):
         return []
-    if any(_has_words_in(cells) for cells in found.body.head.T[int(found.index) :]):
+    if any(has_words_in(cells) for cells in found.body.head.T[int(found.index) :]):
         return []
     plain = _has_words(found) or not (found.header or found.index)
     return [found] if plain and _small_verdict(found) is None else []
@@ -131,34 +131,6 @@ def triangles(table: Reading, options: Options) -> list[Reading]:
         return []
     values = found.body.cells(slice(5), slice(start, stop))
     return [found] if _are_values(values) and not set(values.ravel()) <= {"0", "1"} else []
-
-
-def time_series(table: Reading, options: Options) -> list[Reading]:
-    """Dense measurements, with names along one side at most."""
-    found = stated_series(table, options)
-    body = found.grid.rows(slice(int(found.header), 2000)).columns(int(found.index), 2000)
-    named_rows = found.index and _has_words_in(found.grid.head[int(found.header) :, 0])
-    named_columns = found.header and _has_words_in(found.grid.head[0, int(found.index) :])
-    if body.width < 3 or (named_rows and named_columns) or not _nearly_values(body.head[:20, :50]):
-        return []
-    values = numbers(body.array(), ";").reshape(body.index.shape)
-    if not series.could_be(values, table.file):
-        return []
-    named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
-    return [found.replace(kind=series.kind_of(values, table.file, named))]
-
-
-def stated_series(table: Reading, options: Options) -> Reading:
-    """A first row or column that holds words, or counts the times or the regions, is no data."""
-    grid = trim.aligned(table.grid)
-    top, side = grid.head[0], grid.head[1:, 0]
-    header = _has_words_in(top[1:]) or (len(top) > 2 and (counts_up(top) or counts_up(top[1:])))
-    header = header if options.header is None else options.header
-    timed = header and find(r"|t|tr|time\w*|frame|vol(ume)?|index", [top[0]]) == 0
-    index = (
-        timed or _has_words_in(side) or (len(side) > 2 and counts_up(grid.head[int(header) :, 0]))
-    )
-    return Reading(grid, options.kind, header, index)
 
 
 def lists_neighbours(table: Reading, options: Options) -> list[Reading]:
@@ -202,9 +174,9 @@ def stated_two_mode(table: Reading, options: Options) -> Reading:
 def _names_columns(grid: Grid) -> bool:
     """Whether the first row of a two-mode matrix holds names, which may be numbers."""
     corner, above, beside = grid.head[0, 0], grid.head[0, 1:], grid.head[1:, 0]
-    if _has_words_in(above) or (corner == "" and bool(grid.delimiter)):
+    if has_words_in(above) or (corner == "" and bool(grid.delimiter)):
         return True
-    if len(above) < 2 or not _has_words_in(grid.head[0, :1]):
+    if len(above) < 2 or not has_words_in(grid.head[0, :1]):
         return False
     counted = len(above) > 2 and counts_up(above)
     return counted or mostly_numbers(beside) or _are_codes(above, corner, grid.head[1:, 1:])
@@ -227,7 +199,7 @@ def stated_triangles(table: Reading, options: Options) -> Reading:
     header = (
         numbered or not mostly_numbers(grid.head[0]) if options.header is None else options.header
     )
-    named = len(grid) > header and _has_words_in(grid.head[int(header) :, 0])
+    named = len(grid) > header and has_words_in(grid.head[int(header) :, 0])
     named = named or (header and find(f"{ROW_NAMES}|{SUBJECT}", [grid.head[0, 0]]) == 0)
     index = named or matrices.triangle_side(grid.width) is None
     return Reading(grid, options.kind or "upper-triangles", header, index)
@@ -251,7 +223,7 @@ def _square(grid: Grid, options: Options) -> Reading | None:
 
 
 def _has_names_on_both_sides(grid: Grid) -> bool:
-    above, beside = _has_words_in(grid.head[0, 1:]), _has_words_in(grid.head[1:, 0])
+    above, beside = has_words_in(grid.head[0, 1:]), has_words_in(grid.head[1:, 0])
     if _has_same_names(grid) or (above and beside):
         return True
     blank = grid.head[0, 0] == "" and len(grid) > 1 and grid.is_unique(0, 1)
@@ -270,10 +242,10 @@ def _is_believable(found: Reading, options: Options) -> bool:
     same_names = _has_same_names(grid)
     if not (mostly_numbers(grid.head[top:, int(found.index) :]) or same_names):
         return False
-    if (_has_words_in(grid.head[0, 1:]) and not found.header) or not _has_full_rows(found):
+    if (has_words_in(grid.head[0, 1:]) and not found.header) or not _has_full_rows(found):
         return False
     size, first = len(grid) - top, grid.head[top:, int(found.index)]
-    if size > 3 and not same_names and _has_words_in(first) and not any(map(is_value, first)):
+    if size > 3 and not same_names and has_words_in(first) and not any(map(is_value, first)):
         return False  # That column holds names too, so the values are no square.
     numbered = size > 2 and counts_up(grid.head[0] if found.header else grid.head[:, 0])
     if (found.header or found.index) and not (_has_words(found) or numbered or options.header):
@@ -296,14 +268,14 @@ def _has_full_rows(found: Reading) -> bool:
 def _has_words(found: Reading) -> bool:
     head = found.grid.head
     above, beside = (
-        found.header and _has_words_in(head[0, 1:]),
-        found.index and _has_words_in(head[1:, 0]),
+        found.header and has_words_in(head[0, 1:]),
+        found.index and has_words_in(head[1:, 0]),
     )
     return above or beside or (found.header and found.index)
 
 
 def _is_small(found: Reading) -> bool:
-    named = _has_same_names(found.grid) and _has_words_in(found.grid.head[0, 1:])
+    named = _has_same_names(found.grid) and has_words_in(found.grid.head[0, 1:])
     return len(found.grid) - found.header < 4 and not named
 
 
@@ -323,7 +295,7 @@ def _small_verdict(found: Reading) -> bool | None:
     return None if size == 3 else False
 
 
-def _has_words_in(cells: np.ndarray) -> bool:
+def has_words_in(cells: np.ndarray) -> bool:
     return bool({*map(str.lower, cells)} - text.MISSING) and not mostly_numbers(cells)
 
 
@@ -331,7 +303,7 @@ def _are_values(cells: np.ndarray) -> bool:
     return all(is_number(cell) or cell.lower() in text.MISSING for cell in cells.ravel())
 
 
-def _nearly_values(cells: np.ndarray) -> bool:
+def nearly_values(cells: np.ndarray) -> bool:
     """A stray word among them is a fault to be named, and no reason for another reading."""
     return sum(not _are_values(column) for column in cells.T) <= 1 and all(
         mostly_numbers(column) or _are_values(column) for column in cells.T

@@ -118,7 +118,7 @@ def measured(cells: np.ndarray, delimiter: str, decimal: str | None = None) -> n
     blanked = np.array(["" if _NO_VALUE.fullmatch(cell) else cell for cell in cells], object)
     values = typed(blanked, delimiter, decimal)
     if values.dtype == object:
-        return typed(cells, delimiter, decimal)
+        return typed(np.where(coded_among_words(cells), "", cells), delimiter, decimal)
     coded = np.isin(values, _CODES)
     others = values[~coded & np.isfinite(values)]
     if not others.size:
@@ -126,6 +126,13 @@ def measured(cells: np.ndarray, delimiter: str, decimal: str | None = None) -> n
     far = abs(values) > 3 * abs(others).max()
     missing = coded & (far | ((values < 0) & (others.min() >= 0)))
     return np.where(missing, np.nan, values) if missing.any() else values
+
+
+def coded_among_words(cells: np.ndarray) -> np.ndarray:
+    """Where a code such as −9999 stands in a column that holds no other number."""
+    numeric = {cell for cell in set(cells) if is_number(cell)}
+    codes = {cell for cell in numeric if text.number(cell) in _CODES}
+    return np.isin(cells, list(codes) if codes == numeric != set(cells) else [])
 
 
 def folded(label: str) -> str:

@@ -1,6 +1,7 @@
 """A table with a molecule in each row. Its other columns become the graphs' columns."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,18 +18,24 @@ _TELLING = re.compile(r"[A-Za-z\]][=(]|c1\w\w+1|^C[CO]{2}")
 
 
 def column_of(table: Reading) -> int | None:
-    """The column that is named for SMILES, or the only one that holds them."""
+    """The column that is named for SMILES, or the only one that holds them, or else InChI."""
     if "smiles" in table.roles:
         return table.roles["smiles"]
     if table.header and (named := find(ROLE_NAMES["smiles"], table.names)) is not None:
         return named
     sample = table.grid.head[int(table.header) : 50, :50]
-    found = [i for i, cells in enumerate(sample.T) if _are_smiles([c for c in cells if c])]
+    filled = [[cell for cell in cells if cell] for cells in sample.T]
+    found = [i for i, cells in enumerate(filled) if _are_smiles(cells)]
+    found = found or [i for i, cells in enumerate(filled) if _are_inchi(cells)]
     return found[0] if len(found) == 1 else None
 
 
 def _are_smiles(cells: list[str]) -> bool:
     return any(map(_TELLING.search, cells)) and all(map(_SMILES.fullmatch, cells))
+
+
+def _are_inchi(cells: Sequence[str]) -> bool:
+    return 2 * sum(cell.startswith("InChI=") for cell in cells) > len(cells)
 
 
 def molecules_in(table: Reading, column: int, options: Options) -> Reading:
@@ -52,7 +59,8 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     limits.check_size(graphs=len(body))
     smiles = body.cells(columns=roles["smiles"])
     places = [f"{body.place(row)} ({cell!r:.60})" for row, cell in enumerate(smiles)]
-    graphs, kept = molecules.convert("MolFromSmiles", list(smiles), places, options)
+    reader = "MolFromInchi" if _are_inchi(list(smiles[:50])) else "MolFromSmiles"
+    graphs, kept = molecules.convert(reader, list(smiles), places, options)
     cells, notes = body.cells(kept), [*body.notes, f"Columns read: {found.roles_in_words()}."]
     notes += counted("Rows without SMILES, left out", int(np.count_nonzero(~present)))
     labels = None
@@ -69,6 +77,6 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         names=[next(filter(None, own), smiles[row]) for own, row in zip(titles, kept, strict=True)],
         labels=labels,
         label_name=found.names[roles["label"]] if "label" in roles and found.header else None,
-        columns={**columns, "smiles": smiles[kept]},
+        columns={**columns, "smiles": graphs.columns.get("smiles", smiles[kept])},
         notes=(*notes, *graphs.notes),
     )

@@ -24,6 +24,8 @@ ROLES_HELP = {
     "edges": "Each row is an edge from Source to Target. Graph or Layer says to which graph it "
     "belongs, Class gives that graph's class, and Time lets you cut the network into windows.",
     "molecules": "Each row is a molecule, which Graph names.",
+    "time-series": "Each row is a time, and each column without a role a region. Graph names the "
+    "subject, Layer the session. With one value a row, Node is the region and Weight its value.",
     "nodes": "Node holds the ids that the edges use. Methods compare a Node label; a Node name and "
     "a Node group are only shown. X, Y and Z place the nodes in drawings.",
     "graphs": "Graph holds the graphs' names. Columns without a role stay with the graphs.",
@@ -267,6 +269,9 @@ def _series(controls: _Controls) -> None:
     lines = dict(zip(("a column", "a row"), SERIES_KINDS, strict=True))
     help = "Which way round the table is. Time runs the other way."
     controls.choice("Each region is", lines, controls.form.kind, controls.form.with_kind, help)
+    if "graph" in controls.form.given and not controls.form.file.columns:
+        axes, help = {"first": 0, "second": 1, "third": 2}, "The axis that counts the subjects."
+        controls.argument("graph", "Subjects' axis", axes, help)
     help = "A partial correlation is what is left once all other regions are accounted for."
     controls.argument("correlation", "Correlation", {"Pearson": None, "partial": "partial"}, help)
     controls.switch("fisher_z", "Fisher's z", "Weigh each edge by the artanh of its correlation.")
