@@ -19,6 +19,7 @@ from streamlit.util import calc_hash
 
 from mfd_core.plots.explorer import layers
 from mfd_core.session import environment
+from mfd_core.session.selection import bits_of
 
 ROOT = Path(__file__).resolve().parents[1]
 CONTROLS = (
@@ -203,7 +204,7 @@ class Page:
         filters = [each["spec"] for each in shown["filters"]] if filters is None else filters
         if picked is not None:
             filters = [each for each in filters if each[0] != "picked"]
-            filters += [["bits", layers.bits_of(np.array(picked), shown["count"])]]
+            filters += [["bits", bits_of(np.array(picked), shown["count"])]]
         said = {"of": shown["of"], "filters": filters, "colour": colour or shown["colour"]}
         return self._trigger(id, "changed", said)
 

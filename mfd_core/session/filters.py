@@ -16,7 +16,6 @@ from mfd_core.graphs.patterns import search
 from mfd_core.graphs.patterns.pattern import Pattern
 from mfd_core.graphs.patterns.words import in_words
 from mfd_core.graphs.statistics import graph_table
-from mfd_core.plots.explorer.layers import bits_of
 from mfd_core.runtime.work import Work
 from mfd_core.session import selection
 
@@ -69,11 +68,24 @@ def passing(graphs: GraphSet, one: Filter, work: Work | None = None) -> np.ndarr
     return np.flatnonzero(pd.to_numeric(table[what], errors="coerce").between(*details))
 
 
+def tried(
+    graphs: GraphSet, every: Sequence[Filter], work: Work | None = None
+) -> tuple[list[np.ndarray], list[tuple[Filter, str]]]:
+    """What passes each filter that fits these graphs; and the other filters, each with why not."""
+    passed, refused = [], []
+    for one in every:
+        try:
+            passed.append(passing(graphs, one, work))
+        except InputError as error:
+            refused.append((one, str(error)))
+    return passed, refused
+
+
 def for_explorer(graphs: GraphSet, every: Sequence[Filter], work: Work) -> list[dict[str, Any]]:
     """Each filter with its subject, and the graphs that pass it as bits."""
     return [
         {"subject": " ".join(subject(one)), "spec": one}
-        | {"bits": bits_of(passing(graphs, one, work), len(graphs))}
+        | {"bits": selection.bits_of(passing(graphs, one, work), len(graphs))}
         for one in every
     ]
 

@@ -41,3 +41,8 @@ def by_name(names: np.ndarray, wanted: str) -> np.ndarray:
 
 def as_mask(chosen: np.ndarray, n: int) -> np.ndarray:
     return np.bincount(chosen, minlength=n) > 0
+
+
+def bits_of(chosen: np.ndarray, n: int) -> str:
+    """As the exploring component takes a set: a bit for each graph, in Base64."""
+    return base64.b64encode(np.packbits(as_mask(chosen, n)).tobytes()).decode()

@@ -252,13 +252,12 @@ class Session:
         return self.shelf.failures.get(self.view["kept"], "")
 
     def _apply_filters(self, graphs: GraphSet) -> None:
-        passed = []
-        for one in filters.parse(self.view["filters"]):
-            try:
-                passed.append(self.run(filters.passing, graphs, one))
-            except InputError as error:
-                self.refused.append(str(error))
-                self.view.widen(one)
+        # One call, however many filters there are: each call takes a place on the page, and a view
+        # whose place moves is drawn twice, the outdated one last.
+        passed, refused = self.run(filters.tried, graphs, filters.parse(self.view["filters"]))
+        for one, cause in refused:
+            self.refused.append(cause)
+            self.view.widen(one)
         if not passed:
             return
         left = functools.reduce(np.intersect1d, passed)

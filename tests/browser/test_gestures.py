@@ -158,3 +158,13 @@ def test_a_million_points_are_lassoed_without_a_server(app):
     draw_around(app, "map", 0.2, 0.7, 0.1, 0.9)
     selected = int(count(app).split()[0].replace(",", ""))
     assert selected == pytest.approx(400_000, rel=0.02)  # A lasso is exact to a pixel.
+
+
+def test_the_component_follows_when_filters_come_and_go(app):
+    brush(app.open(data="families"), "nodes", 0.5, 0.99)
+    kept = int(app.settle().chosen().sum())
+    app.click("Isolate").page.wait_for_timeout(1000)
+    assert count(app).startswith(f"{kept} graphs.") and len(app.places("map")) == kept
+    brush(app, "nodes", 0.5, 0.99)
+    app.settle().click("Undo").page.wait_for_timeout(1000)
+    assert count(app) == f"{kept} of 120 selected" and len(app.places("map")) == 120

@@ -4,7 +4,6 @@ A layer is 32 letters of an id, the length of a JSON header, the header, and the
 points to. Each says `of` which collection it is, since layers arrive one by one.
 """
 
-import base64
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -55,12 +54,6 @@ def unpack(layer: bytes) -> dict[str, Any]:
         return np.frombuffer(layer, f"<{value['array']}", value["length"], start + value["at"])
 
     return json.loads(layer[36:start], object_hook=array)
-
-
-def bits_of(positions: np.ndarray, count: int) -> str:
-    return base64.b64encode(
-        np.packbits(np.bincount(positions, minlength=count) > 0).tobytes()
-    ).decode()
 
 
 def of_graphs(graphs: GraphSet, classes: Colouring, columns: Sequence[str] | None = None) -> bytes:

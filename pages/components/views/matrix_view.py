@@ -52,9 +52,10 @@ def downloads(graphs: GraphSet, distances: np.ndarray, key: str) -> None:
 
 
 def _places(studies: list[Study], graphs: int) -> tuple[list[Any], list[Any]]:
-    """Where each study shows its progress and caveats, and where its figure. A caveat on direction
-    stands above both figures, so that they stay level."""
-    above = [st.container()] * len(studies) if studies[0].graphs.directed else []
+    """Where each study shows its progress and caveats, and where its figure. A caveat on direction,
+    or any on the paper's tables, stands above both figures, so that they stay level."""
+    is_shared = studies[0].graphs.directed or graphs <= FEW
+    above = [st.container()] * len(studies) if is_shared else []
     places = places_for_tables(len(studies), graphs)
     return above or places, places
 
@@ -109,6 +110,8 @@ def heatmap_with_tree(state: Clustered, scope: np.ndarray) -> None:
         order = pick_order(state, "dendrogram" if len(scope) <= ordering.MAX_LEAVES else "cluster")
         help = "The tree of all the graphs, for programs such as FigTree and iTOL."
         show.download("Newick", lambda: study.tree().newick(), "tree.nwk", "text/plain", help=help)
+    if len(scope) < len(study.graphs):
+        st.caption(f"Only the {len(scope):,} selected graphs are shown.")
     heatmaps([study], scope, order)
 
 

@@ -15,8 +15,10 @@ def data() -> Study:
     """The graphs to work on, under the default method. Call it once a page."""
     session = view.session()
     study = session.study()
-    while session.refused:
-        st.error(plain(session.refused.pop(0)), icon=":material/error:")
+    place = st.empty()  # It is always there, so that what follows keeps its place.
+    if session.refused:
+        place.error(plain("\n".join(session.refused)), icon=":material/error:")
+        session.refused.clear()
     st.session_state["class universe"] = steps.all_classes(study.opened, study.steps)
     _notices()
     with st.sidebar:
