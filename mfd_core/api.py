@@ -11,8 +11,9 @@ import pandas as pd
 from mfd_core.analysis import mapping, node_matching, two_graphs
 from mfd_core.analysis.clustering import Clustering
 from mfd_core.analysis.lens import Lens
+from mfd_core.analysis.prediction.predictor import Predictor
 from mfd_core.analysis.prediction.problem import Search
-from mfd_core.analysis.prediction.results import CrossValidation, Predictor
+from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.analysis.verdict import Verdict
 from mfd_core.analysis.why.explanation import Explanation
 from mfd_core.errors import InputError, warn
@@ -419,6 +420,7 @@ def cross_validate(
     *,
     groups: Any = None,
     folds: int | str | Sequence[Sequence[int]] = 10,
+    time: str | None = None,
     search: Search = None,
     task: str | None = None,
     C: float | None = None,
@@ -431,14 +433,23 @@ def cross_validate(
 
     In each fold the method is fitted on the training graphs alone. Inner folds then choose C and a
     distance's kernel. Documents also take the methods "tf-idf", "centroid" and "random-oa". If
-    `progress` cancels, the `Cancelled` exception carries the result of the finished folds.
+    `progress` cancels, the `Cancelled` exception carries the result of the finished folds. Past
+    12,000 graphs, a linear model learns from the coordinates that `embed` gives.
 
-    Returns: the `mean` and `spread` of the folds' `scores`, the `predictions` and the `method`.
+    Returns: the `mean` and `spread` of the folds' `scores`, the `predictions` and the `method`; for
+        two classes the `auc`; and `by_group()`, the score in each group or period.
     Example:
         >>> accuracy = mfd.cross_validate(graphs, folds=3).mean
     """
     return _study(graphs, method, n_jobs, settings, unit).cross_validate(
-        targets, groups=groups, folds=folds, search=search, task=task, C=C, progress=progress
+        targets,
+        groups=groups,
+        folds=folds,
+        time=time,
+        search=search,
+        task=task,
+        C=C,
+        progress=progress,
     )
 
 
@@ -460,6 +471,7 @@ def fit_predictor(
     """Train on all graphs that have a target, as `cross_validate` does within one fold.
 
     Returns: a model with `predict(graphs)`, the `method`, and what the inner folds have `chosen`.
+        Its `table(graphs)` also says how sure each prediction is.
     Example:
         >>> classes = mfd.fit_predictor(graphs[::2]).predict(graphs[1::2])
     """

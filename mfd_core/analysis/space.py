@@ -135,15 +135,23 @@ class Space:
             return self.points
 
         def compute() -> np.ndarray:
-            some = self.sample(500)
-            projection = Projection.fit(self.between(some, some))
+            some, projection = self._projection()
             if self.matrix is not None:
                 return projection(self.between(some).T)
-            projection = replace(projection, axes=projection.axes[:, :MAX_AXES])
             rows = np.array_split(np.arange(len(self)), 1 + len(self) // 10_000)
             return np.vstack([projection(self.between(part, some)) for part in rows])
 
         return cache.remember(("coordinates", self.key), compute)
+
+    def _projection(self) -> tuple[np.ndarray, Projection]:
+        """Some of the graphs, and the map from the distances to those onto `coordinates`."""
+        if self.landmarks is not None:
+            return self.landmarks.chosen, self.landmarks.projection
+        some = self.sample(500)
+        whole = cache.remember(
+            ("projection", self.key), lambda: Projection.fit(self.between(some, some))
+        )
+        return some, whole if self.search is None else replace(whole, axes=whole.axes[:, :MAX_AXES])
 
     def sample(self, most: int) -> np.ndarray:
         return sample(len(self), most)
@@ -182,11 +190,11 @@ class Space:
         )
 
     def locate(self, graphs: GraphSet, work: Work) -> np.ndarray:
-        """Coordinates of new graphs among `points`."""
-        if self.landmarks is None:
+        """Where new graphs lie among the `coordinates`."""
+        if self.points is not None and self.landmarks is None:
             return self.fitted.embedding(graphs, work)
-        chosen = self.fitted.graphs[self.landmarks.chosen]
-        return self.landmarks.projection(self.fitted.distances(graphs, chosen, work))
+        some, projection = self._projection()
+        return projection(self.fitted.distances(graphs, self.fitted.graphs[some], work))
 
     def reach(self, graphs: GraphSet, work: Work) -> np.ndarray:
         """Distances from new graphs to all of the collection."""

@@ -125,13 +125,13 @@ def ordered_columns(graphs: GraphSet) -> list[str]:
     for name, values in columns.everything(graphs).items():
         with contextlib.suppress(InputError):
             some = values[sample(len(values), 300)]
-            if name != "until" and len(pd.unique(some)) > 2 and _clock(some, name):
+            if name != "until" and len(pd.unique(some)) > 2 and clock_in(some, name):
                 found.append(name)
     words = "time", "date", "year", "age"
     return sorted(found, key=lambda name: not any(word in name.lower() for word in words))
 
 
-def _clock(values: np.ndarray, name: str) -> Clock:
+def clock_in(values: np.ndarray, name: str) -> Clock:
     if values.dtype.kind in "iuf":
         return Clock(values.astype(float), False)
     return clock_of(pa.array(pd.Series(values).astype("string"), pa.string()), name)
@@ -168,7 +168,7 @@ def _totals(fitted: Fitted) -> Space:
 
 
 def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work) -> Timeline:
-    clock = _clock(columns.per_graph(graphs, "by", by), by)
+    clock = clock_in(columns.per_graph(graphs, "by", by), by)
     order = np.argsort(clock.values, kind="stable")[: np.isfinite(clock.values).sum()]
     values = clock.values[order]
     if not len(order) or not np.ptp(values):
@@ -178,7 +178,7 @@ def _timeline(graphs: GraphSet, spaces: Mapping[str, Space], by: str, work: Work
     ticks = np.r_[0, np.cumsum(np.minimum(np.rint(np.diff(values) / step), 1e6))].astype(np.int64)
     used, overlap = sample(len(order), GRAPHS), 1
     if by == "time" and "until" in graphs.columns:
-        lengths = _clock(graphs.columns["until"], "until").values[order] - values
+        lengths = clock_in(graphs.columns["until"], "until").values[order] - values
         overlap = int(np.clip(np.ceil(np.nanmedian(lengths) / step - 0.1), 1, len(used)))
 
     rows, odd, cycles = list[tuple[int, str, float, float]](), [], []

@@ -1,5 +1,6 @@
 """Support vector machines on a matrix of kernel values or of distances, tuned by inner folds."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -147,6 +148,17 @@ class Machine:
             return raw * self.spread + self.centre
         return self.classes[raw.astype(int)]
 
+    def leads(self, matrix: np.ndarray) -> np.ndarray:
+        """By what margin the predicted class beats its closest rival. Amounts have none."""
+        if self.svm is None or self.classes is None or not len(matrix):
+            return np.zeros(len(matrix))
+        duels = self.svm.decision_function(self.tuning.kernel(matrix) / self.variance)
+        if duels.ndim == 1:
+            return abs(duels)
+        first, second = np.triu_indices(len(self.classes), 1)
+        winner = np.searchsorted(self.classes, self.predict(matrix))[:, None]
+        return np.select([first == winner, second == winner], [duels, -duels], np.inf).min(axis=1)
+
 
 def train(matrix: np.ndarray, targets: np.ndarray, task: Task, tuning: Tuning) -> Machine:
     from sklearn.svm import SVC, SVR
@@ -162,7 +174,8 @@ def train(matrix: np.ndarray, targets: np.ndarray, task: Task, tuning: Tuning) -
         codes = (targets - centre) / (spread or 1)
     if not spread or variance <= 1e-9 * size:
         return Machine(tuning, None, variance, classes, centre, spread)
-    svm = (SVR if classes is None else SVC)(kernel="precomputed", C=tuning.penalty)
+    kind = SVR if classes is None else functools.partial(SVC, decision_function_shape="ovo")
+    svm = kind(kernel="precomputed", C=tuning.penalty)
     return Machine(tuning, svm.fit(kernel / variance, codes), variance, classes, centre, spread)
 
 
@@ -187,8 +200,7 @@ def tune(
     best = np.inf, Tuning(penalties[len(penalties) // 2], *shapes[0])
     if not splits:
         return best
-    held_out = np.cumsum([len(test) for _, test in splits])
-    splits = splits[: int(np.searchsorted(held_out, ENOUGH_HELD_OUT)) + 1]
+    splits = enough_of(splits)
     truth = targets[np.concatenate([test for _, test in splits])]
     losses = dict.fromkeys(shapes, np.inf)
     for penalty in penalties:
@@ -206,6 +218,12 @@ def tune(
             else:
                 losses[shape] = loss
     return best
+
+
+def enough_of(splits: Sequence[Split]) -> Sequence[Split]:
+    """As many inner folds as it takes to make a choice."""
+    held_out = np.cumsum([len(test) for _, test in splits])
+    return splits[: int(np.searchsorted(held_out, ENOUGH_HELD_OUT)) + 1]
 
 
 def _trial(

@@ -12,6 +12,7 @@ from mfd_core.graphs.columns import shown
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.plots.drawings import gallery
 from mfd_core.plots.style import CLASSES, GREY, STILL, axis, colour, figure, text
+from mfd_core.plots.thumbnails import with_differences
 
 HEIGHT, LEGEND_LINE = 170, 19
 
@@ -85,11 +86,15 @@ def cloud(evidence: Cloud, height: int = HEIGHT) -> go.Figure:
 
 
 def cliff_pairs(graphs: GraphSet, cliffs: pd.DataFrame) -> go.Figure:
-    """Rows of `Study.cliffs`, two pairs abreast, with each graph's value under it. A click
-    reports the row, since a graph may be in several."""
+    """Rows of `Study.cliffs`, two pairs abreast, with each graph's value under it and the part lit
+    up in which they differ. A click reports the row, since a graph may be in several."""
     values = cliffs[["first value", "second value"]].to_numpy().ravel()
     chosen = cliffs[["first", "second"]].to_numpy().ravel()
     picture = gallery(graphs, chosen, list(map(shown, values)), columns=4, cell=210)
+    pairs = chosen.reshape(-1, 2).tolist()
+    marked = [each for a, b in pairs for each in with_differences(graphs, (a, b), colour(0))]
+    for image, source in zip(picture.layout.images, marked, strict=True):
+        image.source = source
     picture.data[-1].customdata = [[place // 2] for place in range(len(chosen))]
     rule = {"type": "line", "x0": 1.5, "x1": 1.5, "y0": 0, "y1": 1, "yref": "paper"}
     return picture.update_layout(shapes=[rule | {"line": {"color": GREY, "width": 1}}])

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import plotly.graph_objects as go
 
+from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method.distances.size import BASELINE
 from mfd_core.plots.style import GREY, WEBGL_POINTS, axis, colour, figure, percent_range, text
+from mfd_core.plots.thumbnails import thumbnail
 
 if TYPE_CHECKING:
     from mfd_core.analysis.prediction.results import CrossValidation
@@ -56,6 +58,14 @@ def fold_scores(results: Mapping[str, "CrossValidation"]) -> go.Figure:
         xaxis=across,
         yaxis=axis("", range=[len(results) - 0.5, -0.5], showgrid=False, **rows),
     )
+
+
+def shortlist_drawings(
+    new: GraphSet, rows: np.ndarray, graphs: GraphSet, nearest: np.ndarray
+) -> dict[str, list[str]]:
+    """Pictures of some new graphs, and of the training graph that is nearest to each."""
+    own = [thumbnail(new, i, colour(0)) for i in rows]
+    return {"drawing": own, "its nearest": [thumbnail(graphs, i) for i in nearest]}
 
 
 def predicted_amounts(result: "CrossValidation", height: int = 340) -> go.Figure:

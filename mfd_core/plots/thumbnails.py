@@ -10,7 +10,8 @@ from mfd_core.analysis.levels import Group
 from mfd_core.analysis.why.places import have_places
 from mfd_core.graphs.columns import shown
 from mfd_core.graphs.convert import from_molecules
-from mfd_core.graphs.cores import have_structures
+from mfd_core.graphs.cores import Molecules, have_structures
+from mfd_core.graphs.differences import differing_atoms, differing_nodes
 from mfd_core.graphs.graphset import GraphSet, take
 from mfd_core.graphs.layout import MAX_NODES, Layout, curled, layout
 from mfd_core.graphs.patterns import search
@@ -46,6 +47,25 @@ def thumbnail(graphs: GraphSet, i: int, plain: str = GREY, marked: Wanted | None
         return nodes_and_edges(graphs, i, plain)
 
     return cache.remember(("thumbnail", graphs.digest, int(i), plain, marked), draw)
+
+
+def with_differences(graphs: GraphSet, pair: tuple[int, int], plain: str = GREY) -> list[str]:
+    """Two graphs, each with the part lit up that the other lacks. Dense ones are not marked."""
+
+    def draw() -> list[str]:
+        if are_drawn_as_molecules(graphs) and len(both := Molecules(graphs).at(pair)) == 2:
+            marks = zip(both, differing_atoms(*both), strict=True)
+            return [_molecule(each, 160, atoms.tolist()) for each, atoms in marks]
+        if any(is_dense(graphs, i) or graphs.n_nodes[i] > MAX_NODES for i in pair):
+            return [thumbnail(graphs, i, plain) for i in pair]
+        pictures = []
+        for i, nodes in zip(pair, differing_nodes(graphs[list(pair)]), strict=True):
+            drawn = placed(graphs, i)
+            lit = np.flatnonzero(np.isin(drawn.nodes, nodes)).repeat(2).reshape(-1, 2)
+            pictures.append(_picture(drawn, node_colours(graphs, i, plain), lit))
+        return pictures
+
+    return cache.remember(("differences", graphs.digest, pair, plain), draw)
 
 
 def nodes_and_edges(graphs: GraphSet, i: int, plain: str = GREY) -> str:
@@ -210,9 +230,7 @@ def molecule(graphs: GraphSet, i: int, size: int, marked: Wanted | None = None) 
     """None for a graph that RDKit cannot draw."""
     if not are_drawn_as_molecules(graphs):
         return None
-    from PIL import ImageColor
     from rdkit import Chem
-    from rdkit.Chem.Draw import rdMolDraw2D
 
     found = search.molecule_of(graphs, i)
     if found is None or not found.GetNumAtoms():
@@ -222,12 +240,18 @@ def molecule(graphs: GraphSet, i: int, size: int, marked: Wanted | None = None) 
         atoms = list(found.GetSubstructMatch(search.smarts_query(marked)))
     elif marked and (nodes := search.match(from_molecules([found]), 0, marked)) is not None:
         atoms = nodes.tolist()
+    return _molecule(found if atoms else Chem.RemoveHs(found), size, atoms)
+
+
+def _molecule(drawn: Any, size: int, atoms: list[int]) -> str:
+    from PIL import ImageColor
+    from rdkit.Chem.Draw import rdMolDraw2D
+
     canvas = rdMolDraw2D.MolDraw2DSVG(size * 4 // 3, size)
     options: Any = canvas.drawOptions()
     options.setHighlightColour(tuple(part / 255 for part in ImageColor.getrgb(MARK)))
     options.padding = 0.02
     options.highlightRadius, options.highlightBondWidthMultiplier = 0.6, 5
-    drawn = found if atoms else Chem.RemoveHs(found)
     rdMolDraw2D.PrepareAndDrawMolecule(canvas, drawn, highlightAtoms=atoms)
     canvas.FinishDrawing()
     return data_url("svg+xml", canvas.GetDrawingText().encode())

@@ -27,7 +27,11 @@ SHARED = {
     "test": '"permutation", or "paired-t" for the test of Fan 2025, appendix C.1.',
     "n_permutations": "how often the groups are shuffled.",
     "targets": "one value a graph, or a column's name; by default the labels. Gaps are left out.",
-    "groups": "values or a column to keep in one fold. None: the unit and copies. False: none.",
+    "groups": (
+        'values, a column or "scaffold" to keep in one fold. None: the unit and copies. False: '
+        "none."
+    ),
+    "time": "a column of dates or numbers. Each period is then predicted from the earlier ones.",
     "folds": 'a number, the positions to test in each fold, or a column of "train" and "test".',
     "search": "settings for the inner folds to choose among: a dict of lists, or True.",
     "task": '"classification" or "regression", to override the guess from the targets.',

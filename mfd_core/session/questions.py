@@ -71,7 +71,11 @@ PRINTS: dict[str, tuple[str, ...]] = {
     "in_words": ("words", "print({0})"),
     "cross_validate": ("result", "print({0})"),
     "fit_predictor": ("model",),
-    "predict": ("predicted", "print(*zip(new.names[:60], {0}.tolist()), sep='\\n')"),
+    "Predictor.table": (
+        "predicted",
+        "print({1}.shortlist({0}).to_string(float_format='{{:.3g}}'.format, max_rows=60))",
+    ),
+    "by_group": ("by_group", "print({0}.to_string(float_format='{{:.3g}}'.format, max_rows=60))"),
     "score": (
         "score",
         "print(f'RMSE {{{0}:.4g}}' if {1}.task == 'regression' else f'{{{0}:.1%}} right')",
@@ -106,6 +110,11 @@ class Question:
         return self.call.__name__
 
     @property
+    def kind(self) -> str:
+        """Its key in `PRINTS`: the name, with its class where two classes have it."""
+        return self.call.__qualname__ if self.call.__qualname__ in PRINTS else self.name
+
+    @property
     def values(self) -> list[Any]:
         """The arguments as the call takes them."""
         return [each.graphs if isinstance(each, Source) else each for each in self.arguments]
@@ -131,7 +140,7 @@ class Transcript:
 
     def add(self, question: Question, answer: Any, shown: bool) -> None:
         """An answer that is not `shown` only feeds others or a figure, and is not printed."""
-        assert question.name in PRINTS, question.name
+        assert question.kind in PRINTS, question.kind
         key = question.name, id(answer)  # A question that is asked again gets the same answer.
         self._asked.setdefault(key, _Asked(question, answer, shown)).shown |= shown
 
@@ -174,7 +183,7 @@ class _Writer:
         subject = self._code(call.__self__) if isinstance(call, types.MethodType) else "mfd"
         given = [self._code(value) for value in question.arguments]
         named = [f"{name}={self._code(value)}" for name, value in question.keywords.items()]
-        stem, *prints = PRINTS[question.name]
+        stem, *prints = PRINTS[question.kind]
         name = self._names[id(asked.answer)] = self._fresh(stem)
         self.lines.append(f"{name} = {subject}.{question.name}({', '.join(given + named)})")
         about = given[0] if subject == "mfd" else subject

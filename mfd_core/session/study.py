@@ -37,9 +37,11 @@ from mfd_core.analysis.audit.checks import audit
 from mfd_core.analysis.audit.finding import table_of
 from mfd_core.analysis.clustering import Clustering
 from mfd_core.analysis.lens import Lens
-from mfd_core.analysis.prediction import validation
+from mfd_core.analysis.prediction import predictor, validation
+from mfd_core.analysis.prediction.folds import spelled_out
+from mfd_core.analysis.prediction.predictor import Predictor
 from mfd_core.analysis.prediction.problem import Problem, Search
-from mfd_core.analysis.prediction.results import CrossValidation, Predictor
+from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.analysis.shares import Shares, shares_of
 from mfd_core.analysis.together.design import Design
 from mfd_core.analysis.triads import Triads, triads
@@ -561,6 +563,7 @@ class Study(Result):
         *,
         groups: Any = None,
         folds: int | str | Sequence[Sequence[int]] = 10,
+        time: str | None = None,
         search: Search = None,
         task: str | None = None,
         C: float | None = None,
@@ -572,8 +575,11 @@ class Study(Result):
         Example:
             >>> accuracy = study.cross_validate(folds=3).mean
         """
+        folds, groups, time = spelled_out(self.graphs, folds, groups, time)
         problem = Problem(self._lens, self._design, targets, groups, task, search, C)
-        return validation.cross_validate(problem, folds, self._lens.work(progress))
+        return validation.cross_validate(
+            problem, problem.outer(folds, time), self._lens.work(progress)
+        )
 
     @documented
     def fit_predictor(
@@ -588,13 +594,13 @@ class Study(Result):
     ) -> Predictor:
         """As `mfd.fit_predictor`, under this method and its settings.
 
-        Returns: a model whose `predict` takes new graphs as they are before any step.
+        Returns: a model whose `predict` and `table` take new graphs as they are before any step.
         Example:
             >>> classes = study.fit_predictor().predict(graphs[:2])
         """
         problem = Problem(self._lens, self._design, targets, groups, task, search, C)
         prepare = functools.partial(stepping.apply_to_new, self.opened, self.steps)
-        return validation.fit_predictor(problem, prepare, self._lens.work(progress))
+        return predictor.fit_predictor(problem, prepare, self._lens.work(progress))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the workspace, which the app opens too.

@@ -1,20 +1,15 @@
-"""What prediction gives: the scores of cross-validation, and a trained model."""
+"""The scores of cross-validation."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mfd_core.analysis.prediction.learnt import Learnt
-from mfd_core.errors import InputError, warn
-from mfd_core.graphs.convert import checked
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.errors import InputError
 from mfd_core.learn.predict import Task, score
 from mfd_core.runtime.display import Result
-from mfd_core.runtime.work import Callback, Work
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +34,9 @@ class CrossValidation(Result):
     worth: float
     #: Which graphs were kept in one fold, in words. It is empty for ordinary folds.
     together: str = ""
+    #: By how much each predicted class led, and the group or period that each graph's fold went by.
+    leads: np.ndarray | None = None
+    groups: np.ndarray | None = None
 
     @property
     def metric(self) -> str:
@@ -52,6 +50,45 @@ class CrossValidation(Result):
     def spread(self) -> float:
         """The standard deviation over the folds."""
         return float(self.scores.std())
+
+    @functools.cached_property
+    def auc(self) -> float | None:
+        """For two classes: the area under the ROC curve, as a mean of the folds that hold both."""
+        areas = [self._area(self.fold == fold) for fold in range(len(self.scores))]
+        return None if np.isnan(areas).all() else float(np.nanmean(areas))
+
+    def _area(self, rows: np.ndarray) -> float:
+        from scipy.stats import rankdata
+
+        if self.leads is None or self._second is None:
+            return np.nan
+        second = self.targets[rows] == self._second
+        if not (ones := int(second.sum())) or second.all():
+            return np.nan
+        ranks = rankdata(np.where(self.predictions[rows] == self._second, 1, -1) * self.leads[rows])
+        return float((ranks[second].mean() - (ones + 1) / 2) / (len(second) - ones))
+
+    @functools.cached_property
+    def _second(self) -> Any:
+        """The second of just two classes."""
+        classes = pd.unique(np.concatenate([self.targets, self.predictions]))
+        return classes[1] if self.task == "classification" and len(classes) == 2 else None
+
+    def by_group(self) -> pd.DataFrame:
+        """The score in each group or period that the folds went by, or else in each fold.
+
+        Periods stand in order, and groups by size.
+        """
+        names = self.fold + 1 if self.groups is None else self.groups.astype(str)
+        rows = []
+        for name, own in pd.Series(names).groupby(names).indices.items():
+            row = {"group": name, "graphs": len(own), "fold": int(self.fold[own[0]]) + 1}
+            row[self.metric] = score(self.targets[own], self.predictions[own], self.task)
+            rows.append(row | ({} if self.auc is None else {"ROC-AUC": self._area(own)}))
+        table = pd.DataFrame(rows)
+        if len(table) == len(self.scores):
+            return table.sort_values("fold", ignore_index=True)
+        return table.sort_values("graphs", ascending=False, kind="stable", ignore_index=True)
 
     @property
     def mistakes(self) -> np.ndarray:
@@ -85,6 +122,7 @@ class CrossValidation(Result):
             "method": self.method,
             self.metric: f"{self.mean:{form}}{spread}",
             "always the commonest class" if classes else "always the mean": f"{self.blind:{form}}",
+            "ROC-AUC": None if self.auc is None else f"{self.auc:.3f}",
             "folds": len(self.scores),
             "kept together": self.together or None,
             "tested": len(self.tested),
@@ -100,42 +138,3 @@ class CrossValidation(Result):
         counts = np.zeros((len(classes), len(classes)), int)
         np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
         return classes, counts
-
-
-@dataclass(frozen=True, repr=False)
-class Predictor(Result):
-    """A trained model. `chosen` holds what the inner folds chose."""
-
-    method: str
-    task: Task
-    chosen: dict[str, Any]
-    _learnt: Learnt
-    #: Takes new graphs through the steps that the training graphs took.
-    _prepare: Callable[[GraphSet], GraphSet]
-
-    @functools.cached_property
-    def fingerprint(self) -> object:
-        """A trained machine cannot be compared by content, so a predictor equals only itself."""
-        return object()
-
-    def predict(
-        self, graphs: Any, *, progress: Callback | None = None, n_jobs: int | None = None
-    ) -> np.ndarray:
-        """One class or amount for each of `graphs`."""
-        graphs, work = self._prepare(checked(graphs)), Work(progress, n_jobs)
-        fitted = self._learnt.fitted
-        predictions = self._learnt.machine.predict(self._learnt.inputs(graphs, work))
-        warn(fitted.caveats(graphs, fitted.graphs, work))
-        return predictions
-
-    def score(self, true: Any, predicted: np.ndarray) -> float | None:
-        """The accuracy or RMSE of predictions whose `true` value is known, if any is."""
-        given = pd.Series(true, dtype=object).replace("", None)
-        given = pd.to_numeric(given, errors="coerce") if self.task == "regression" else given
-        known = given.notna().to_numpy()
-        sides = given.to_numpy(object)[known], np.asarray(predicted, object)[known]
-        return score(*sides, self.task) if known.any() else None
-
-    def _facts(self) -> dict[str, Any]:
-        count = len(self._learnt.fitted.graphs)
-        return {"method": self.method, "task": self.task, "trained on": count} | self.chosen

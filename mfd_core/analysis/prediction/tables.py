@@ -9,6 +9,7 @@ import pandas as pd
 
 from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime.display import count
 
 
 def score_table(
@@ -23,10 +24,27 @@ def score_table(
     for name, result in results.items():
         title = "accuracy, %" if result.task == "classification" else "RMSE"
         row = {"method": name, title: shown(result.mean, result), "±": shown(result.spread, result)}
+        row |= {} if result.auc is None else {"ROC-AUC": round(result.auc, 3)}
         if on_split:
             row["on the given split"] = shown(on_split[name].mean, result)
+            if (area := on_split[name].auc) is not None:
+                row["its ROC-AUC"] = round(area, 3)
         rows.append(row | {"seconds": round(result.seconds, 1)})
     return pd.DataFrame(rows)
+
+
+def best_in_words(name: str, best: CrossValidation, size: CrossValidation | None) -> str:
+    """A method's score beside those of the baseline, if there is one, and of guessing."""
+    classes = best.task == "classification"
+    form, guess = (".1%", "the commonest class") if classes else (".4g", "the mean")
+    score = f"{best.mean:.1%} right" if classes else f"a typical error (RMSE) of {best.mean:.4g}"
+    others = "Always" if size is None else f"Size and density get {size.mean:{form}}, and always"
+    verb = " gets" * (size is None)
+    return f"{name} {score}{_area(best)}. {others} naming {guess}{verb} {best.blind:{form}}."
+
+
+def _area(result: CrossValidation) -> str:
+    return "" if result.auc is None else f" (ROC-AUC {result.auc:.3f})"
 
 
 def split_in_words(across: CrossValidation, on_split: CrossValidation) -> str:
@@ -34,8 +52,8 @@ def split_in_words(across: CrossValidation, on_split: CrossValidation) -> str:
     classes = across.task == "classification"
     form, guess = (".1%", "its commonest class") if classes else (".4g", "its mean")
     words = (
-        f"On the given split it gets {on_split.mean:{form}}, on {len(on_split.tested):,} test "
-        f"graphs; always naming {guess} gets {on_split.blind:{form}}."
+        f"On the given split it gets {on_split.mean:{form}}{_area(on_split)}, on "
+        f"{len(on_split.tested):,} test graphs; always naming {guess} gets {on_split.blind:{form}}."
     )
     loss = across.mean - on_split.mean if classes else on_split.mean - across.mean
     if loss > 2 * across.spread:
@@ -80,10 +98,30 @@ def prediction_table(graphs: GraphSet, result: CrossValidation, rows: np.ndarray
     """What was predicted for the graphs at `rows`, such as `result.mistakes`."""
     at = np.searchsorted(result.tested, rows)
     found = {"true": result.targets[at], "predicted": result.predictions[at]}
-    return _named(graphs, found | {"fold": result.fold[at] + 1}, rows)
+    found |= {"fold": result.fold[at] + 1}
+    return _named(
+        graphs, found | ({} if result.groups is None else {"group": result.groups[at]}), rows
+    )
 
 
-def label_table(graphs: GraphSet, predictions: np.ndarray, given: Any = None) -> pd.DataFrame:
-    """New graphs with their predictions, beside any targets that they came with."""
-    columns = {"predicted": predictions} | ({} if given is None else {"given": given})
-    return _named(graphs, columns, slice(None))
+def label_table(graphs: GraphSet, shortlist: pd.DataFrame, given: Any = None) -> pd.DataFrame:
+    """A predictor's shortlist, beside any targets that the new graphs came with."""
+    columns = {name: x.array for name, x in shortlist.drop(columns="name").items()}
+    columns |= {} if given is None else {"given": np.asarray(given)[shortlist.index]}
+    return _named(graphs, columns, shortlist.index)
+
+
+def shortlist_in_words(shortlist: pd.DataFrame, noun: str = "graph") -> str:
+    strangers = int((~shortlist["familiar"]).sum())
+    sure = "The probability is that of the predicted class."
+    if "low" in shortlist:
+        sure = "Nine ranges in ten hold the true value."
+    words = f"Predicted {count(len(shortlist) - strangers, noun)}."
+    words += f" {sure}" * (strangers < len(shortlist))
+    if not strangers:
+        return words
+    verbs = ("is", "gets") if strangers == 1 else ("are", "get")
+    return (
+        f"{words} {count(strangers, noun)} {verbs[0]} unlike all that the model learnt from, and "
+        f"{verbs[1]} no prediction."
+    )

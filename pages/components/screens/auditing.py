@@ -79,8 +79,8 @@ def cliffs(study: Study) -> None:
         st.caption(f"No near pair under {title} differs much in it.")
         return
     st.caption(
-        f"{count(len(table), 'near pair')} under {title}, steepest first. Click one to see "
-        f"it side by side. {blind_to(study)}"
+        f"{count(len(table), 'near pair')} under {title}, steepest first. The part that differs "
+        f"is marked. Click a pair to see it side by side. {blind_to(study)}"
     )
     pairs = table[["first", "second"]].to_numpy()[:CLIFFS]
 

@@ -7,13 +7,16 @@ import streamlit as st
 
 import mfd_core as mfd
 from mfd_core import GraphSet, Study
-from mfd_core.session import steps
+from mfd_core.session import facts, steps
 from mfd_core.session.facts import label_word, outcomes, prediction_in_words, split_column
 from mfd_core.session.texts import Newcomers
 from pages.components.screens.predicting import plan
 from pages.components.screens.predicting.plan import Plan
+from pages.components.state import jobs
 from pages.components.views import new_graphs
 from pages.components.widgets import controls, method, shell, sidebar
+
+_NONE = None, None
 
 
 def ask() -> Plan:
@@ -40,7 +43,10 @@ def ask() -> Plan:
         help = "Each runs with the settings that you gave it on the other pages."
         names = plan.pick_methods("predictors", mfd.methods(), [data.method, "wl-oa"], help)
         others = [name for name in graphs.columns if name != target]
-        groups = plan.pick_groups(others, "subjects and copies") if others else None
+        if facts.have_structures(graphs):
+            others = list(dict.fromkeys([facts.SCAFFOLD, *others]))
+        times = [name for name in jobs.run(facts.time_columns, graphs) if name != target]
+        groups, time = plan.pick_groups(others, "subjects and copies", times) if others else _NONE
         split = split_column(graphs)
         help = "Train on its training part and test on its test part, beside cross-validation."
         if split and not controls.switch("use_split", "Test the given split too", True, help=help):
@@ -49,10 +55,12 @@ def ask() -> Plan:
             help = "Inner folds always choose C and γ. This also tries a few depths or rounds."
             search = controls.switch("tune", "Search each method's settings", help=help)
             folds, task = plan.pick_validation()
-    together = graphs.columns[groups] if groups else None
+    together = jobs.run(facts.groups_in, graphs, groups) if groups else None
     summary = prediction_in_words(_targets(graphs, target), together, task, folds, "graph")
+    if time:
+        summary = f"Predicts up to {folds} periods of “{time}”, each from the graphs before it."
     studies = functools.partial(_in_order, *[method.as_left(data, name) for name in names])
-    given = plan.given(targets=target, groups=groups, task=task, search=search)
+    given = plan.given(targets=target, groups=groups, time=time, task=task, search=search)
     ask_for_new = functools.partial(_ask_for_new, target or steps.class_column(data.steps))
     return Plan("graph", summary, studies, given, folds, ask_for_new, split)
 

@@ -78,7 +78,7 @@ def _pick_columns(table: pd.DataFrame) -> tuple[str, str, str | None]:
     help = "The column to predict: classes or amounts."
     target = controls.choose("text_target", "Predict", rest.columns, label_column(rest), help=help)
     others = rest.columns.drop(target)
-    return text, target, plan.pick_groups(others) if len(others) else None
+    return text, target, plan.pick_groups(others)[0] if len(others) else None
 
 
 def _pick_vectors() -> tuple[dict[str, Any], str]:

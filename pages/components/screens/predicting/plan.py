@@ -19,13 +19,18 @@ class Plan:
     summary: str
     #: Gives a study for each method, the baseline last. It is called only after Run is pressed.
     studies: functools.partial[list[Study]]
-    #: The arguments of `cross_validate` and `fit_predictor`.
+    #: The arguments of `cross_validate`.
     options: dict[str, Any]
     folds: int
     #: Draws the controls that take new items.
     ask_for_new: Callable[[], Newcomers | None]
     #: The column whose split is tested too.
     split: str | None = None
+
+    @property
+    def training(self) -> dict[str, Any]:
+        """The options that hold whichever graphs are tested."""
+        return {name: value for name, value in self.options.items() if name != "time"}
 
 
 def pick_methods(name: str, among: Iterable[str], default: list[str], help: str) -> list[str]:
@@ -35,15 +40,19 @@ def pick_methods(name: str, among: Iterable[str], default: list[str], help: str)
     return [*chosen, BASELINE]
 
 
-def pick_groups(columns: Iterable[str], otherwise: str = "nothing") -> str | None:
-    help = "Items with one value here, such as a patient's scans, always share a fold."
-    options = ["", *columns]
-    return (
-        controls.choose(
-            "together", "Keep together by", options, "", help=help, show=lambda c: c or otherwise
-        )
-        or None
+def pick_groups(
+    columns: Iterable[str], otherwise: str = "nothing", times: Iterable[str] = ()
+) -> tuple[str | None, str | None]:
+    """The column whose groups stay whole, or the one in whose order the graphs are tested."""
+    help = (
+        "Items with one value here, such as a scaffold or a site, share a fold, so each is "
+        "predicted from the others. By time, each period is predicted from the earlier ones."
     )
+    in_order = {f"time: {name}": name for name in times}
+    options = ["", *in_order, *columns]
+    look: dict[str, Any] = {"help": help, "show": lambda name: name or otherwise}
+    chosen = controls.choose("together", "Folds go by", options, "", **look)
+    return (None, in_order[chosen]) if chosen in in_order else (chosen or None, None)
 
 
 def pick_validation() -> tuple[int, str | None]:

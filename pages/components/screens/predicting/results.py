@@ -13,37 +13,29 @@ from mfd_core.session.methods import blind_to
 from mfd_core.session.specs import BASELINE
 from pages.components.screens.predicting import running
 from pages.components.screens.predicting.plan import Plan
+from pages.components.state import asking
 from pages.components.text import count, plain
 from pages.components.widgets import controls, method, show
 
 #: How many of the mistaken graphs are drawn.
 DRAWN = 12
+Results = Mapping[str, CrossValidation]
 
 
-def scores(asked: Plan, studies: list[Study], results: Mapping[str, CrossValidation]) -> None:
+def scores(asked: Plan, studies: list[Study], results: Results, on_split: Results) -> None:
     best, size = tables.best_of(results), results[method.title_of(BASELINE)]
     equals = tables.equals_of(results, best)
     lead = f"**{best}** does best" + (f" (tied with {' and '.join(equals)})" if equals else "")
-    if size.task == "classification":
-        st.markdown(
-            f"{lead}, with **{results[best].mean:.1%}** right. Size and density get "
-            f"{size.mean:.1%}, and always naming the commonest class {size.blind:.1%}."
-        )
-    else:
-        st.markdown(
-            f"{lead}, with a typical error (RMSE) of **{results[best].mean:.4g}**. "
-            f"Size and density get {size.mean:.4g}, and always naming the mean {size.blind:.4g}."
-        )
+    st.markdown(tables.best_in_words(f"{lead}, with", results[best], size))
     if results[best].together:
         ordinary = running.ordinary(asked, studies[list(results).index(best)])
         st.markdown(plain(tables.together_in_words(results[best], ordinary)))
-    on_split = running.on_split(asked, studies)
     if on_split:
         st.markdown(tables.split_in_words(results[best], on_split[best]))
     if len(studies) > 1 and not results[best].beats_guessing:
         blind = " ".join(blind_to(study) for study in studies[:-1])
         st.markdown(f"That is not clearly better than guessing. {blind}")
-    left, right = st.columns(2)
+    left, right = st.columns([2, 3])
     with left:
         show.chart(fold_scores(results), "scores")
     with right:
@@ -51,12 +43,27 @@ def scores(asked: Plan, studies: list[Study], results: Mapping[str, CrossValidat
         show.table(tables.score_table(results, on_split), "scores", column_config={"±": spread})
 
 
-def details(graphs: GraphSet, results: Mapping[str, CrossValidation], noun: str) -> str:
+def details(graphs: GraphSet, results: Results, on_split: Results, noun: str) -> str:
     """Where one method goes wrong. Returns that method."""
     help = "The method whose mistakes are shown, and which labels new items."
     best = tables.best_of(results)
-    title = controls.choose("detail", "Look closer at", results, best, help=help, style="buttons")
+    with st.container(horizontal=True):
+        title = controls.choose(
+            "detail", "Look closer at", results, best, help=help, style="buttons"
+        )
+        if on_split:
+            tests, help = {"the folds": results, "the given split": on_split}, "Whose mistakes."
+            results = tests[
+                controls.choose(
+                    "tested", "Tested on", tests, "the folds", help=help, style="buttons"
+                )
+            ]
     result = results[title]
+    if result.groups is not None:
+        st.markdown("**The score in each group**")
+        groups = asking.read(result.by_group)
+        short = dict.fromkeys(groups.columns[3:], st.column_config.NumberColumn(format="%.3f"))
+        show.table(groups, "groups", height=min(250, 38 + 35 * len(groups)), column_config=short)
     wrong, classes = result.mistakes, result.task == "classification"
     table = tables.prediction_table(graphs, result, wrong)
     left, right = st.columns(2)

@@ -1,4 +1,4 @@
-"""Cross-validating a plan's methods, and labelling new items with one of them."""
+"""Cross-validating a plan's methods."""
 
 import functools
 from typing import Any, Literal
@@ -7,14 +7,12 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.plots.predictions import fold_scores
-from mfd_core.session import facts, methods, steps
+from mfd_core.session import methods
 from mfd_core.session.answers import CrossValidation
-from mfd_core.session.answers import prediction as tables
 from mfd_core.session.background import key_of
-from mfd_core.session.study import varied
 from pages.components.screens.predicting.plan import Plan
 from pages.components.state import asking, jobs
-from pages.components.text import count, plain
+from pages.components.text import plain
 from pages.components.widgets import method, shell, show
 
 
@@ -27,7 +25,7 @@ def wait_for_run(asked: Plan) -> list[Study]:
         # It is never disabled: after a failure, such as a download's, it tries again.
         kind: Literal["primary", "secondary"] = "secondary" if running else "primary"
         st.button("Run", key="run plan", on_click=start, type=kind, icon=":material/play_arrow:")
-        st.caption(f"{asked.summary} Size and density are the baseline.")
+        st.caption(f"{plain(asked.summary)} Size and density are the baseline.")
     if not running:
         shell.stop()
     studies = jobs.run(asked.studies.func, *asked.studies.args)
@@ -56,7 +54,7 @@ def cross_validate(asked: Plan, studies: list[Study]) -> dict[str, CrossValidati
 
 def ordinary(asked: Plan, study: Study) -> CrossValidation:
     """The same, with no graphs kept together."""
-    options: dict[str, Any] = asked.options | {"groups": False}
+    options: dict[str, Any] = asked.training | {"groups": False}
     return asking.ask(study.cross_validate, folds=asked.folds, **options)
 
 
@@ -64,37 +62,6 @@ def on_split(asked: Plan, studies: list[Study]) -> dict[str, CrossValidation]:
     if asked.split is None:
         return {}
     return {
-        method.title_of(s.method): asking.ask(s.cross_validate, folds=asked.split, **asked.options)
+        method.title_of(s.method): asking.ask(s.cross_validate, folds=asked.split, **asked.training)
         for s in studies
     }
-
-
-def label_new(asked: Plan, study: Study) -> None:
-    st.subheader(f"Label new {asked.noun}s", anchor=False)
-    title = method.title_of(study.method)
-    st.caption(f"{title} is trained once more, on all the {asked.noun}s above.")
-    new = asked.ask_for_new()
-    if new is None:
-        return
-    items = new.source.graphs
-    prepared = jobs.run(steps.apply_to_new, study.opened, study.steps, items)
-    if changes := facts.without_lacking(prepared, study.graphs, study.settings):
-        missing = " and ".join(facts.lacking(prepared, study.graphs).values())
-        st.warning(
-            f"The new {asked.noun}s lack the collection's node {missing}, so {title} is trained "
-            "without them here. The scores above do not hold for that.",
-            icon=":material/warning:",
-        )
-        study = varied(study, **changes)
-    model = asking.ask(study.fit_predictor, **asked.options)
-    predicted = asking.ask(model.predict, new.source)
-    table = tables.label_table(items, predicted, new.targets)
-    summary = f"Labelled {count(len(items), asked.noun)}."
-    if new.targets is not None and model.score(new.targets, predicted) is not None:
-        score = asking.read(model.score, new.targets, predicted)
-        worded = f"RMSE {score:.4g}" if model.task == "regression" else f"{score:.1%} right"
-        summary += f" Against the targets that came with them: {worded}."
-    st.markdown(summary)
-    show.table(table, "new-labels")
-    if prepared.notes:
-        st.caption(plain(" ".join(prepared.notes)))
