@@ -1,8 +1,8 @@
 import numpy as np
 import streamlit as st
 
-import mfd_core as mfd
 from mfd_core.plots import matrices
+from mfd_core.session import specs
 from mfd_core.session.facts import sample
 from mfd_core.session.specs import FEW
 from pages.components.state import asking
@@ -16,8 +16,9 @@ everything, chosen = data.graphs, selecting.scope(data, fewest=3)
 with st.sidebar:
     help = "Each method runs with the settings that you gave it on the other pages."
     default = ["mmfd", "mfd", "wl", "gw" if everything.n_nodes.max() <= 60 else "size"]
+    default[:0] = [specs.GIVEN.name] if everything.given else []
     names = controls.several(
-        "methods", "Methods", mfd.methods(), default, help=help, show=method.title_of
+        "methods", "Methods", specs.offered(data.graphs), default, help=help, show=method.title_of
     )
     help = "A random sample keeps the slow methods quick."
     most = controls.choose(

@@ -1,4 +1,4 @@
-from pages.components.screens import browsing, opening, recent
+from pages.components.screens import browsing, opening, own_model, recent
 from pages.components.state import asking, dataset
 from pages.components.views import map_view
 from pages.components.widgets import code, controls, shell, sidebar
@@ -6,7 +6,7 @@ from pages.components.widgets import code, controls, shell, sidebar
 shell.begin(
     "Open and browse", "Drop in whatever your last tool wrote, or try a built-in collection."
 )
-ways = "Files", "Folder", "Built-in", "TUDataset"
+ways = "Files", "Folder", "Built-in", "TUDataset", "Your own model"
 way = controls.choose(
     "open",
     "Open",
@@ -21,6 +21,8 @@ if way == "Built-in":
     opening.built_in()
 elif way == "TUDataset":
     opening.by_name()
+elif way == ways[-1]:
+    own_model.box()
 else:
     opening.upload_boxes(folder=way == "Folder")
     is_waiting = opening.read_files()

@@ -1,6 +1,6 @@
 import streamlit as st
 
-import mfd_core as mfd
+from mfd_core.session import specs
 from mfd_core.session.specs import FEW
 from pages.components.state import jobs
 from pages.components.views import matrix_view, selecting
@@ -10,9 +10,13 @@ shell.begin("Distances", "How far apart every two graphs are. Click a cell to op
 data = sidebar.data()
 with st.sidebar:
     help = "The two methods shown side by side. The settings below are the right one's."
-    left = controls.choose("left", "Left", mfd.methods(), "mmfd", help=help, show=method.title_of)
+    left = controls.choose(
+        "left", "Left", specs.offered(data.graphs), "mmfd", help=help, show=method.title_of
+    )
     usual = data.method if data.graphs.directed else "mfd"
-    right = controls.choose("right", "Right", mfd.methods(), usual, help=help, show=method.title_of)
+    right = controls.choose(
+        "right", "Right", specs.offered(data.graphs), usual, help=help, show=method.title_of
+    )
 
 toolbar = st.container(horizontal=True, vertical_alignment="bottom")
 with toolbar:

@@ -3,9 +3,9 @@ import html
 import pandas as pd
 import streamlit as st
 
-import mfd_core as mfd
 from mfd_core.plots import drawings, spectra, style
 from mfd_core.plots.convergence import moving_clouds
+from mfd_core.session import specs
 from mfd_core.session.facts import label_in_words
 from mfd_core.session.specs import RANKED_AMONG
 from pages.components.screens import apart
@@ -21,7 +21,12 @@ with st.sidebar:
     help = "Each is fitted on the whole collection, with its settings as you last gave them."
     default = [method.name_in_view(data), "mmfd", "mfd", "wl-oa", "size"]
     names = controls.several(
-        "distances", "Distances", mfd.methods(), default, help=help, show=method.title_of
+        "distances",
+        "Distances",
+        specs.offered(data.graphs),
+        default,
+        help=help,
+        show=method.title_of,
     )
     matching = matcher.pick()
     st.caption("MFD's settings. Once moved, d and β hold for every method that has them.")

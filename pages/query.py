@@ -1,6 +1,6 @@
 import streamlit as st
 
-import mfd_core as mfd
+from mfd_core.session import specs
 from pages.components.screens import querying
 from pages.components.views import map_view
 from pages.components.widgets import code, method, shell, show, sidebar
@@ -22,7 +22,7 @@ with status:
     state = method.clustered(data, **changes or {})
 with st.sidebar.expander("Map settings"):
     map_choice = map_view.pick_map()
-if mfd.methods()[state.study.method].one_dimensional:  # MDS leaves the line straight.
+if specs.lookup(state.study.method).one_dimensional:  # MDS leaves the line straight.
     map_choice = "MDS", map_choice[1]
 if new is None or changes is None:
     shell.stop()

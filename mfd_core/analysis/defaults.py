@@ -100,7 +100,8 @@ def _suited(spec: Parameter, graphs: GraphSet, scale: str) -> Parameter:
 
 
 def may_use_landmarks(method: str, graphs: GraphSet) -> bool:
-    return len(graphs) > 60 and not registry.lookup(method).has_embedding
+    entry = registry.lookup(method)
+    return len(graphs) > 60 and not entry.has_embedding and entry is not registry.GIVEN
 
 
 def landmarks_for(method: str, graphs: GraphSet, settings: dict[str, Any]) -> str | None:

@@ -224,7 +224,7 @@ def space_of(fitted: Fitted, landmarks: int | str | None, work: Work) -> Space:
     """`landmarks` is a count, "auto" to use them where they save time at a small error, or None
     for exact distances as long as the collection allows."""
     graphs = fitted.graphs
-    if fitted.method.has_embedding:
+    if fitted.has_embedding:
         return Space(fitted, fitted.key, points=fitted.embedding(graphs, work))
     count, small = (
         landmarks if isinstance(landmarks, int) else None,

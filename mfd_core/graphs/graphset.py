@@ -11,6 +11,7 @@ from scipy import sparse
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.events import Events
+from mfd_core.graphs.given import Given
 from mfd_core.runtime.digest import digest_of
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class GraphSet:
         node_groups: Such as a brain region's lobe. No method reads them.
         node_places: Two or three coordinates a node, for drawings alone. NaN where one has none.
         label_name: The name of the column that the labels came from, if any.
+        given: The points or distances that a `Study` was given, which the method "given" reads.
         events, node_columns: What else the file of a single network held, for `split`. A change
             to its edges drops the first, and one to its nodes both.
 
@@ -71,6 +73,7 @@ class GraphSet:
     arcs: np.ndarray | None = None
     node_places: np.ndarray | None = None
     label_name: str | None = None
+    given: Given | None = None
 
     def __post_init__(self) -> None:
         def put(name: str, value: Any) -> None:
@@ -82,6 +85,7 @@ class GraphSet:
         put("weights", _frozen(self.weights, np.float64))
         put("notes", tuple(self.notes))
         graphs, nodes = len(self), int(self.offsets[-1])
+        put("given", self.given if self.given and len(self.given.rows) == graphs else None)
         put("names", _column("names", self.names, graphs, "graphs"))
         put("labels", _column("labels", self.labels, graphs, "graphs"))
         put("columns", {k: _column(k, v, graphs, "graphs") for k, v in self.columns.items()})
@@ -135,6 +139,7 @@ class GraphSet:
             names=self.names[chosen],
             labels=take(self.labels, chosen),
             label_name=self.label_name,
+            given=self.given and self.given[chosen],
             columns={name: values[chosen] for name, values in self.columns.items()},
             **{name: take(getattr(self, name), nodes) for name in PER_NODE},
         )
@@ -201,7 +206,8 @@ class GraphSet:
     def content_digest(self) -> str:
         """A hash of all that a method can read: not the graphs' names, classes or columns."""
         per_node = self.node_names, self.node_labels, self.node_attributes
-        return digest_of(self.structure_digest, self.edge_labels, *per_node)
+        given = [self.given.fingerprint] if self.given else []
+        return digest_of(self.structure_digest, self.edge_labels, *per_node, *given)
 
     @cached_property
     def digest(self) -> str:

@@ -65,6 +65,10 @@ class Fitted:
         return lookup(self.name)
 
     @property
+    def has_embedding(self) -> bool:
+        return self.method.has_embedding or self.model.has_points
+
+    @property
     def scales(self) -> bool:
         return self.settings.get(SCALE.name, SCALE.default) != SCALE.default
 
@@ -73,7 +77,7 @@ class Fitted:
         return _seen(self.appended, _as_given_to(self.method, self.settings, graphs))
 
     def embedding(self, graphs: GraphSet, work: Work = QUIET) -> np.ndarray:
-        if not self.method.has_embedding:
+        if not self.has_embedding:
             raise InputError(f"{self.method.name} has no embedding of its own.")
         key = "embedding", self.key, graphs.content_digest
         return cache.remember(key, lambda: self.model.embed(self.seen(graphs), work))

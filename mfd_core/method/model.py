@@ -21,6 +21,11 @@ class Model:
     `compare` and `self_similarity`.
     """
 
+    @property
+    def has_points(self) -> bool:
+        """Whether it can `embed`, where that depends on the data and not on the method."""
+        return False
+
     def embed(self, graphs: GraphSet, work: Work) -> np.ndarray:
         """(N, k) coordinates, for a method that has an embedding."""
         raise NotImplementedError
@@ -74,7 +79,8 @@ LABELS = Sight("Shape and labels", "edge labels, or which node is which")
 PATTERNS = Sight("Patterns", "edge weights, or which node is which", reads_weights=False)
 PLACES = Sight("Shared nodes", "labels, or the same shape on other nodes")
 COUNTS = Sight("Baseline", "where the edges lie, or any label")
-SIGHTS = (SHAPE, LABELS, PATTERNS, PLACES, COUNTS)
+OWN = Sight("As given", "what it has not learnt")
+SIGHTS = (OWN, SHAPE, LABELS, PATTERNS, PLACES, COUNTS)
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,7 +114,7 @@ class Method(Result):
 
     @property
     def reads_weights(self) -> bool:
-        return self.sees.reads_weights and self.sees is not COUNTS
+        return self.sees.reads_weights and self.sees not in (COUNTS, OWN)
 
     def blind_to(self, settings: Mapping[str, Any]) -> str:
         """A sentence to go with a negative result."""

@@ -10,6 +10,7 @@ from mfd_core.graphs import attribute_graph
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.scaling import SCALE
 from mfd_core.method.distances import edgewise, edit, gromov, mmd, mmfd, probe, size, transport
+from mfd_core.method.distances.given import GIVEN
 from mfd_core.method.distances.mfd import models as mfd
 from mfd_core.method.kernels import (
     assignment,
@@ -51,15 +52,16 @@ SHARED = {p.name: p for p in (RANK, BETA, RANDOM_STATE, SCALE, *attribute_graph.
 
 
 def lookup(name: str) -> Method:
-    known = METHODS | TEXT_BASELINES
+    known = METHODS | TEXT_BASELINES | {GIVEN.name: GIVEN}
     if not isinstance(name, str) or name not in known:
         raise InputError(f"There is no method {name!r}. {_suggest(str(name), list(METHODS))}")
     return known[name]
 
 
-def by_sight() -> list[str]:
-    """The methods' names, grouped by what they see."""
-    return sorted(METHODS, key=lambda name: SIGHTS.index(METHODS[name].sees))
+def offered(graphs: GraphSet) -> list[str]:
+    """The names of the methods for these graphs, grouped by what they see."""
+    names = [*METHODS, GIVEN.name] if graphs.given else METHODS
+    return sorted(names, key=lambda name: SIGHTS.index(lookup(name).sees))
 
 
 def parameters_of(method: Method) -> tuple[Parameter, ...]:

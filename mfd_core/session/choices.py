@@ -49,8 +49,8 @@ def listed(view: View, key: str) -> list[str] | None:
         return None
 
 
-def method_in(view: View) -> str | None:
-    return view["method"] if view.get("method") in registry.METHODS else None
+def method_in(view: View, graphs: GraphSet) -> str | None:
+    return view["method"] if view.get("method") in registry.offered(graphs) else None
 
 
 def unit_in(view: View, graphs: GraphSet) -> str | bool | None:

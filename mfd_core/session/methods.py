@@ -37,7 +37,7 @@ def source_of(study: Study) -> Source:
 
 def in_view(data: Study, view: choices.View, method: str | None = None) -> Study:
     """These graphs under the view's method, or under another, with the view's settings for it."""
-    name = method or choices.method_in(view) or data.method
+    name = method or choices.method_in(view, data.graphs) or data.method
     unit = choices.unit_in(view, data.graphs)
     return Study(data, name, unit=unit, **choices.settings_in(view, name, data.graphs))
 

@@ -16,11 +16,12 @@ from mfd_core.datasets.synthesis import from_recipe, synthesize
 from mfd_core.errors import InputError
 from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io.embeddings import with_given
 from mfd_core.io.files import Upload
 from mfd_core.io.report import Report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
-from mfd_core.session import code, originals, reading, workspace
+from mfd_core.session import code, originals, reading, steps, workspace
 from mfd_core.session.originals import Originals, Unread
 
 _reading = threading.Lock()
@@ -78,6 +79,23 @@ def as_asked(opened: Source, asked: str) -> Source:
     key = "direction", opened.graphs.fingerprint
     graphs = cache.remember(key, lambda: to_graphset(opened.graphs, directed=directed))
     return dataclasses.replace(opened, graphs=graphs, code=lines, map=None)
+
+
+def given_to(
+    opened: Source, done: list[steps.Step], values: Any, is_matrix: bool | None
+) -> tuple[Source, list[steps.Step]]:
+    """A source with the user's own points or distances, and the steps that it still takes.
+
+    They are for the graphs that were opened, or failing that, for those after the steps. The source
+    then starts from what the steps gave.
+    """
+    if not any(map(steps.changes_positions, done)):
+        return Source(with_given(opened.graphs, values, is_matrix), view=opened.view), done
+    with contextlib.suppress(InputError):
+        whole = with_given(opened.graphs, values, is_matrix)
+        if steps.apply_all(whole, done).given:
+            return Source(whole, view=opened.view), done
+    return Source(with_given(steps.apply_all(opened.graphs, done), values, is_matrix)), []
 
 
 def of_workspace(file: Upload, path: str) -> Source:

@@ -16,5 +16,5 @@ from mfd_core.datasets.word_vectors import MODEL
 from mfd_core.method.distances.mfd.alignment import RHO
 from mfd_core.method.distances.mfd.models import ALIGNED_NODES
 from mfd_core.method.distances.size import BASELINE
-from mfd_core.method.registry import TEXT_BASELINES, by_sight
+from mfd_core.method.registry import GIVEN, TEXT_BASELINES, lookup, offered
 from mfd_core.parameters import Parameter

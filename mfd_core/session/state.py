@@ -14,7 +14,9 @@ import numpy as np
 from mfd_core.datasets.built_in import BUILT_IN
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io.files import Upload
 from mfd_core.io.report import Report
+from mfd_core.method import registry
 from mfd_core.runtime import cache, writing
 from mfd_core.session import (
     earlier_work,
@@ -301,6 +303,17 @@ class Session:
                 f"The Draw page is full, so {left} of the workspace's drawings are not on it."
             )
         self.own.add(Read(opening if isinstance(opening, Source) else Source(opening)), [], None)
+
+    def open_with_model(self, file: Upload) -> None:
+        """Go on with the user's own points or distances. The work comes along, to a new entry."""
+        done = self.view.steps()
+        new, left = source.given_to(self.opened(), done, file, None)
+        view = without_shelf(self.view) | {
+            "method": registry.GIVEN.name,
+            "left": registry.GIVEN.name,
+        }
+        stale = ("k", "algorithm", "open", *("steps", "pins") * (left != done))
+        self.open_own(Source(new.graphs, view={k: x for k, x in view.items() if k not in stale}))
 
     def open_files(self, files: Originals, asked: str, report: Report) -> None:
         """Switch to the graphs of uploads. With a table that was joined to those that are open,

@@ -12,6 +12,7 @@ from mfd_core.errors import InputError, warn
 from mfd_core.graphs.cuts import split
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.hydrogens import are_molecules, hold_hydrogens
+from mfd_core.graphs.predicted import with_errors
 from mfd_core.graphs.prepare import STEPS, prepare
 from mfd_core.io.join.subjects import with_class, with_subjects
 from mfd_core.runtime import cache
@@ -50,7 +51,7 @@ def checked(steps: Any) -> list[Step]:
 
 
 def apply_all(graphs: GraphSet, steps: Sequence[Step]) -> GraphSet:
-    graphs = with_subjects(graphs)
+    graphs = with_errors(with_subjects(graphs))
     for step in steps:
         key = "step", graphs.fingerprint, json.dumps(step)
         graphs = cache.remember(key, functools.partial(apply, graphs, step))
@@ -120,7 +121,7 @@ def apply(graphs: GraphSet, step: Step) -> GraphSet:
     try:
         match step:
             case ["prepare", dict(arguments)]:
-                return prepare(graphs, **_known(arguments))
+                return _with_given(prepare(graphs, **_known(arguments)), graphs)
             case ["keep", str(packed)] if len(kept := unpack(packed, len(graphs))):
                 return graphs[kept]
             case ["sample", int(count)] if count > 0:
@@ -138,6 +139,10 @@ def apply(graphs: GraphSet, step: Step) -> GraphSet:
     except TypeError:  # an argument that the function does not take
         pass
     raise InputError(f"This change does not fit the data: {str(step)[:80]}")
+
+
+def _with_given(prepared: GraphSet, graphs: GraphSet) -> GraphSet:
+    return prepared.replace(given=graphs.given) if graphs.given else prepared
 
 
 def _known(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -55,6 +55,7 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.patterns.search import containing, wanted_in
 from mfd_core.graphs.statistics import graph_table
 from mfd_core.learn.neighbours import nearest
+from mfd_core.method.distances.given import GIVEN
 from mfd_core.method.distances.mfd.alignment import RHO, Alignment
 from mfd_core.parameters import Parameter
 from mfd_core.runtime import writing
@@ -65,7 +66,7 @@ from mfd_core.session import choices, code, workspace
 from mfd_core.session import steps as stepping
 from mfd_core.session.docstrings import documented
 from mfd_core.session.selection import as_mask
-from mfd_core.session.source import Source, check_replaceable, of_workspace_at
+from mfd_core.session.source import Source, check_replaceable, given_to, of_workspace_at
 
 COUNT = Parameter("count", "Neighbours", "How many to give.", 6, "int", low=1)
 
@@ -78,6 +79,8 @@ class Study(Result):
         graphs: a `GraphSet`, a list of graphs, or a `Study` whose graphs, steps and unit go on.
         steps: changes to make first, such as `[["prepare", {"threshold": 0.3}], ["sample", 500]]`.
             New graphs, whether queried or predicted, are prepared by the same steps.
+        points, distances: for the method "given", your own embedding with a row for each graph, or
+            your own square matrix. Each is an array, a DataFrame, or a file of either.
     Returns: a study whose `graphs` are those after the steps, and `opened` those before them.
         `settings` has a value for every parameter, and `reason` says why the method was chosen.
     Example:
@@ -91,6 +94,8 @@ class Study(Result):
         *,
         steps: Sequence[Sequence[Any]] = (),
         unit: str | bool | None = None,
+        points: Any = None,
+        distances: Any = None,
         n_jobs: int | None = None,
         **settings: Any,
     ) -> None:
@@ -105,6 +110,15 @@ class Study(Result):
             self._source = graphs if isinstance(graphs, Source) else Source(checked(graphs))
             self.steps, graphs = added, self._source.graphs
         self.graphs: GraphSet = stepping.apply_all(graphs, added)
+        if points is not None or distances is not None:
+            method = method or GIVEN.name
+            if clustering.parts_of(method)[0] != GIVEN.name or not (
+                points is None or distances is None
+            ):
+                raise InputError('Give either points or distances, and only to the method "given".')
+            own = distances if points is None else points
+            self._source, self.steps = given_to(self._source, self.steps, own, points is None)
+            self.graphs = stepping.apply_all(self.opened, self.steps)
         method, algorithm = clustering.parts_of(method)
         self._lens: Lens = Lens(self.graphs, method, settings, n_jobs)
         self._design: Design = Design(self.graphs, unit, n_jobs)
@@ -627,7 +641,7 @@ class Study(Result):
         """
         source = of_workspace_at(path)
         data = cls(source, steps=stepping.parse(source.view.get("steps", "")))
-        method = choices.method_in(source.view) or data.method
+        method = choices.method_in(source.view, data.graphs) or data.method
         unit = choices.unit_in(source.view, data.graphs)
         return cls(data, method, unit=unit, **choices.settings_in(source.view, method, data.graphs))
 

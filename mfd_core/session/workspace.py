@@ -20,6 +20,7 @@ import numpy as np
 from mfd_core.analysis.mapping import KIND, Map, Origin, SavedMap
 from mfd_core.errors import InputError
 from mfd_core.graphs.events import Events, Text
+from mfd_core.graphs.given import Given
 from mfd_core.graphs.graphset import GraphSet, entry_rows, graph_of_node
 from mfd_core.io import limits
 from mfd_core.io.files import Upload
@@ -60,6 +61,8 @@ def to_bytes(workspace: Workspace) -> bytes:
     arrays = {name: getattr(graphs, name) for name in fields}
     arrays["weights"] = graphs.weights if graphs.undirected.weighted else None
     arrays |= {f"column_{i}": values for i, values in enumerate(graphs.columns.values())}
+    if graphs.given:
+        arrays["given_distances" if graphs.given.is_matrix else "given_points"] = graphs.given.own
     if graphs.label_name is not None:
         manifest["label_name"] = graphs.label_name
     if graphs.node_columns:
@@ -191,7 +194,14 @@ def _graphs(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> GraphSet:
     _require(all(len(x) == nodes for x in own.values()), "a column does not span the nodes")
     events = _events(archive, manifest["events"], nodes) if "events" in manifest else None
     _require(len(graphs) == 1 or not (own or events), "several graphs have one network's events")
-    return graphs.replace(node_columns=own, events=events)
+    return graphs.replace(node_columns=own, events=events, given=_given(archive, len(graphs)))
+
+
+def _given(archive: zipfile.ZipFile, count: int) -> Given | None:
+    for name, is_matrix in ("given_points", False), ("given_distances", True):
+        if (values := _optional(archive, name, "f", 2)) is not None:
+            return Given.checked(values, is_matrix, count)
+    return None
 
 
 def _events(archive: zipfile.ZipFile, described: dict[str, Any], nodes: int) -> Events:

@@ -10,6 +10,7 @@ from mfd_core.graphs.rewiring import rewired
 from mfd_core.learn.clustering import k_means
 from mfd_core.learn.scores import adjusted_rand
 from mfd_core.learn.separation import islands
+from mfd_core.method.distances.given import GIVEN
 from mfd_core.method.fitted import fit
 from mfd_core.runtime.work import Work
 
@@ -25,7 +26,7 @@ PARTLY, WHOLLY = 0.5, 0.8
 def findings(space: Space, work: Work) -> list[Finding]:
     """The graphs and their rewired twins are clustered alike, and the clusters compared."""
     fitted, some = space.fitted, _affordable(space)
-    if len(some) < FEWEST:
+    if len(some) < FEWEST or fitted.method is GIVEN:  # The twins would need the user's model.
         return []
     among = f" in a sample of {len(some):,} graphs" if len(some) < len(space) else ""
     points, count = space.coordinates()[some], suggest_count(space).best

@@ -37,7 +37,7 @@ _TWO_MODE = Choice(
 
 def parse_npy(data: bytes, name: str, options: Options) -> GraphSet:
     with reading("a NumPy array"):
-        array = _npy(data)
+        array = npy(data)
     return to_graphs({name: array}, name, options, stack_axis=0)
 
 
@@ -45,7 +45,7 @@ def parse_npz(data: bytes, name: str, options: Options) -> GraphSet:
     with reading("a NumPy archive"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(info.file_size for info in archive.infolist())
         limits.check(size, limits.MAX_FILE_BYTES, "bytes in one file")
-        arrays = {key.removesuffix(".npy"): _npy(archive.read(key)) for key in archive.namelist()}
+        arrays = {key.removesuffix(".npy"): npy(archive.read(key)) for key in archive.namelist()}
         if {"format", "shape", "data"} <= set(arrays):
             limits.check_size(nodes=int(arrays["shape"].max()))
             arrays = {name: sparse.load_npz(io.BytesIO(data))}
@@ -64,7 +64,7 @@ def reading(what: str) -> Iterator[None]:
         raise InputError(f"this cannot be read as {what} ({str(error).rstrip('.')}).") from None
 
 
-def _npy(data: bytes) -> np.ndarray:
+def npy(data: bytes) -> np.ndarray:
     """NumPy touches no more memory than the data fills, whatever shape the header claims."""
     if re.search(rb"'descr': *'\|O", data[:200]):
         raise InputError(

@@ -32,7 +32,7 @@ def read_table(source: Any, *, header: bool | None = None) -> pd.DataFrame:
         >>> mfd.read_table(mfd.Upload("ages.csv", b"id;age\\n007;31\\n008;45"))["age"].tolist()
         [31, 45]
     """
-    name, data = _one_file(source)
+    name, data = one_file(source)
     try:
         grid = trim.untitled(load(data, prose=True)[0][0])
     except InputError as error:
@@ -65,7 +65,7 @@ def load_any(source: Any, delimiter: str | None = None) -> Grid:
     if isinstance(source, Mapping | pd.Series):
         source = pd.DataFrame(list(source.items()), columns=["name", "label"])
     if not isinstance(source, pd.DataFrame):
-        return load(_one_file(source)[1], delimiter)[0][0]
+        return load(one_file(source)[1], delimiter)[0][0]
     indexed = not isinstance(source.index, pd.RangeIndex)
     frame = source.reset_index(allow_duplicates=True) if indexed else source
     rows = [list(frame.columns), *frame.astype(object).fillna("").to_numpy()]
@@ -75,7 +75,7 @@ def load_any(source: Any, delimiter: str | None = None) -> Grid:
     return grid
 
 
-def _one_file(source: Any) -> tuple[str, bytes]:
+def one_file(source: Any) -> tuple[str, bytes]:
     with Gathering() as found:
         name = found.add(source)
         if found.problems or len(found.files) != 1:

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-import mfd_core as mfd
 from mfd_core import Study
 from mfd_core.plots.explorer import layers
-from mfd_core.session import first_look, frames, methods
+from mfd_core.session import first_look, frames, methods, specs
 from mfd_core.session.answers import Map
 from mfd_core.session.background import digest_of, key_of
 from mfd_core.session.facts import column_names, label_word
@@ -67,7 +66,7 @@ def toolbar(study: Study) -> Look:
 
 
 def mount(study: Study, look: Look) -> None:
-    tall = mfd.methods()[study.method].one_dimensional
+    tall = specs.lookup(study.method).one_dimensional
     explorer.mount(study.graphs, look.key(study), 130 if tall else 76)
 
 

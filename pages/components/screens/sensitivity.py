@@ -55,7 +55,7 @@ def _show_sweep(state: Clustered, title: str, changes: Changes) -> None:
 
 def rank_sweep(data: Study) -> None:
     state = _clustered_with(data, "rank", "mmfd")
-    changes = specs.rank_changes(data.graphs, mfd.methods()[state.study.method])
+    changes = specs.rank_changes(data.graphs, specs.lookup(state.study.method))
     _show_sweep(state, "rank d", changes)
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-import mfd_core as mfd
 from mfd_core import Study
 from mfd_core.plots import points
 from mfd_core.plots.style import Colouring
@@ -54,7 +53,7 @@ def start_ahead(data: Study) -> None:
         return
     asked = dict(view.everything())
     study = methods.in_view(data, asked)
-    if methods.is_quick(study) and not mfd.methods()[study.method].one_dimensional:
+    if methods.is_quick(study) and not specs.lookup(study.method).one_dimensional:
         jobs.ahead(study.map, *choices.map_in(asked))
 
 

@@ -30,7 +30,7 @@ def panel(data: Study) -> Study:
     """The sidebar's matching method and its settings."""
     with st.sidebar:
         name = pick()
-        st.caption(mfd.methods()[name].summary)
+        st.caption(specs.lookup(name).summary)
     return method.panel(data, name, without=UNUSED)
 
 

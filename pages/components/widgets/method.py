@@ -24,7 +24,7 @@ ASK_FIRST = 60.0
 
 
 def name_in_view(data: Study) -> str:
-    return choices.method_in(view.everything()) or data.method
+    return choices.method_in(view.everything(), data.graphs) or data.method
 
 
 def as_left(data: Study, name: str, without: tuple[str, ...] = ()) -> Study:
@@ -88,20 +88,22 @@ def panel(
 
 def _pick(data: Study, study: Study) -> None:
     def grouped(name: str) -> str:
-        return f"{title_of(name)} · {mfd.methods()[name].sees.title.lower()}"
+        return f"{title_of(name)} · {specs.lookup(name).sees.title.lower()}"
 
     help = (
         "How two graphs are compared, grouped by what each sees. Everything else follows from it."
     )
-    help += f"\n\n{mfd.methods()[name_in_view(data)].summary}"
-    names = specs.by_sight()
+    help += f"\n\n{specs.lookup(name_in_view(data)).summary}"
+    names = specs.offered(data.graphs)
     name = controls.choose("method", "Method", names, data.method, help=help, show=grouped)
     with st.container(horizontal=True, gap="xsmall", key="swaps"):
-        for other in dict.fromkeys([data.method, "mmfd", "mfd"]):
+        for other in dict.fromkeys(
+            [*[specs.GIVEN.name] * bool(data.graphs.given), data.method, "mmfd", "mfd"]
+        ):
             if other != name:
                 look: dict[str, Any] = {"icon": ":material/swap_horiz:", "type": "tertiary"}
                 st.button(title_of(other), on_click=view.put, args=("method", other), **look)
-    st.caption(study.reason if name == data.method else mfd.methods()[name].summary)
+    st.caption(study.reason if name == data.method else specs.lookup(name).summary)
 
 
 def together(data: Study, said: str) -> None:

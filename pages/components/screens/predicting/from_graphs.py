@@ -5,9 +5,8 @@ import functools
 import numpy as np
 import streamlit as st
 
-import mfd_core as mfd
 from mfd_core import GraphSet, Study
-from mfd_core.session import facts, steps
+from mfd_core.session import facts, specs, steps
 from mfd_core.session.facts import label_word, outcomes, prediction_in_words, split_column
 from mfd_core.session.texts import Newcomers
 from pages.components.screens.predicting import plan
@@ -41,7 +40,8 @@ def ask() -> Plan:
             show=lambda name: name or f"the {label_word(graphs)}",
         )
         help = "Each runs with the settings that you gave it on the other pages."
-        names = plan.pick_methods("predictors", mfd.methods(), [data.method, "wl-oa"], help)
+        usual = [specs.GIVEN.name, data.method] if graphs.given else [data.method, "wl-oa"]
+        names = plan.pick_methods("predictors", specs.offered(data.graphs), usual, help)
         others = [name for name in graphs.columns if name != target]
         if facts.have_structures(graphs):
             others = list(dict.fromkeys([facts.SCAFFOLD, *others]))

@@ -1,0 +1,129 @@
+"""The points or distances of the user's own model: from an array, a table or a file."""
+
+import math
+import os
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mfd_core.errors import InputError
+from mfd_core.graphs.build import not_used
+from mfd_core.graphs.given import Given
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import text
+from mfd_core.io.columns import ROW_NAMES, find, is_label_name
+from mfd_core.io.files import Upload
+from mfd_core.io.formats import arrays
+from mfd_core.io.tables.load import one_file, read_table
+
+_NOTE = "Your own model's"
+
+
+def with_given(graphs: GraphSet, source: Any, is_matrix: bool | None) -> GraphSet:
+    """Rows go by the graphs' names if they have any, and else by position. Unless told, a square
+    and symmetric table holds distances, and any other points."""
+    name, values = "", source
+    if isinstance(source, str | os.PathLike | Upload):
+        name, data = one_file(source)
+        values = Upload(name, data)
+    try:
+        numbers, notes = _numbers(values, graphs, is_matrix)
+        is_matrix = _is_square(numbers) if is_matrix is None else is_matrix
+        given = Given.checked(numbers, is_matrix, len(graphs))
+    except InputError as error:
+        cause = str(error).removeprefix(f"{name}: ")
+        raise InputError(f"{name}: {cause}" if name else cause[0].upper() + cause[1:]) from None
+    what = "distances" if is_matrix else f"points, of {numbers.shape[1]:,} coordinates"
+    note = f"{_NOTE} {what}{f', from {name}' * bool(name)}. {' '.join(notes)}"
+    earlier = [each for each in graphs.notes if not each.startswith(_NOTE)]
+    return graphs.replace(given=given, notes=(*earlier, note))
+
+
+def _is_square(values: np.ndarray) -> bool:
+    is_square = values.ndim == 2 and values.shape[0] == values.shape[1] > 1
+    return is_square and np.allclose(values, values.T, atol=1e-3 * np.nanmax(abs(values)))
+
+
+def _numbers(source: Any, graphs: GraphSet, is_matrix: bool | None) -> tuple[np.ndarray, list[str]]:
+    if isinstance(source, Upload) and source.data.startswith(b"\x93NUMPY"):
+        with arrays.reading("a NumPy array"):
+            source = arrays.npy(source.data)
+    elif isinstance(source, Upload):
+        table = read_table(source)
+        if len(table) == len(graphs) + 1 and _counts_up(table.iloc[0, 1:]):  # As pandas writes it.
+            table = read_table(source, header=True)
+        source = table
+    if isinstance(source, pd.DataFrame):
+        return _from_table(source, graphs)
+    try:
+        values = np.asarray(source, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"this is no array of numbers ({error}).") from None
+    if values.ndim == 1 and is_matrix is not False and len(values) == math.comb(len(graphs), 2) > 3:
+        from scipy.spatial.distance import squareform
+
+        values = squareform(values, checks=False)
+    return values[:, None] if values.ndim == 1 else values, ["They are in the graphs' order."]
+
+
+def _counts_up(values: pd.Series) -> bool:
+    numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
+    return len(numbers) > 0 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+
+
+def _from_table(table: pd.DataFrame, graphs: GraphSet) -> tuple[np.ndarray, list[str]]:
+    if not isinstance(table.index, pd.RangeIndex):
+        table = table.reset_index(allow_duplicates=True)
+    titles = [str(title) for title in table.columns]
+    columns = [table.iloc[:, i] for i in range(len(titles))]
+    about = [i for i in range(len(titles)) if _is_about(columns[i], i, graphs) and len(titles) > 1]
+    rows, key = _matched(graphs, {i: columns[i] for i in about}, len(table))
+    used = [i for i in range(len(titles)) if i not in about]
+    for i in used:
+        if (faulty := pd.to_numeric(columns[i], errors="coerce").isna().to_numpy()[rows]).any():
+            row = rows[faulty.argmax()]
+            cell = f"{str(columns[i].iloc[row])!r:.40}"
+            raise InputError(f"row {row + 1:,} of the column {titles[i]!r}: {cell} is no number.")
+    if key is not None and len(used) == len(table):  # A matrix may name its columns too.
+        places, names = {titles[i]: i for i in used}, columns[key].astype(str).tolist()
+        if places.keys() == set(names):
+            used = [places[names[row]] for row in rows]
+        elif _is_square(table.iloc[:, used].to_numpy(float)):
+            used = [used[row] for row in rows]
+    said = "They are in the graphs' order." if key is None else f"Rows go by {titles[key]!r}."
+    unused = not_used("Columns", [titles[i] for i in about if i != key])
+    spare = [f"{len(table) - len(rows):,} rows are of other graphs."] * (len(table) > len(rows))
+    return table.iloc[rows, used].to_numpy(float), [said, *spare, *unused]
+
+
+def _is_about(column: pd.Series, place: int, graphs: GraphSet) -> bool:
+    """Whether it holds ids, classes or other values of the graphs, and so no coordinates."""
+    title, numbers = str(column.name), pd.to_numeric(column, errors="coerce")
+    if numbers.isna().mean() > 0.5 or title in (*graphs.columns, graphs.label_name):
+        return True
+    if (numbers % 1).any():
+        return False
+    is_id = place == 0 and (find(f"index|{ROW_NAMES}", [title]) == 0 or _counts_up(column))
+    return is_id or is_label_name(title)
+
+
+def _matched(
+    graphs: GraphSet, about: dict[int, pd.Series], count: int
+) -> tuple[np.ndarray, int | None]:
+    """Each graph's row, and the column that says so."""
+    ours = [pd.Index(x.astype(str)) for x in (graphs.names, *graphs.columns.values())]
+    ids = {i: x for i, column in about.items() if (x := pd.Index(column.astype(str))).is_unique}
+    for names in filter(lambda each: each.is_unique, ours):
+        for i, theirs in ids.items():
+            if (rows := theirs.get_indexer(names)).min() >= 0:
+                return rows, i
+    for i, theirs in ids.items():
+        if not _counts_up(about[i]):
+            lacking = ours[0].difference(theirs, sort=False).union(ours[0][ours[0].duplicated()])
+            raise InputError(
+                f"the column {str(about[i].name)!r} has no row of its own for {text.some([*lacking], 3)}."
+            )
+    if count != len(graphs):
+        raise InputError(f"it has {count:,} rows without names, for {len(graphs):,} graphs.")
+    return np.arange(count), None
