@@ -222,6 +222,13 @@ class Page:
         with mock.patch.object(self.app, "run", lambda: self.app._run(states)):
             return self.run()
 
+    def pin(self, note="", results=None):
+        self.app.session_state["pin box"] = True
+        self.run().control("Note").set_value(note)
+        if results:
+            self.control("What to pin").set_value(results)
+        return self.click("Pin to the report")
+
     def script(self):
         self.app.session_state["code"] = True
         return self.run().app.code[-1].value

@@ -2,7 +2,6 @@
 
 import argparse
 import codecs
-import inspect
 import sys
 import warnings
 from collections.abc import Iterable
@@ -11,12 +10,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from mfd_core import api
 from mfd_core.analysis.clustering import ALGORITHMS
 from mfd_core.analysis.summary import assignments, matrix_table
 from mfd_core.command import flags
+from mfd_core.command.terminal import Bar, say
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
@@ -27,7 +26,7 @@ from mfd_core.method import registry
 from mfd_core.runtime import writing
 from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
 from mfd_core.runtime.remote import on_scheduler
-from mfd_core.runtime.work import Callback, Progress
+from mfd_core.runtime.work import Callback
 from mfd_core.session.study import Study
 
 ABOUT = {
@@ -35,13 +34,12 @@ ABOUT = {
     "distances": "Write the matrix of distances between the graphs.",
     "embed": "Write coordinates for each graph, whose distances are the method's.",
 }
-_WORDS = {"none": None, "full": None, "true": True, "false": False}
 
 
 def run(command: str, arguments: list[str]) -> None:
     given = _parser(command).parse_intermixed_args(arguments)
     output = Path(given.output).expanduser() if given.output else None
-    reading = _reading(dict(given.read)) | flags.reading(given)
+    reading = flags.checked(dict(given.read)) | flags.reading(given)
     if output:
         _check_output(
             output, [*given.paths, str(reading["labels"])] if "labels" in reading else given.paths
@@ -54,15 +52,15 @@ def run(command: str, arguments: list[str]) -> None:
     settings |= dict(given.set)
     if settings.get("scale", "") is None:  # Here "none" is the name of a choice.
         settings["scale"] = "none"
-    on_first_compile(lambda: _say(compiling_in_words()))
+    on_first_compile(lambda: say(compiling_in_words()))
     graphs = read_graphs(given.paths, **reading)
     for note in graphs.notes:
-        _say(note)
-    bar = _Bar(given.quiet)
+        say(note)
+    bar = Bar(given.quiet)
     with warnings.catch_warnings(record=True) as caught, on_scheduler(given.scheduler), bar.bar:
         values = _compute(command, graphs, given, settings, bar.show)
     for warning in caught:
-        _say(warning.message)
+        say(warning.message)
     if output is None:
         # As bytes: on Windows, text would get other line ends and the console's encoding.
         for piece in _csv(command, graphs, values):
@@ -102,15 +100,13 @@ def _compute(
         return api.embed(graphs, given.method, progress=progress, **settings)
     study = Study(graphs, given.method, **settings)
     found = study.cluster(given.clusters, given.algorithm, progress=progress)
-    _say(f"Method: {study.method}, by {found.algorithm}. {study.reason}")
+    say(f"Method: {study.method}, by {found.algorithm}. {study.reason}")
     if found.landmark_error is not None:
-        _say(
-            f"Distances were inferred from landmarks, with an error of {found.landmark_error:.1%}."
-        )
-    _say(found.in_words())
+        say(f"Distances were inferred from landmarks, with an error of {found.landmark_error:.1%}.")
+    say(found.in_words())
     if has_classes(graphs.labels):
         for name, row in study.scores(found).rename({"clusters": study.method}).iterrows():
-            _say(f"{name}: " + ", ".join(f"{k.upper()} {v:.2%}" for k, v in row.items()))
+            say(f"{name}: " + ", ".join(f"{k.upper()} {v:.2%}" for k, v in row.items()))
     return found.labels
 
 
@@ -135,69 +131,14 @@ def _parser(command: str) -> argparse.ArgumentParser:
         add("--algorithm", choices=[way.name for way in ALGORITHMS], help="default: k-means")
     else:
         add("--method", default="mmfd", help=f"{names}; default: %(default)s")
-    optional: dict[str, Any] = {"type": _value, "default": argparse.SUPPRESS}
+    optional: dict[str, Any] = {"type": flags.value, "default": argparse.SUPPRESS}
     for name, parameter in registry.SHARED.items():
         add(f"--{name.replace('_', '-')}", help=parameter.help, **optional)
     add("--landmarks", help="infer distances from this many graphs, or 'auto'", **optional)
     add("--n-jobs", help="threads; default: all cores", **optional)
-    pairs: dict[str, Any] = {
-        "type": _pair,
-        "action": "append",
-        "default": [],
-        "metavar": "NAME=VALUE",
-    }
-    add("--set", help="any other setting of the method", **pairs)
+    add("--set", help="any other setting of the method", **flags.PAIRS)
     flags.add_reading(parser)
-    add("--read", help="an argument of read_graphs, such as kind=matrix or labels=FILE", **pairs)
+    flags.add_read(parser)
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("--quiet", action="store_true", help="no progress bar")
     return parser
-
-
-def _value(text: str) -> Any:
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return _WORDS.get(text.lower(), text)
-
-
-def _pair(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} is not of the form NAME=VALUE")
-    return name.replace("-", "_"), _value(value)
-
-
-def _reading(options: dict[str, Any]) -> dict[str, Any]:
-    known = list(inspect.signature(read_graphs).parameters)[1:]
-    if unknown := options.keys() - known:
-        raise InputError(f"--read has no {unknown.pop()!r}. It takes: {', '.join(known)}.")
-    return options
-
-
-def _say(message: object) -> None:
-    tqdm.write(str(message), file=sys.stderr)
-
-
-class _Bar:
-    def __init__(self, quiet: bool) -> None:
-        shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} < {remaining}"
-        self.bar = tqdm(
-            total=100,
-            desc="Starting",
-            disable=quiet or None,  # None: wherever standard error is no terminal.
-            leave=False,
-            bar_format=shape,
-            miniters=0,  # Else it learns from a quick stage to sleep through a slow one.
-            smoothing=0,  # Blocks differ in cost, so the time left comes from the whole stage.
-        )
-        self.stage = ""
-
-    def show(self, progress: Progress) -> None:
-        if progress.stage != self.stage:
-            self.stage = progress.stage
-            self.bar.set_description_str(self.stage, refresh=False)
-            self.bar.reset()
-        self.bar.update(100 * progress.fraction - self.bar.n)

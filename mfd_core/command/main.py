@@ -1,4 +1,4 @@
-"""The `mfd-explorer` command: the app, or `cluster`, `distances` and `embed` without a browser."""
+"""The `mfd-explorer` command: the app, or one of `COMMANDS`, which need no browser."""
 
 import argparse
 import gc
@@ -8,13 +8,17 @@ import sys
 from mfd_core.command import flags
 from mfd_core.errors import InputError
 
-COMMANDS = ("cluster", "distances", "embed")
+COMMANDS = ("cluster", "distances", "embed", "report")
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        if arguments and arguments[0] in COMMANDS:
+        if arguments[:1] == ["report"]:
+            from mfd_core.command import report
+
+            report.run(arguments[1:])
+        elif arguments and arguments[0] in COMMANDS:
             from mfd_core.command import batch
 
             batch.run(arguments[0], arguments[1:])

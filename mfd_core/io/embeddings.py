@@ -121,9 +121,8 @@ def _matched(
     for i, theirs in ids.items():
         if not _counts_up(about[i]):
             lacking = ours[0].difference(theirs, sort=False).union(ours[0][ours[0].duplicated()])
-            raise InputError(
-                f"the column {str(about[i].name)!r} has no row of its own for {text.some([*lacking], 3)}."
-            )
+            title, some = str(about[i].name), text.some([*lacking], 3)
+            raise InputError(f"the column {title!r} has no row of its own for {some}.")
     if count != len(graphs):
         raise InputError(f"it has {count:,} rows without names, for {len(graphs):,} graphs.")
     return np.arange(count), None

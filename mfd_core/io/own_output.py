@@ -5,6 +5,7 @@ from pathlib import Path
 
 #: This follows the array in a .npy file, where NumPy does not look.
 NPY_MARK = b"\nwritten by mfd-explorer\n"
+REPORT_MARK = b"<!doctype html><!-- written by mfd-explorer -->"
 #: The three tables, each after its byte-order mark: clusters, coordinates and distances.
 _CSV = re.compile(
     rb"\xef\xbb\xbf(name,cluster,(class,)?nodes,edges\r\n|name(,x\d+)+\r\n"
@@ -13,7 +14,7 @@ _CSV = re.compile(
 
 
 def is_own_output(data: bytes) -> bool:
-    return data.endswith(NPY_MARK) or bool(_CSV.match(data))
+    return data.endswith(NPY_MARK) or data.startswith(REPORT_MARK) or bool(_CSV.match(data))
 
 
 def lies_at(path: Path) -> bool:

@@ -141,8 +141,13 @@ class Saved:
         """What a workspace says of its graphs holds for as long as the steps are its own."""
         holds = done == steps.parse(source.view.get("steps", ""))
         view, drawn = (source.view, source.map) if holds else ({}, None)
+        saved = cls.of_view(view, method)
+        return replace(saved, algorithm=algorithm or saved.algorithm, map=drawn)
+
+    @classmethod
+    def of_view(cls, view: View, method: str) -> Self:
         count = value_in(view, "k", replace(clustering.N_CLUSTERS, default=None))
-        return cls(algorithm or algorithm_in(view, method), count, *map_in(view), drawn, view)
+        return cls(algorithm_in(view, method), count, *map_in(view), None, view)
 
     def map_for(self, lens: Lens, kind: str, perplexity: int) -> mapping.Map | None:
         """The saved map, under the choices that made it."""

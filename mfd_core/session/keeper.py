@@ -4,15 +4,15 @@ import contextlib
 import dataclasses
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime.display import count
-from mfd_core.session import kept, steps
+from mfd_core.session import kept, pins, steps
 from mfd_core.session.history import History
-from mfd_core.session.view import WORK, View, work_in
+from mfd_core.session.view import PINS, WORK, View, work_in
 
 
 class Keeper:
@@ -49,11 +49,21 @@ class Keeper:
     def start(self, longest: int) -> None:
         """Begin from an address, which holds no value that is longer than `longest`."""
         if entry := self.entry():
-            long = {name: text for name, text in entry.view.items() if len(text) > longest}
+            long = {k: text for k, text in entry.view.items() if len(text) > longest or k == PINS}
             self.view.replace(long | self.view)
             self.follow(entry)
         elif not self.view:
             self.previous = next((entry.id for entry in self.entries() if not entry.page), "")
+
+    def go_back(self, entries: Mapping[str, str]) -> None:
+        """Take the view of an earlier address. That holds no pins, and takes none away."""
+        view, before = self.view, self.view.only("data", "launched", "kept", PINS)
+        view.replace(entries)
+        is_same = all(view[name] == before.get(name, "") for name in ("data", "launched"))
+        if is_same and PINS in before and view["kept"] in ("", before.get("kept")):
+            view.update(before)
+        elif entry := self.entry():
+            view.put_or_drop(PINS, entry.view.get(PINS, ""))
 
     def follow(self, entry: kept.Entry) -> None:
         if entry.version == kept.VERSION:  # An earlier one's time of use is still needed.
@@ -114,6 +124,8 @@ class Keeper:
             facts.append("; ".join(map(steps.describe, view.steps()))[:60])
         if view["selected"]:
             facts.append(f"{len(view.selected(10**8)):,} selected")
+        if pinned := pins.parse(view[PINS]):
+            facts.append(count(len(pinned), "pin"))
         if view["drawings"]:
             facts.append("drawings")
         if not self.can_open(entry):

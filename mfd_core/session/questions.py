@@ -1,6 +1,7 @@
 """A question is a call of the library with plain arguments. A page asks some, and draws the answers
 as they come; its script is those same calls, written out."""
 
+import inspect
 import types
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.analysis import defaults
+from mfd_core.runtime.work import Callback
 from mfd_core.session import code
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
@@ -36,6 +38,7 @@ PRINTS: dict[str, tuple[str, ...]] = {
     "test": ("verdict", "print({0})"),
     "triads": ("triads", "print({0}.in_words())"),
     "timeline": ("timeline", "print({0})"),
+    "contrast": ("sides",),
     "in_size": ("sizes", "print({0})"),
     "turnover": ("turnover", "print({0}.summary)", "print({0}.table.head(10).to_string())"),
     "inspect": (
@@ -115,13 +118,18 @@ class Question:
         return self.call.__qualname__ if self.call.__qualname__ in PRINTS else self.name
 
     @property
+    def subject(self) -> Any:
+        """The study or the answer that is asked. It is None for a function."""
+        return self.call.__self__ if isinstance(self.call, types.MethodType) else None
+
+    @property
     def values(self) -> list[Any]:
         """The arguments as the call takes them."""
         return [each.graphs if isinstance(each, Source) else each for each in self.arguments]
 
 
 @dataclass
-class _Asked:
+class Asked:
     question: Question
     answer: Any
     shown: bool
@@ -130,8 +138,9 @@ class _Asked:
 class Transcript:
     """The questions that one screen has asked, in order."""
 
-    def __init__(self) -> None:
-        self._asked: dict[Hashable, _Asked] = {}
+    def __init__(self, progress: Callback | None = None) -> None:
+        self._asked: dict[Hashable, Asked] = {}
+        self._progress = progress
         self._studies: list[Study] = []
 
     def about(self, study: Study) -> None:
@@ -142,29 +151,47 @@ class Transcript:
         """An answer that is not `shown` only feeds others or a figure, and is not printed."""
         assert question.kind in PRINTS, question.kind
         key = question.name, id(answer)  # A question that is asked again gets the same answer.
-        self._asked.setdefault(key, _Asked(question, answer, shown)).shown |= shown
+        self._asked.setdefault(key, Asked(question, answer, shown)).shown |= shown
 
-    def answer(self, call: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
-        """Ask here and now, and add the question as one whose answer is shown."""
+    def answer(
+        self, call: Callable[..., Any], *arguments: Any, shown: bool = True, **keywords: Any
+    ) -> Any:
+        """Ask here and now."""
         question = Question(call, arguments, keywords)
-        self.add(question, answer := call(*question.values, **keywords), shown=True)
+        takes_progress = "progress" in inspect.signature(call).parameters
+        more = {"progress": self._progress} if takes_progress else {}
+        self.add(question, answer := call(*question.values, **keywords | more), shown)
         return answer
 
     @property
     def study(self) -> Study:
         """The first that was asked anything, or else the first that was made known."""
-        subjects = (getattr(each.question.call, "__self__", None) for each in self._asked.values())
-        return next(each for each in (*subjects, *self._studies) if isinstance(each, Study))
+        return self.studies[0]
+
+    @property
+    def studies(self) -> list[Study]:
+        subjects = (each.question.subject for each in self.asked)
+        return [each for each in (*subjects, *self._studies) if isinstance(each, Study)]
+
+    @property
+    def asked(self) -> list[Asked]:
+        return list(self._asked.values())
 
     def script(self, opening: Sequence[str] | None = None) -> str:
         """`opening` sets `graphs`, in place of the lines that the study's source has for that."""
-        writer = _Writer(self.study, self.study._source.code if opening is None else opening)
-        for study in self.study, *self._studies:
-            writer.graphs_of.setdefault(id(study.graphs), study)
-        for asked in self._asked.values():
+        return script_of([("", self)], self.study._source.code if opening is None else opening)
+
+
+def script_of(parts: Sequence[tuple[str, Transcript]], opening: Sequence[str]) -> str:
+    """One script for several transcripts on the same source, each under its heading."""
+    writer = _Writer(parts[0][1].study, opening)
+    for heading, transcript in parts:
+        writer.lines += ["", f"print({f'== {heading}'!r})"] if heading else []
+        writer.graphs_of = {id(study.graphs): study for study in reversed(transcript.studies)}
+        for asked in transcript.asked:
             writer.write(asked)
-        numpy = ["import numpy as np"] * any("np." in line for line in writer.lines)
-        return code.script([*numpy, *writer.lines])
+    numpy = ["import numpy as np"] * any("np." in line for line in writer.lines)
+    return code.script([*numpy, *writer.lines])
 
 
 class _Writer:
@@ -177,15 +204,17 @@ class _Writer:
         self._study(first)
         self.lines.append("print(study)")
 
-    def write(self, asked: _Asked) -> None:
-        question, call = asked.question, asked.question.call
+    def write(self, asked: Asked) -> None:
+        question = asked.question
         self.lines.append("")
-        subject = self._code(call.__self__) if isinstance(call, types.MethodType) else "mfd"
+        subject = "mfd" if question.subject is None else self._code(question.subject)
         given = [self._code(value) for value in question.arguments]
         named = [f"{name}={self._code(value)}" for name, value in question.keywords.items()]
         stem, *prints = PRINTS[question.kind]
         name = self._names[id(asked.answer)] = self._fresh(stem)
         self.lines.append(f"{name} = {subject}.{question.name}({', '.join(given + named)})")
+        if isinstance(asked.answer, list):
+            self._names |= {id(item): f"{name}[{i}]" for i, item in enumerate(asked.answer)}
         about = given[0] if subject == "mfd" else subject
         self.lines += [line.format(name, about) for line in prints if asked.shown]
 
@@ -214,13 +243,13 @@ class _Writer:
                 study.method, study.graphs
             ):
                 given["landmarks"] = study.landmarks
-            if not self._studies and study.steps:
-                given["steps"] = study.steps
-            if not self._studies and study._design.asked is not None:
-                given["unit"] = study._design.asked
-            made_from, stem = (
-                ("study", f"under {study.method}") if self._studies else ("graphs", "study")
-            )
+            unit, first = study._design.asked, next(iter(self._studies), None)
+            if first and (first.steps, first._design.asked) == (study.steps, unit):
+                made_from, stem = "study", f"under {study.method}"
+            else:
+                made_from, stem = "graphs", "study"
+                given |= {"steps": study.steps} if study.steps else {}
+                given |= {} if unit is None else {"unit": unit}
             name = self._studies[study] = self._fresh(stem.replace("-", " ").replace(" ", "_"))
             method = "" if study._lens.left_open else f", {study.method!r}"
             self.lines.append(f"{name} = mfd.Study({made_from}{method}{code.keywords(given)})")

@@ -18,6 +18,8 @@ from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.embeddings import with_given
 from mfd_core.io.files import Upload
+from mfd_core.io.options import Options, options_for
+from mfd_core.io.read import read_graphs, read_report
 from mfd_core.io.report import Report
 from mfd_core.method import registry
 from mfd_core.runtime import cache
@@ -37,6 +39,8 @@ class Source:
     map: SavedMap | None = None
     #: A message for each file that could not be read.
     problems: tuple[str, ...] = ()
+    #: For new graphs from uploads: the files' names, how they were read, and those left out.
+    uploaded: tuple[list[str], str, list[str]] | None = None
 
 
 def named(name: str) -> Source:
@@ -58,6 +62,21 @@ def launched(paths: Sequence[str], asked: str = "") -> Source:
     named = [(os.path.basename(path), path) for path in paths]
     lines = originals.lines("graphs", named, asked, originals.left_out(report))
     return Source(report.graphs, lines, problems=tuple(problems))
+
+
+def of_files(paths: Sequence[str], arguments: Mapping[str, Any], asked: str = "") -> Source:
+    """As `read_graphs` with these arguments, on top of the reading that a view has `asked` for.
+    What that says of files that are not among these is passed over."""
+    shared, own = reading.split(asked)
+    given = shared | dict(arguments)
+    if own:
+        names = [file.name for file in read_report(list(paths), Options.of(given)).files]
+        there = [key for key in own if any(options_for(x, {key: Options()}) for x in names)]
+        given |= {"files": {key: own[key] for key in there}} if there else {}
+    whole = [os.path.abspath(os.path.expanduser(path)) for path in paths]
+    listed = whole[0] if len(whole) == 1 else whole
+    line = f"graphs = mfd.read_graphs({listed!r}{code.keywords(given)})"
+    return Source(read_graphs(listed, **given), (line,))
 
 
 def report_of(files: Originals, asked: str) -> Report:

@@ -35,7 +35,7 @@ from mfd_core.session.originals import Originals, Unread
 from mfd_core.session.own import Own, Read
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
-from mfd_core.session.view import DRAFT, TIED_TO_GRAPHS, WAITING, View, without_shelf
+from mfd_core.session.view import DRAFT, PINS, TIED_TO_GRAPHS, WAITING, View, without_shelf
 
 PRIVATE = (
     "The files that this app was started on are shown only to a browser that came through the link "
@@ -312,7 +312,7 @@ class Session:
             "method": registry.GIVEN.name,
             "left": registry.GIVEN.name,
         }
-        stale = ("k", "algorithm", "open", *("steps", "pins") * (left != done))
+        stale = ("k", "algorithm", "open", *("steps", PINS) * (left != done))
         self.open_own(Source(new.graphs, view={k: x for k, x in view.items() if k not in stale}))
 
     def open_files(self, files: Originals, asked: str, report: Report) -> None:

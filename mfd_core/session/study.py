@@ -7,7 +7,7 @@ cannot disagree. The answers are worked out in `analysis`, and cached there.
 import copy
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -615,6 +615,32 @@ class Study(Result):
         problem = Problem(self._lens, self._design, targets, groups, task, search, C)
         prepare = functools.partial(stepping.apply_to_new, self.opened, self.steps)
         return predictor.fit_predictor(problem, prepare, self._lens.work(progress))
+
+    @documented
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        pins: Sequence[Mapping[str, Any]] | None = None,
+        *,
+        data: Any = None,
+        progress: Callback | None = None,
+    ) -> list[str]:
+        """Write one HTML file that opens offline, and ends with its Methods and its script.
+
+        Parameters:
+            path: the file to write.
+            pins: the results, in order. Each has the name of a member under "ask", that member's
+                arguments, and perhaps a "title" and a "note". By default they are those of the
+                study's workspace, or else what the data calls for.
+            data: other graphs, or their files, on which to repeat all that.
+        Returns: the report's caveats, and whatever had to be left out of it.
+        Example:
+            >>> pin = {"ask": "test", "group": {"class": "Tree"}, "note": "As expected."}
+            >>> remarks = study.report("trees.html", [pin])
+        """
+        from mfd_core.session.report.writing import write
+
+        return write(self, path, pins, data, progress)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the workspace, which the app opens too.

@@ -21,19 +21,21 @@ from mfd_core.session import filters, selection, steps
 
 #: The id of an upload that is not open yet, and a reading that has given no graphs yet.
 WAITING, DRAFT = "waiting", "draft"
+#: The pins of the report, which stay out of the URL; and in a workspace, how its files were read.
+PINS, READ_AS = "pins", "read_as"
 NAMING_SOURCE = ("data", "kept", "launched", "reading", "file", WAITING, DRAFT)
 #: Choices that mean something only for the graphs on which they were made.
 TIED_TO_GRAPHS = ("selected", "filters", "a", "b", "k", "page", "change")
 #: The same for a source. A method's own settings are matched by the part after the dot.
 TIED_TO_SOURCE = (
     *(*NAMING_SOURCE, *TIED_TO_GRAPHS, "steps", "method", "algorithm", "landmarks", "beta"),
-    *("attributes", "use_labels", "use_attributes"),
+    *("attributes", "use_labels", "use_attributes", PINS, READ_AS),
     *("colour", "x", "y", "by", "first", "second", "adjust", "query_bare", "unit", "about"),
 )
 #: The prefixes of the Prepare page's choices, and of the ids of files that a page has taken.
 PENDING, UPLOADED = "prepare_", "upload_"
 #: A view with any of these holds work that is worth a place on the shelf.
-WORK = ("steps", "selected", "drawings")
+WORK = ("steps", "selected", "drawings", PINS)
 
 
 class View(dict[str, str]):
@@ -124,7 +126,8 @@ class View(dict[str, str]):
 
 def without_shelf(entries: Mapping[str, str]) -> dict[str, str]:
     """A view as a workspace has it, without what points into this browser's shelf."""
-    return {k: x for k, x in entries.items() if not (k in NAMING_SOURCE or k.startswith(UPLOADED))}
+    kept = {k: x for k, x in entries.items() if not (k in NAMING_SOURCE or k.startswith(UPLOADED))}
+    return kept | ({READ_AS: entries["reading"]} if entries.get("reading") else {})
 
 
 def work_in(entries: Mapping[str, str]) -> list[str]:

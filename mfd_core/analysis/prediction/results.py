@@ -37,6 +37,8 @@ class CrossValidation(Result):
     #: By how much each predicted class led, and the group or period that each graph's fold went by.
     leads: np.ndarray | None = None
     groups: np.ndarray | None = None
+    #: Whether it learnt from coordinates, and not from a matrix of pairs.
+    from_coordinates: bool = False
 
     @property
     def metric(self) -> str:

@@ -96,4 +96,5 @@ def _summary(
         together=outer.words,
         leads=np.concatenate(leads)[order],
         groups=None if outer.groups is None else outer.groups[tested],
+        from_coordinates=not problem.by_pairs,
     )

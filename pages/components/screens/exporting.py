@@ -8,7 +8,6 @@ import streamlit as st
 from mfd_core import GraphSet, Study
 from mfd_core.session import methods
 from mfd_core.session.files import safe_name, to_bytes
-from mfd_core.session.report import html_report
 from pages.components.state import dataset, view
 from pages.components.text import count
 from pages.components.views import map_view
@@ -43,18 +42,6 @@ def graph_files(graphs: GraphSet, chosen: np.ndarray) -> None:
 def table(state: Clustered, chosen: np.ndarray) -> None:
     frame, name = map_view.table_of(state), safe_name(state.graphs.title)
     show.download_table(lambda: frame.iloc[chosen], name, "Table (CSV)")
-
-
-def report(state: Clustered, mapped: Study | None, map_choice: tuple[str, int]) -> None:
-    study, clusters = state.study, state.clusters
-    asked, opening = dict(view.everything()), code.opening_to_share(study)
-
-    def write() -> bytes:
-        page = html_report(study, clusters, mapped, map_choice, opening, asked)
-        return page.encode(errors="replace")
-
-    name, help = f"{safe_name(study.graphs.title)}-report.html", "Opens in any browser, offline."
-    show.download("Report (HTML)", write, name, "text/html", type="primary", help=help)
 
 
 def workspace_file(study: Study, mapped: Study | None) -> None:

@@ -27,7 +27,7 @@ def curves(state: Clustered, found: Timeline) -> None:
             view.put("change", -1 - points[0, 0])
             view.put("along", CHANGE)
 
-    line, chosen = state.line(), dataset.selected(state.study)
+    line, chosen = state.line(shown=False), dataset.selected(state.study)
     show.chart(
         timelines.over_time(state.graphs, found, line, state.labels, chosen), "timeline", pick
     )
@@ -79,7 +79,8 @@ def _change(state: Clustered, found: Timeline) -> None:
     )
     if have_places(graphs):
         _turnover(asking.ask(found.turnover, graphs, k))
-    answer = asking.ask(state.study.explain, *found.contrast(graphs, k), picked=True, sides=SIDES)
+    sides = asking.ask(found.contrast, graphs, k, shown=False)
+    answer = asking.ask(state.study.explain, *sides, picked=True, sides=SIDES)
     if answer.places:
         show.figure(
             jobs.run(networks.before_and_after, graphs, before, after, answer.places), "change"

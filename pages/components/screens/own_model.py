@@ -8,9 +8,9 @@ from pages.components.text import plain
 from pages.components.widgets import shell, uploads
 
 ABOUT = (
-    "An embedding with a row for each of the open graphs, or a square matrix of their distances, as "
-    "a table or a `.npy` file. Rows go by name, or without names by order. Every page then offers "
-    "it as the method *Your own model*."
+    "An embedding with a row for each of the open graphs, or a square matrix of their distances, "
+    "as a table or a `.npy` file. Rows go by name, or without names by order. Every page then "
+    "offers it as the method *Your own model*."
 )
 
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from mfd_core.session import environment, kept
 from mfd_core.session.background import digest_of
 from mfd_core.session.state import Session
-from mfd_core.session.view import View
+from mfd_core.session.view import PINS, View
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -50,8 +50,9 @@ def get(name: str, default: str = "") -> str:
 
 
 def publish() -> None:
-    shown = {name: value for name, value in everything().items() if len(value) <= MAX_URL_VALUE}
-    if long := {name: value for name, value in everything().items() if name not in shown}:
+    entries = {name: value for name, value in everything().items() if name != PINS}
+    shown = {name: value for name, value in entries.items() if len(value) <= MAX_URL_VALUE}
+    if long := {name: value for name, value in entries.items() if name not in shown}:
         shown[LONG] = digest_of(long)[:8]
         st.session_state.setdefault("long values", LRUCache(50))[shown[LONG]] = long
     if st.session_state.pop("returned", False) or shown != st.query_params.to_dict():
@@ -63,6 +64,6 @@ def return_to(query: str) -> None:
     entries = dict(parse_qsl(query.removeprefix("?")))
     entries.pop(environment.TOKEN, None)
     long = st.session_state.get("long values", {}).get(entries.pop(LONG, ""), {})
-    everything().replace(entries | long)
+    session().keeper.go_back(entries | long)
     # Streamlit's own run after Back has put the later view into the address, unknown to this run.
     st.session_state["returned"] = True

@@ -38,4 +38,6 @@ def uploaded(name: str, label: str, page: str, otherwise: str, wide: Any = None)
     if report.graphs is None:
         return None
     named = [(file.name, path) for file, path in zip(box.uploads, box.paths, strict=True)]
-    return Source(report.graphs, originals.lines("new", named, asked, originals.left_out(report)))
+    faulty = originals.left_out(report)
+    uploaded = [name for name, _ in named], asked, faulty
+    return Source(report.graphs, originals.lines("new", named, asked, faulty), uploaded=uploaded)

@@ -7,11 +7,12 @@ from mfd_core.session import code, methods, workspace
 from mfd_core.session.files import safe_name
 from pages.components.state import asking, dataset, shelf, view
 from pages.components.text import plain
-from pages.components.widgets import show
+from pages.components.widgets import pinning, show
 
 
 def offer() -> None:
-    """It repeats the questions that the page has asked so far."""
+    """It repeats the questions that the page has asked so far, which can also be pinned."""
+    pinning.offer()
     box = st.expander("Show the code", icon=":material/code:", key="code", on_change="rerun")
     if not box.open:
         return
@@ -31,11 +32,6 @@ def offer() -> None:
             saved = workspace.Workspace(study.opened, {})
             show.download(name, lambda: workspace.to_bytes(saved), name, "application/octet-stream")
         st.code(asking.transcript().script(opening))
-
-
-def opening_to_share(study: Study) -> tuple[str, ...] | None:
-    """For someone else, who is given the workspace and not the shelf."""
-    return code.workspace_lines(workspace_name(study)) if _is_own(study) else None
 
 
 def workspace_name(study: Study) -> str:

@@ -4,18 +4,17 @@ Each layer is an element of its own. Streamlit does not send one again that the 
 """
 
 import itertools
-import re
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from mfd_core import GraphSet
-from mfd_core.plots.explorer import SCRIPT, STYLE
+from mfd_core.plots.explorer import SCRIPT, STYLE, without_imports
 from mfd_core.session import filters
 from pages.components.state import dataset, jobs, view
 
-_OWN = re.sub(r"(?m)^import .*\n", "", Path(__file__).with_suffix(".js").read_text("utf-8"))
+_OWN = without_imports(Path(__file__).with_suffix(".js").read_text("utf-8"))
 _PART = Path(__file__).with_name("explorer_part.js").read_text("utf-8")
 _whole = st.components.v2.component("explorer", js=SCRIPT + _OWN, css=STYLE, isolate_styles=False)
 _part = st.components.v2.component("explorer_part", js=_PART, isolate_styles=False)

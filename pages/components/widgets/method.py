@@ -197,10 +197,10 @@ class Clustered:
     def labels(self) -> np.ndarray:
         return self.clusters.labels
 
-    def line(self) -> np.ndarray:
+    def line(self, shown: bool = True) -> np.ndarray:
         """Each graph's MMFD value, under those of the method's settings that MMFD shares."""
         shared = methods.line_settings(self.study)
-        return asking.ask(mfd.mmfd_embedding, self.graphs.undirected, **shared)
+        return asking.ask(mfd.mmfd_embedding, self.graphs.undirected, shown=shown, **shared)
 
 
 def clustered(data: Study, fixed: str | None = None, **changes: Any) -> Clustered:

@@ -146,6 +146,7 @@ def begin(heading: str, intro: str = "") -> Any:
         navigation()
         st.rerun()
     row = st.container(horizontal=True, vertical_alignment="bottom")
+    st.session_state["heading"] = row
     if heading:
         with row:
             title(heading, intro)

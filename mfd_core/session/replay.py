@@ -1,0 +1,209 @@
+"""Asking a pin's questions again: of the graphs that it was made on, or of new ones."""
+
+import base64
+import contextlib
+import functools
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import mfd_core
+from mfd_core.errors import InputError, collecting_caveats
+from mfd_core.graphs.convert import positions_in
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.runtime.work import Callback
+from mfd_core.session import code, filters, originals, pins, selection, steps, workspace
+from mfd_core.session.questions import PRINTS, Transcript
+from mfd_core.session.source import Source
+from mfd_core.session.study import Study
+
+#: What a pin that was damaged, or written by hand, can raise.
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, AssertionError, ArithmeticError)
+
+
+@dataclass
+class Section:
+    """One part of a report: questions with their answers."""
+
+    transcript: Transcript
+    title: str = ""
+    note: str = ""
+    #: The colour and the axes of its map, and the graphs that are selected there.
+    view: Mapping[str, str] = field(default_factory=dict)
+    selected: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    #: Caveats, and what could not be asked.
+    remarks: list[str] = field(default_factory=list)
+
+    @contextlib.contextmanager
+    def remarking(self) -> Iterator[None]:
+        """What fails in here is left out, and named."""
+        with collecting_caveats() as caveats:
+            try:
+                yield
+            except _Skipped:
+                pass
+            except InputError as error:
+                caveats.append(f"Left out: {error}")
+            except _DAMAGE:
+                caveats.append("Left out: this pin is damaged, or from a newer MFD Explorer.")
+        self.remarks[:] = dict.fromkeys([*self.remarks, *caveats])
+
+
+class _Skipped(Exception):
+    """A question rests on one that has no answer."""
+
+
+def section_of(
+    body: str, source: Source, earlier: GraphSet | None = None, progress: Callback | None = None
+) -> Section:
+    """`earlier` are the graphs that the pin was made on, if those of the `source` are others."""
+    section = Section(Transcript(progress))
+    with section.remarking():
+        replay = _Replay(json.loads(body), source, earlier or source.graphs, section)
+        for place, written in enumerate(replay.pin["questions"]):
+            with section.remarking():
+                replay.ask(place, written)
+    return section
+
+
+def moved_steps(
+    done: list[steps.Step], old: GraphSet | None, new: GraphSet, remarks: list[str]
+) -> list[steps.Step]:
+    """The same steps for the `new` graphs, where they name some of the `old` by position."""
+    moved: list[steps.Step] = []
+    for i, step in enumerate(done):
+        at = {"keep": 1, "name": 2, "noisy": 1}.get(step[0])
+        if at is not None and old is not new:
+            before = old and steps.apply_all(old, done[:i])
+            was = [step[at]] if step[0] == "noisy" else _unpacked(step[at], before)
+            now = _by_name(was, before, steps.apply_all(new, moved), remarks)
+            step = [
+                *step[:at],
+                int(now[0]) if step[0] == "noisy" else selection.pack(now),
+                *step[at + 1 :],
+            ]
+        moved.append(step)
+    return moved
+
+
+def _unpacked(packed: str, graphs: GraphSet | None) -> np.ndarray:
+    return selection.unpack(packed, len(graphs) if graphs else 0)
+
+
+def _by_name(chosen: Any, old: GraphSet | None, new: GraphSet, remarks: list[str]) -> np.ndarray:
+    """The positions in `new` of the graphs that are named like those `chosen` in `old`."""
+    if old is None:
+        raise InputError("it names single graphs, and the files have since been read otherwise.")
+    if np.array_equal(old.names, new.names):
+        return positions_in(new, chosen)
+    names = pd.Series(np.arange(len(new)), new.names.astype(str))
+    names = names[~names.index.duplicated(keep=False)]
+    found = names.reindex(old.names[positions_in(old, chosen)].astype(str)).dropna()
+    if not len(found):
+        raise InputError("it is about single graphs, and none here has the name of one of those.")
+    remarks.append(f"Graphs were matched by name: {len(found):,} of {len(chosen):,} are here.")
+    return found.to_numpy(int)
+
+
+class _Replay:
+    def __init__(
+        self, pin: dict[str, Any], source: Source, earlier: GraphSet, section: Section
+    ) -> None:
+        self.pin, self.section, self.answers = pin, section, dict[int, Any]()
+        section.view = {str(name): str(text) for name, text in pin["view"].items()}
+        self.is_same = pins.identity(source.graphs).items() <= pin.items()
+        old = earlier if pins.identity(earlier)["names"] == pin["names"] else None
+        done = steps.parse(section.view.get("steps", ""))
+        self._old = lambda: old and steps.apply_all(old, done)
+        data = Study(source, steps=moved_steps(done, old, source.graphs, section.remarks))
+        self.graphs, self.studies = data.graphs, []
+        for each in pin["studies"]:
+            settings = {name: self._value(x) for name, x in each["settings"].items()}
+            if {"points", "distances", "steps"} & settings.keys():  # A pin may name no file.
+                raise ValueError(settings)
+            self.studies.append(Study(data, each["method"], unit=each["unit"], **settings))
+            section.transcript.about(self.studies[-1])
+        with contextlib.suppress(InputError):  # A question that needs it will say why not.
+            section.selected = self._selected
+
+    def ask(self, place: int, written: dict[str, Any]) -> None:
+        subject = mfd_core if written["of"] is None else self._value(written["of"])
+        keywords = {name: self._value(x) for name, x in written["keywords"].items()}
+        is_ours = subject is mfd_core or type(subject).__module__.startswith("mfd_core.")
+        is_plain = all(map(str.isidentifier, keywords)) and not {"points", "distances"} & {
+            *keywords
+        }
+        if written["ask"] not in PRINTS or not is_ours or not is_plain:
+            raise ValueError(written)
+        arguments = [self._value(each) for each in written["arguments"]]
+        call, shown = getattr(subject, written["ask"]), bool(written.get("shown"))
+        if written["ask"] in ("in_size", "turnover", "contrast") and not self.is_same:
+            if not len(subject.changes):
+                raise _Skipped
+            arguments[-1] = int(subject.table["strength"].argmax())
+        answer = self.section.transcript.answer(call, *arguments, shown=shown, **keywords)
+        self.answers[place] = answer
+
+    @functools.cached_property
+    def _selected(self) -> np.ndarray:
+        """Filters are applied anew."""
+        view, passed = self.section.view, []
+        picked = [["picked", view["selected"]]] if view.get("selected") else []
+        for one in filters.parse(view.get("filters", "")) or picked:
+            is_picked = one[0] == "picked"
+            passed.append(self._mask(one[1]) if is_picked else filters.passing(self.graphs, one))
+        return functools.reduce(np.intersect1d, passed) if passed else np.empty(0, int)
+
+    def _mask(self, packed: str) -> np.ndarray:
+        return self._positions(_unpacked(packed, self._old()))
+
+    def _positions(self, chosen: Any) -> np.ndarray:
+        return _by_name(chosen, self._old(), self.graphs, self.section.remarks)
+
+    def _value(self, written: Any) -> Any:
+        if isinstance(written, list):
+            return [self._value(item) for item in written]
+        if not isinstance(written, dict):
+            return written
+        of, count = written.get("of"), len(self.graphs)
+        match written["is"], of:
+            case "study", int():
+                return self.studies[of]
+            case "graphs", None:
+                return self.graphs
+            case "undirected", None:
+                return self.graphs.undirected
+            case "answer", int() if of not in self.answers:
+                raise _Skipped
+            case "answer", int():
+                return self.answers[of][written["item"]] if "item" in written else self.answers[of]
+            case "positions", int():
+                return int(self._positions([of])[0])
+            case "positions", list():
+                return self._positions(of)
+            case "selection", None:
+                return selection.as_mask(self._selected, count)
+            case "unselected", None:
+                return ~selection.as_mask(self._selected, count)
+            case "mask", str():
+                return selection.as_mask(self._mask(of), count)
+            case "tuple", list():
+                return tuple(self._value(of))
+            case "dict", dict():
+                return {name: self._value(each) for name, each in of.items()}
+            case "new", None:
+                return self._new
+        raise ValueError(written)
+
+    @functools.cached_property
+    def _new(self) -> Source:
+        """Its code is written here, since a pin holds none."""
+        graphs = workspace.load(base64.b64decode(self.pin["new"]["graphs"])).graphs
+        if self.pin["new"]["files"] is None:
+            return Source(graphs, tuple(code.drawing_lines("new", graphs)))
+        names, asked, faulty = self.pin["new"]["files"]
+        return Source(graphs, originals.lines("new", [(x, x) for x in names], asked, faulty))

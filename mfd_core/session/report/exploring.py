@@ -1,0 +1,64 @@
+"""The map of a report: the exploring component, with only what it shows of each graph."""
+
+import base64
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from mfd_core.graphs.columns import label_word
+from mfd_core.plots.explorer import layers
+from mfd_core.plots.style import Colouring
+from mfd_core.session import filters, methods
+from mfd_core.session.questions import Asked
+from mfd_core.session.replay import Section
+from mfd_core.session.report import markup
+from mfd_core.session.selection import bits_of
+from mfd_core.session.study import Study
+
+KIND, LINE = "exploring", "the MMFD line"
+#: The histograms that every map has.
+SIZES = ("nodes", "edges")
+
+
+def the_map(section: Section, shown: list[Asked]) -> Iterator[str]:
+    asked = {each.question.name: each for each in section.transcript.asked}
+    study, view = section.transcript.study, section.view
+    graphs, line = study.graphs, methods.line(study)
+    classes = Colouring("class", np.zeros(len(graphs), int), ("",))
+    if graphs.labels is not None:
+        classes = Colouring.of(graphs.labels, label_word(graphs))
+    fed = {
+        "graphs": layers.of_graphs(graphs, classes, [*SIZES, view.get("colour", "")]),
+        "line": layers.of_line(graphs, line),
+        "map": layers.without_map(graphs, KIND),
+    }
+    said = ["Each point is a graph. The line runs from large and sparse to small and dense."]
+    if "cluster" in asked:
+        fed["clusters"] = layers.of_clusters(graphs, asked["cluster"].answer.labels)
+        yield markup.lead(asked["cluster"].answer.in_words())
+    if "map" in asked:
+        mapped, places = asked["map"].question.subject, asked["map"].answer
+        fed["map"] = layers.of_map(graphs, KIND, places, methods.units_of(study))
+        fed["levels"] = layers.of_levels(graphs, KIND, mapped.levels())
+        said.append(f"{places.kind} map of {methods.title_of(mapped.method)}.")
+    elif axes := _axes(study, line, view.get("x", ""), view.get("y", "nodes")):
+        fed["map"] = layers.of_axes(graphs, KIND, *axes)
+    if "trust" in asked:
+        fed["trust"] = layers.of_trust(graphs, trust := asked["trust"].answer)
+        said.append(f"{np.nanmean(trust):.0%} of each graph's neighbours there are its true ones.")
+    chosen = []
+    if len(section.selected):
+        chosen = [{"subject": "picked", "bits": bits_of(section.selected, len(graphs))}]
+        how = "; ".join(map(filters.describe, filters.parse(view.get("filters", ""))))
+        said.append(f"{len(section.selected):,} are selected{f' ({how})' if how else ''}.")
+    state = {"of": graphs.digest, "count": len(graphs), "key": KIND, "filters": chosen}
+    packed = {name: base64.b64encode(layer).decode() for name, layer in fed.items()}
+    state["colour"] = view.get("colour", "cluster")
+    yield markup.with_data(KIND, {"state": state, "layers": packed})
+    yield markup.small(" ".join(said))
+
+
+def _axes(study: Study, line: np.ndarray, *names: str) -> list[pd.Series]:
+    table = study.table().assign(**{LINE: line})
+    return [table[name] for name in names] if all(name in table for name in names) else []

@@ -1,0 +1,91 @@
+"""The whole file: a summary, the sections, the Methods and the script."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from plotly.offline import get_plotlyjs
+
+from mfd_core.analysis.overview import overview
+from mfd_core.io.own_output import REPORT_MARK
+from mfd_core.io.write import safe_name
+from mfd_core.plots import explorer
+from mfd_core.session import code, workspace
+from mfd_core.session.questions import script_of
+from mfd_core.session.replay import Section
+from mfd_core.session.report import exploring, markup, references, results, what_was_done
+from mfd_core.session.report.markup import Lead, small, tag
+from mfd_core.session.source import Source
+
+#: The browser itself refuses any request that the page might make.
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; "
+    "img-src data: blob:"
+)
+_STYLE, _SCRIPT = (Path(__file__).with_suffix(x).read_text("utf-8") for x in (".css", ".js"))
+
+
+def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = False) -> bytes:
+    """With `is_shared`, the script reads a workspace, as the source's own files are not at hand."""
+    graphs = source.graphs
+    sections = [dataclasses.replace(each, remarks=list(each.remarks)) for each in sections]
+    parts = [results.of_section(section) for section in sections]
+    answered = [section for section in sections if section.transcript.asked]
+    shown = answered[0].transcript.study.graphs if answered else graphs
+    body = [tag("h1", graphs.title), markup.rows(facts := overview(shown), [facts.values()])]
+    body += _summary(sections, parts)
+    for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
+        body += [f'<section id="part-{k}">', tag("h2", _heading(k, section))]
+        body += [tag("p", section.note, "note")] * bool(section.note)
+        body += [*(tag("p", each, "remark") for each in section.remarks), *own, "</section>"]
+    if answered:
+        body += _ending(source, answered, sections, is_shared)
+    head = [
+        f'{REPORT_MARK.decode()}<html lang="en"><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        tag("title", f"{graphs.title} · MFD Explorer"),
+        f"<style>{explorer.STYLE}{_STYLE}</style><body>",
+    ]
+    whole = "\n".join(body)
+    plotly = f"<script>{get_plotlyjs()}</script>" if markup.FIGURE in whole else ""
+    own_code = explorer.SCRIPT * (f'<div class="{exploring.KIND}">' in whole)
+    own_code += explorer.without_imports(_SCRIPT)
+    tail = f'{plotly}<script type="module">{own_code}</script></body></html>'
+    return "\n".join([*head, whole, tail]).encode(errors="replace")
+
+
+def _heading(k: int, section: Section) -> str:
+    return f"{k}. {section.title or 'Untitled'}"
+
+
+def _summary(sections: Sequence[Section], parts: Sequence[list[str]]) -> Iterator[str]:
+    yield tag("h2", "Summary")
+    yield '<ol class="summary">'
+    for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
+        leads = [str(each) for each in own if isinstance(each, Lead)][:2]
+        leads = leads if own else [tag("p", "This could not be worked out.")]
+        title = tag("b", section.title or "Untitled")
+        yield f'<li><a href="#part-{k}">{title}</a>{"".join(leads)}</li>'
+    yield "</ol>"
+
+
+def _ending(
+    source: Source, answered: Sequence[Section], every: Sequence[Section], is_shared: bool
+) -> Iterator[str]:
+    done = what_was_done.paragraph(source.graphs, answered)
+    yield from (tag("h2", "Methods"), tag("p", done, "methods"))
+    if cited := references.cited_in(done):
+        yield f'<div class="small">{markup.bullets(cited)}</div>'
+    opening, name = source.code, safe_name(source.graphs.title) + workspace.EXTENSION
+    yield tag("h2", "The script")
+    if is_shared or not opening:
+        opening = code.workspace_lines(name)
+        yield small(f"It reads the workspace {name}, which must lie beside it.")
+    numbered = [
+        (_heading(k, x), x.transcript) for k, x in enumerate(every, 1) if x.transcript.asked
+    ]
+    script = script_of(numbered, opening)
+    if "\nnew = mfd." in script:
+        yield small("The files of the new graphs must lie beside it.")
+    yield tag("pre", script)

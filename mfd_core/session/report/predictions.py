@@ -1,0 +1,72 @@
+"""Cross-validation and new predictions, as HTML."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mfd_core.analysis.prediction import tables
+from mfd_core.analysis.prediction.results import CrossValidation
+from mfd_core.method.distances.size import BASELINE
+from mfd_core.plots import matrices
+from mfd_core.plots.predictions import fold_scores, predicted_amounts, shortlist_drawings
+from mfd_core.session import methods, steps
+from mfd_core.session.questions import Asked
+from mfd_core.session.replay import Section
+from mfd_core.session.report import markup
+from mfd_core.session.report.markup import lead, tag
+
+#: So many new graphs are listed.
+LISTED = 50
+
+
+def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
+    """The first run of a method is the main one. Others are on a given split or ordinary folds."""
+    main: dict[str, CrossValidation] = {}
+    on_split, ordinary = main.copy(), main.copy()
+    for each in (x for x in shown if x.question.name == "cross_validate"):
+        title, is_split = methods.title_of(each.answer.method), len(each.answer.scores) == 1
+        (main if title not in main else on_split if is_split else ordinary)[title] = each.answer
+    best, size = tables.best_of(main), main.get(methods.title_of(BASELINE))
+    opening = f"{best} does best, with" if len(main) > 1 else f"{best} gets"
+    yield lead(tables.best_in_words(opening, result := main[best], size))
+    if best in ordinary:
+        yield tag("p", tables.together_in_words(result, ordinary[best]))
+    elif result.together:
+        yield tag("p", result.together)
+    if best in on_split:
+        yield tag("p", tables.split_in_words(result, on_split[best]))
+    if not result.beats_guessing:
+        yield tag("p", "That is not clearly better than guessing.")
+    every = on_split if on_split.keys() == main.keys() else None
+    yield markup.table(tables.score_table(main, every).drop(columns="seconds"))
+    detail = predicted_amounts(result) if result.task == "regression" else None
+    detail = detail or matrices.confusion(result.targets, result.predictions, "predicted")
+    figures = markup.figure(fold_scores(main)) + markup.figure(detail)
+    yield f'<div class="abreast two">{figures}</div>'
+    for each in (x for x in shown if x.question.name == "by_group"):
+        yield tag("h4", f"{methods.title_of(each.question.subject.method)} in each group")
+        yield markup.table(each.answer)
+
+
+def shortlist(section: Section, shown: list[Asked]) -> Iterator[str]:
+    study, asked = section.transcript.study, {x.question.name: x for x in shown}
+    if "table" not in asked:
+        yield tag("p", asked["fit_predictor"].answer, "verbatim")
+        return
+    model, table = asked["table"].question.subject, asked["table"].answer
+    listed = model.shortlist(table)
+    yield lead(tables.shortlist_in_words(listed))
+    if "score" in asked:
+        form = "RMSE {:.4g}" if model.task == "regression" else "{:.1%} right"
+        yield tag(
+            "p", f"Against the targets that came with them: {form.format(asked['score'].answer)}."
+        )
+    new = steps.apply_to_new(study.opened, study.steps, asked["table"].question.values[0])
+    rows = listed.index[:LISTED].to_numpy()
+    drawn = shortlist_drawings(new, rows, study.graphs, table["nearest position"].to_numpy()[rows])
+    listed = listed.assign(**{x: listed[x].map(markup.name_of) for x in ("name", "nearest")})
+    for place, (name, urls) in zip(
+        (0, list(listed).index("nearest") + 1), drawn.items(), strict=True
+    ):
+        listed.insert(place, name, pd.Series(list(map(markup.image, urls)), rows, object))
+    yield markup.table(listed, LISTED)

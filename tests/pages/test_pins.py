@@ -1,0 +1,89 @@
+"""Any page's results can be pinned, and the report then says and repeats what the page did."""
+
+import networkx as nx
+import pytest
+
+import mfd_core as mfd
+from tests import reports
+from tests.driver import Page
+
+PAGES = [
+    ("clusters", {}),
+    ("clusters", {"selected": "1.5.9.40.41", "x": "edges", "tab": "Choosing K"}),
+    ("clusters", {"selected": "3", "tab": "Heatmap"}),
+    ("groups", {"filters": '[["range","nodes",0,45]]'}),
+    ("groups", {"data": "who-beats-whom"}),
+    ("timeline", {"data": "office"}),
+    ("timeline", {"data": "office", "along": "Matrix and path"}),
+    ("inspection", {}),
+    *((name, {"data": "toy-cycles"}) for name in ("distances", "compare", "pair", "convergence")),
+    ("matching", {"data": "toy-cycles"}),
+    ("sensitivity", {}),
+    ("sensitivity", {"data": "toy-cycles", "vary": "Bounds for two graphs"}),
+    ("query", {}),
+    ("prepare", {"prepare_largest_component": True}),
+]
+
+
+def report_of(page):
+    return page.go("export").download("Report")
+
+
+@pytest.mark.parametrize(("path", "view"), PAGES)
+def test_a_pin_prints_what_its_page_does(path, view):
+    page = Page().open(path, **{"data": "families"} | view)
+    said = page.code()["printed"].splitlines()
+    report = report_of(page.pin("So it is."))
+    assert "So it is." in (text := reports.words(report)) and "Left out" not in text
+    assert "could not be" not in text and "pins" not in page.view
+    assert set(said) <= set(reports.printed(report).splitlines())
+
+
+def test_pins_are_reworded_reordered_removed_and_outlive_a_reload():
+    page = Page().open("groups", data="families").pin("first", ["The test"])
+    page.pin("again", ["The test"]).go("inspection").pin("second", ["The audit"])
+    page = Page(page.cookies).open("export", **page.view)
+    notes = lambda: [x.value for x in page.controls if x.label == "Note"]  # noqa: E731
+    assert notes() == ["again", "second"]
+    page.click("Up", 1).set("Note", "<b>third</b>", 1)
+    assert notes() == ["second", "<b>third</b>"]
+    text = reports.words(page.download("Report"))
+    assert text.index("second") < text.index("<b>third</b>") and "Substructures" not in text
+    page.click("Remove")
+    assert notes() == ["<b>third</b>"] and page.click("Bring back") and len(notes()) == 2
+
+
+def test_each_pin_keeps_its_own_steps_and_method():
+    page = Page().open("groups", data="families", method="mmfd").pin(results=["The test"])
+    shown = [page.code()["verdict"].details]
+    page.go("clusters").gesture(picked=range(10, 80)).click("Isolate").go("groups")
+    shown.append(
+        page.choose("Method", "Size only").pin(results=["The test"]).code()["verdict"].details
+    )
+    report = report_of(page)
+    assert all(x in reports.words(report) and x in reports.printed(report) for x in shown)
+
+
+def test_a_prediction_is_pinned_with_its_new_graphs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    nx.write_edgelist(nx.complete_graph(9), "clique.txt", data=False)
+    nx.write_edgelist(mfd.builtin_graphs("families").to_networkx(0), "known.txt", data=False)
+    page = Page().open("predict", data="families", folds=3).click("Run")
+    page.upload(tmp_path / "clique.txt", tmp_path / "known.txt")
+    table = page.table("CSV", -1).set_index("name")
+    assert table["familiar"].to_dict() == {"known": True, "clique": False}
+    assert table.loc["clique", ["prediction", "probability"]].isna().all()
+    report = report_of(page.pin())
+    assert "1 graph is unlike all" in reports.words(report) and "Platt" in reports.words(report)
+    assert f"{table.loc['known', 'probability']:.3g}" in reports.printed(report)
+
+
+def test_a_workspace_repeats_its_pins_on_new_graphs(tmp_path):
+    page = Page().open("groups", data="families", filters='[["name","Tree"]]').pin()
+    page.go("pair").pin(results=["Distances"])
+    (tmp_path / "w.mfdw").write_bytes(page.go("export").download("Workspace"))
+    study, path = mfd.Study.open(tmp_path / "w.mfdw"), tmp_path / "r.html"
+    remarks = study.report(path, data=study.graphs[::-2])
+    expected = mfd.Study(study.graphs[::-2]).test({"class": "Tree"}).details
+    assert "15 graphs against 45" in expected and expected in reports.words(path.read_bytes())
+    assert any("none here has the name" in remark for remark in remarks)
