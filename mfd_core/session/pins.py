@@ -193,8 +193,9 @@ class _Writer:
         """What it rests on is written first."""
         if id(asked) not in self._places:
             question = asked.question
-            names = inspect.signature(question.call).parameters
-            given = zip(names, question.arguments, strict=False)
+            takes = inspect.signature(question.call).parameters.values()
+            names = [each.name for each in takes if each.kind is each.POSITIONAL_OR_KEYWORD]
+            given = zip([*names, *[""] * len(question.arguments)], question.arguments, strict=False)
             written = {"ask": question.name, "of": self._plain(question.subject)}
             written["arguments"] = [self._named(name, value) for name, value in given]
             written["keywords"] = {k: self._named(k, x) for k, x in question.keywords.items()}

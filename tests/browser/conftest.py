@@ -225,6 +225,11 @@ class App:
         self.page.mouse.click(*self.spot(key, x, y))
         return self.settle()
 
+    def pin(self, note):
+        self.page.locator(".st-key-pin-box button").last.click()
+        self.settle().page.get_by_role("textbox", name="Note").fill(note)
+        return self.click("Pin to the report")
+
     def code(self):
         """Run the page's “Show the code”, and return its variables."""
         self.page.get_by_text("Show the code").click()

@@ -114,7 +114,7 @@ def test_a_folder_becomes_a_report_that_opens_offline(app, visit, tmp_path, monk
     reader.page.on("pageerror", errors.append)
     reader.page.goto((tmp_path / "report.html").as_uri())
     reader.page.locator(".figure .main-svg").last.wait_for()
-    assert reader.page.locator(".figure").count() == 8 and not errors
+    assert reader.page.locator(".explorer canvas").count() == 2 and not errors
     assert not reader.page.locator(".figure:not(.js-plotly-plot)").count()
     assert all(url.startswith(("file:", "data:", "blob:")) for url in requests)
     assert all(

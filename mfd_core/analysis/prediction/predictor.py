@@ -24,7 +24,7 @@ from mfd_core.runtime.work import Callback, Work
 FAMILIAR, MEASURED = 0.95, 2000
 #: So many pairs are compared at a time.
 PAIRS = 4_000_000
-_ANSWERS = ["prediction", "low", "high", "probability"]
+_ANSWERS = ["prediction", "low", "high", "probability", "nearest value"]
 
 
 @dataclass(frozen=True, repr=False)

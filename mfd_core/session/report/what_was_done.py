@@ -7,6 +7,7 @@ from importlib import metadata
 from mfd_core.analysis import associations, clustering, timeline
 from mfd_core.analysis.prediction import predictor
 from mfd_core.analysis.why import places, substructures, traits
+from mfd_core.graphs.columns import label_word
 from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn import calibration, changes
@@ -25,9 +26,14 @@ def paragraph(opened: GraphSet, sections: Sequence[Section]) -> str:
     asked = [each for section in sections for each in section.transcript.asked]
     subjects = [each.question.subject for each in asked]
     studies = list(dict.fromkeys(each for each in subjects if isinstance(each, Study)))
-    said = [_reading(opened)]
-    for study in studies:
-        said += [_steps(study, studies), _method(study), _unit(study)]
+    said = [_reading(opened), *(_steps(study, studies) for study in studies)]
+    if studies:
+        said.append(
+            f"Graphs were compared by {', and by '.join(dict.fromkeys(map(_method, studies)))}."
+        )
+    for lens in (study._lens for study in studies):
+        said += [lens.scale_in_words, lens._space.inference() if lens._space else ""]
+    said += map(_unit, studies)
     for each in asked:
         said += _TOLD[each.question.kind](each) if each.question.kind in _TOLD else ()
     seeds = sorted({0, *(study._lens.seed for study in studies)})
@@ -52,11 +58,9 @@ def _steps(study: Study, studies: Sequence[Study]) -> str:
 
 
 def _method(study: Study) -> str:
-    lens, settings = study._lens, code.keywords(study.settings).removeprefix(", ")
+    settings = code.keywords(study.settings).removeprefix(", ")
     about = "; ".join(filter(None, [OF_METHOD.get(study.method), settings]))
-    said = f"Graphs were compared by {lens.entry.title}{f' ({about})' if about else ''}."
-    inferred = lens._space.inference() if lens._space else ""
-    return " ".join(filter(None, [said, lens.scale_in_words, inferred]))
+    return methods.title_of(study.method) + (f" ({about})" if about else "")
 
 
 def _unit(study: Study) -> str:
@@ -160,7 +164,8 @@ def _validation(asked: Asked) -> Iterator[str]:
     elif result.from_coordinates:
         machine = f"{'ridge' if amounts else 'logistic'} regression on the coordinates"
     target = argument(asked.question, "targets")
-    target = f"“{target}”" if isinstance(target, str) else "the labels"
+    target = target if target is not None else label_word(asked.question.subject.graphs)
+    target = f"“{target}”" if isinstance(target, str) else "the given values"
     yield f"Under {methods.title_of(result.method)}, {machine} predicted {target}."
     if isinstance(folds, str) and len(result.scores) == 1:
         yield f"The split in the column “{folds}” was tested."

@@ -58,7 +58,7 @@ def _row(pin: Pin, place: int, count: int) -> None:
         st.text_input("Title", key=f"{key} title", help="Its heading.", width=300, **look)
         more: dict[str, Any] = {
             "placeholder": "Your note",
-            "height": "content",
+            "height": 68,
             "help": "What you make of it.",
         }
         st.text_area("Note", key=f"{key} note", **more, **look)

@@ -111,7 +111,7 @@ def together(data: Study, said: str) -> None:
     if not (columns := data.graphs.columns):
         return
     with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", key="together"):
-        st.caption(plain(said or "Each graph counts as independent."), width="stretch")
+        st.caption(plain(said or "No column ties graphs together."), width="stretch")
         with st.popover("Change", type="tertiary"):
             words = {"": "find it from the data", choices.NO_UNIT: "nothing: all are independent"}
             words |= {name: name for name in columns if name}

@@ -47,7 +47,7 @@ def offer() -> None:
                 st.pills("What to pin", results, selection_mode="multi", default=results, **how)
             given = asked, name, dict(view.everything())
             st.form_submit_button("Pin to the report", type="primary", on_click=_pin, args=given)
-        label = f"The report has {count(len(pinned()), 'pin')}"
+        label = f"Go to the report ({count(len(pinned()), 'pin')})"
         st.page_link(shell.path("export"), label=label, icon=":material/description:")
 
 

@@ -83,9 +83,13 @@ def details(graphs: GraphSet, results: Results, on_split: Results, noun: str) ->
         heading = f"Misclassified: {count(len(wrong), noun)}" if classes else "Largest errors first"
         st.markdown(f"**{heading}**")
         if len(wrong):
-            show.table(table, "mistakes", height=min(280, 38 + 35 * len(wrong)))
+            look = dict.fromkeys(["name", "group"], st.column_config.Column(width=130))
+            look |= dict.fromkeys(
+                table.select_dtypes(float), st.column_config.NumberColumn(format="%.3g")
+            )
+            show.table(table, "mistakes", height=min(280, 38 + 35 * len(wrong)), column_config=look)
     if noun == "graph" and len(wrong):
-        form = "taken for {1}" if classes else "{0:.3g} taken for {1:.3g}"
+        form = "taken for {1}" if classes else "{0:.3g}, not {1:.3g}"
         captions = [form.format(*row) for row in table[["true", "predicted"]].to_numpy()[:DRAWN]]
         codes = show.class_colours(graphs).codes
         show.chart(drawings.gallery(graphs, wrong[:DRAWN], captions, codes), "mistaken")
