@@ -226,7 +226,7 @@ class App:
         return self.settle()
 
     def pin(self, note):
-        self.page.locator(".st-key-pin-box button").last.click()
+        self.page.locator(".st-key-pin-box button:visible").click()
         self.settle().page.get_by_role("textbox", name="Note").fill(note)
         return self.click("Pin to the report")
 

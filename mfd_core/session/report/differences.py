@@ -85,7 +85,10 @@ def _places(why: Explanation, sides: tuple[str, str]) -> Iterator[str]:
         yield markup.figure(places.mean_matrices(why.places, sides, by_group))
         yield markup.figure(places.differing_edges(why.places, sides[0]))
     yield markup.table(
-        why.edges.drop(columns="adjusted for", errors="ignore").dropna(axis=1, how="all"), 10
+        why.edges.drop(
+            columns=["adjusted for", "source group", "target group"], errors="ignore"
+        ).dropna(axis=1, how="all"),
+        10,
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from mfd_core.graphs.columns import label_word
 from mfd_core.plots.explorer import layers
 from mfd_core.plots.style import Colouring
+from mfd_core.runtime.display import count
 from mfd_core.session import filters, methods
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
@@ -36,7 +37,9 @@ def the_map(section: Section, shown: list[Asked]) -> Iterator[str]:
     said = ["Each point is a graph. The line runs from large and sparse to small and dense."]
     if "cluster" in asked:
         fed["clusters"] = layers.of_clusters(graphs, asked["cluster"].answer.labels)
-        yield markup.lead(asked["cluster"].answer.in_words())
+        found = asked["cluster"].answer
+        groups, title = count(found.labels.max() + 1, "group"), methods.title_of(found.method)
+        yield markup.lead(f"{title} gives {groups}. {found.in_words()}")
     if "map" in asked:
         mapped, places = asked["map"].question.subject, asked["map"].answer
         fed["map"] = layers.of_map(graphs, KIND, places, methods.units_of(study))

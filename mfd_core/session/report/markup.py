@@ -79,7 +79,7 @@ def _cell(value: Any) -> str:
     if isinstance(value, float | np.floating):
         value = float(value)
         return tag("td", f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}")
-    return tag("td", value)
+    return tag("td", value, "long" if len(str(value)) > 16 else "")
 
 
 def figure(drawn: go.Figure) -> str:

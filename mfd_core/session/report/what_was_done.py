@@ -1,6 +1,8 @@
 """The Methods of a report, written from the questions that were answered."""
 
 import platform
+import re
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from importlib import metadata
 
@@ -27,6 +29,7 @@ def paragraph(opened: GraphSet, sections: Sequence[Section]) -> str:
     subjects = [each.question.subject for each in asked]
     studies = list(dict.fromkeys(each for each in subjects if isinstance(each, Study)))
     said = [_reading(opened), *(_steps(study, studies) for study in studies)]
+    said += [_note(note) for each in studies for note in each.graphs.notes]
     if studies:
         said.append(
             f"Graphs were compared by {', and by '.join(dict.fromkeys(map(_method, studies)))}."
@@ -44,9 +47,13 @@ def paragraph(opened: GraphSet, sections: Sequence[Section]) -> str:
 def _reading(graphs: GraphSet) -> str:
     kinds = ["directed" if graphs.directed else "undirected"]
     kinds += ["signed"] if graphs.signed else ["weighted"] * graphs.weighted
-    notes = " ".join(note if len(note) < 400 else f"{note[:400]}…" for note in graphs.notes)
     what = count(len(graphs), f"{', '.join(kinds)} graph")
-    return f"“{graphs.title}” was read as {what}. {notes}".strip()
+    return f"“{graphs.title}” was read as {what}."
+
+
+def _note(note: str) -> str:
+    """What was assumed or changed, without advice on arguments."""
+    return textwrap.shorten(re.sub(r" Set \w+=.*", "", note), 400, placeholder=" …")
 
 
 def _steps(study: Study, studies: Sequence[Study]) -> str:
