@@ -20,6 +20,8 @@ if __name__ == "__main__":
         "probe-svm": results_prediction.probe_svm,
         "esol": results_prediction.esol,
         "potency": results_prediction.potency,
+        "barrier": results_prediction.barrier,
+        "large": results_prediction.large,
         "kernels": results_prediction.kernels,
         "dd": results_prediction.dd,
         "mutag": results_prediction.mutag,

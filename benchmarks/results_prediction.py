@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import mfd_core as mfd
-from benchmarks.document import data_dir, dataset, listed, section, spread, table
+from benchmarks.document import data_dir, dataset, in_new_process, listed, section, spread, table
 from mfd_core.learn.predict import ENOUGH_HELD_OUT, INNER_FOLDS, PENALTIES
 from mfd_core.method import registry
 from mfd_core.method.kernels.assignment import SEARCH
@@ -147,6 +148,59 @@ def potency() -> str:
         f"{test.sum():,} to test, of which the file marks {on_cliff.sum():,} as lying on an "
         "activity cliff. Every method is at its defaults.",
         table(["Method", "RMSE", "RMSE on cliffs"], rows),
+        _sureness(graphs[~test], targets[~test], graphs[test], targets[test]),
+    )
+
+
+def _sureness(known: Any, targets: np.ndarray, new: Any, truth: np.ndarray) -> str:
+    model = mfd.fit_predictor(known, targets)
+    answers = model.table(new)
+    held = ((answers["low"] <= truth) & (truth <= answers["high"])).mean()
+    ethanol = model.table(mfd.read_graphs(mfd.Upload("ethanol.smi", b"CCO"))).iloc[0]
+    return (
+        f"Under `{model.method}`, the 90% ranges are ± {ethanol['high'] - ethanol['prediction']:.2f} "
+        f"and hold {held:.1%} of the true values. {answers['familiar'].mean():.1%} of the test "
+        f"molecules are familiar, which takes a distance of at most {model.familiar_within:.2f}. "
+        f"Ethanol lies at {ethanol['distance']:.2f}."
+    )
+
+
+def barrier() -> str:
+    graphs, rows = mfd.read_graphs(data_dir() / "ogb" / "ogbg_molbbbp"), []
+    ways: list[dict[str, Any]] = [{"folds": "split"}, {"groups": "scaffold"}, {"groups": False}]
+    for method in FOR_MOLECULES:
+        results = [mfd.cross_validate(graphs, method=method, **way) for way in ways]
+        rows.append([f"`{method}`", *(f"{result.auc:.3f}" for result in results)])
+    sizes = [f"{(graphs.columns['split'] == part).sum():,}" for part in ("train", "test")]
+    return section(
+        "Crossing the blood-brain barrier (ogbg_molbbbp)",
+        f"ROC-AUC. The benchmark's own split trains on {sizes[0]} molecules and tests {sizes[1]}; "
+        "its validation part is not used. The other columns are means of ten folds. Every method "
+        "is at its defaults.",
+        table(["Method", "Its own split", "Folds by scaffold", "Random folds"], rows),
+    )
+
+
+_LARGE = """
+import json, resource, sys
+import mfd_core as mfd
+result = mfd.cross_validate(mfd.read_graphs(sys.argv[1]))
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+print(json.dumps([len(result.tested), result.scores.tolist(), result.auc, result.blind, peak]))
+"""
+
+
+def large() -> str:
+    rows = []
+    for path in "tu/DBLP_v1.zip", "mat/TWITTER-Real-Graph-Partial.mat":
+        count, scores, area, blind, peak = in_new_process(_LARGE, data_dir() / path)
+        figures = spread(100 * np.array(scores)), f"{100 * blind:.1f}", f"{area:.3f}"
+        rows.append([Path(path).stem, f"{count:,}", *figures, f"{peak:.1f} GiB"])
+    return section(
+        "Prediction from coordinates",
+        "Logistic regression on the coordinates of the default method, probe MMFD. Ten folds, in "
+        "which copies stay together; accuracy in percent. The memory is the whole process's peak.",
+        table(["Set", "Graphs", "Accuracy", "Largest class", "ROC-AUC", "Memory"], rows),
     )
 
 
