@@ -157,8 +157,9 @@ def _sureness(known: Any, targets: np.ndarray, new: Any, truth: np.ndarray) -> s
     answers = model.table(new)
     held = ((answers["low"] <= truth) & (truth <= answers["high"])).mean()
     ethanol = model.table(mfd.read_graphs(mfd.Upload("ethanol.smi", b"CCO"))).iloc[0]
+    width = ethanol["high"] - ethanol["prediction"]
     return (
-        f"Under `{model.method}`, the 90% ranges are ± {ethanol['high'] - ethanol['prediction']:.2f} "
+        f"Under `{model.method}`, the 90% ranges are ± {width:.2f} "
         f"and hold {held:.1%} of the true values. {answers['familiar'].mean():.1%} of the test "
         f"molecules are familiar, which takes a distance of at most {model.familiar_within:.2f}. "
         f"Ethanol lies at {ethanol['distance']:.2f}."

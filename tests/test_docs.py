@@ -21,7 +21,10 @@ def run_example(name):
     return variables
 
 
-def test_the_first_examples_run():
+def test_the_first_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_example("docs/report.md")["remarks"] == [] and (tmp_path / "own.html").exists()
+    assert run_example("docs/prediction.md")["own"].method == "given"
     assert run_example("docs/api.md")["distances"].shape == (120, 120)
     assert len(run_example("docs/explaining.md")["holders"]) > 20
     assert len(run_example("docs/one-network.md")["timeline"].changes) == 1

@@ -37,6 +37,8 @@ class Section:
     selected: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     #: Caveats, and what could not be asked.
     remarks: list[str] = field(default_factory=list)
+    #: Whether its questions were read from a file or an address, and so may be anything.
+    is_pinned: bool = False
 
     @contextlib.contextmanager
     def remarking(self) -> Iterator[None]:
@@ -49,6 +51,8 @@ class Section:
             except InputError as error:
                 caveats.append(f"Left out: {error}")
             except _DAMAGE:
+                if not self.is_pinned:
+                    raise
                 caveats.append("Left out: this pin is damaged, or from a newer MFD Explorer.")
         self.remarks[:] = dict.fromkeys([*self.remarks, *caveats])
 
@@ -61,7 +65,7 @@ def section_of(
     body: str, source: Source, earlier: GraphSet | None = None, progress: Callback | None = None
 ) -> Section:
     """`earlier` are the graphs that the pin was made on, if those of the `source` are others."""
-    section = Section(Transcript(progress))
+    section = Section(Transcript(progress), is_pinned=True)
     with section.remarking():
         replay = _Replay(json.loads(body), source, earlier or source.graphs, section)
         for place, written in enumerate(replay.pin["questions"]):

@@ -67,9 +67,9 @@ def test_a_scaffold_split_is_flagged_and_scores_far_lower(data_dir):
     assert given.mean < 0.7 and study.cross_validate(folds=3).mean > 0.85
 
 
-def test_a_column_that_is_no_split_is_refused(fair):
-    with pytest.raises(mfd.InputError, match="must hold 'train' and 'test'"):
-        mfd.cross_validate(fair.replace(columns={"x": np.arange(200)}), method="size", folds="x")
+def test_folds_must_name_a_column(fair):
+    with pytest.raises(mfd.InputError, match="folds: there is no column 'x'"):
+        mfd.cross_validate(fair, method="size", folds="x")
 
 
 def test_copies_count_bonds_and_stereoisomers_stand_apart():

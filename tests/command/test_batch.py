@@ -12,6 +12,7 @@ import mfd_core as mfd
 from mfd_core import api
 from mfd_core.command import batch
 from mfd_core.command.main import main
+from mfd_core.command.terminal import Bar
 from mfd_core.io import export
 from mfd_core.runtime import cache
 from mfd_core.runtime.work import Progress
@@ -130,7 +131,7 @@ def test_running_out_of_memory_is_a_message(tmp_path, monkeypatch, capsys):
 
 def test_the_bar_moves_in_a_slow_stage_that_follows_a_quick_one(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    bar = batch._Bar(quiet=False)
+    bar = Bar(quiet=False)
     for stage, done in ("Quick", 0), ("Quick", 100), ("Slow", 0), ("Slow", 1):
         time.sleep(2 * bar.bar.mininterval)
         bar.show(Progress(stage, done, 100))

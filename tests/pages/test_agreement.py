@@ -17,7 +17,7 @@ def test_predict_prepares_new_molecules_like_the_collection(page, data_dir):
     target = next(name for name in lines[0].split(",") if name.startswith("measured"))
     page.open("predict", **page.view, target=target, folds=2, predictors='["probe-mmfd"]')
     page.click("Run").upload(("ten.csv", "".join(lines[:11])))
-    assert float(re.search(r"came with them: RMSE ([\d.]+)\.", page.text)[1]) < 0.7
+    assert float(re.search(r"came with them, on them all: RMSE ([\d.]+)\.", page.text)[1]) < 0.7
     assert "Hydrogens added" in page.text and "collection lacks" not in page.text
     page.upload(("xenon.csv", "smiles\nF[Xe]F\nCCO\n"))
     assert "labels that the collection lacks, such as 'Xe'" in page.text
@@ -82,7 +82,7 @@ def test_predict_names_the_folds_that_it_has(page):
     graphs = mfd.builtin_graphs("families")[::4].replace(columns={"site": ["x", "y"] * 15})
     page.open("data").upload(("sites.zip", to_bytes(graphs, "tu")))
     assert "10-fold" in page.open("predict", **page.view, predictors="[]").text
-    page.set("Keep together by", "site")
+    page.set("Folds go by", "site")
     assert "(2-fold cross-validation; there are too few groups for 10 folds)" in page.text
     assert len(page.click("Run").table(nth=-1)) == 2
 

@@ -163,7 +163,7 @@ def test_pages_cope_with_one_graph_and_with_identical_ones(page, copies):
     assert "After" in page.go("prepare").text
     assert "Use these 30" in page.go("synthesize").set("Make", "Noisy copies").text
     assert "belongs in cluster 1" in page.go("query").text
-    assert b"Findings" in page.go("export").download("Report")
+    assert b"2. The audit" in page.go("export").download("Report")
     assert len(workspace.load(page.download("Workspace")).graphs) == copies
 
 

@@ -23,7 +23,8 @@ def test_classes_and_amounts_are_predicted(page):
     assert "RMSE" in page.text and len(page.charts["amounts"][1]["x"]) == 150
     shapes = {"ring.g6": nx.cycle_graph(30), "full.g6": nx.complete_graph(30)}
     page.upload(*((name, nx.to_graph6_bytes(g, header=False)) for name, g in shapes.items()))
-    labels = page.table(nth=-1).sort_values("name")["predicted"].tolist()
+    assert page.table(nth=-1)["prediction"].isna().all() and "2 graphs are unlike" in page.text
+    labels = page.code()["predicted"].sort_values("name")["prediction"].tolist()
     assert labels[0] > labels[1]
 
 
@@ -36,9 +37,9 @@ def test_texts_are_predicted(page):
     assert "30 texts" in page.text and page.table()["accuracy, %"].max() == 100
     first, *equals = page.table().query("`accuracy, %` == 100")["method"]
     assert equals and f"{first} does best (tied with {' and '.join(equals)})" in page.text
-    page.set("New texts, one a line", "Who was queen ?\nWhere is Rome ?")
-    assert "Labelled 2 texts" in page.text
-    assert page.table(nth=-1)["predicted"].tolist() == ["PERSON", "PLACE"]
+    page.set("New texts, one a line", "Who was king 77 ?\nWhere is town 88 ?")
+    assert "Predicted 2 texts" in page.text
+    assert page.table(nth=-1).sort_values("text")["prediction"].tolist() == ["PLACE", "PERSON"]
     assert (page.code()["result_2"].method, page.code()["result_2"].mean) == ("tf-idf", 1)
 
 
@@ -72,4 +73,4 @@ def test_new_graphs_without_node_labels_are_labelled_without_them(page):
     page.open("predict", data="coloured", folds=3, predictors='["probe-mmfd"]').click("Run")
     page.upload(("ring.g6", nx.to_graph6_bytes(nx.cycle_graph(12), header=False)))
     assert not page.app.error and "is trained without them" in page.text
-    assert page.table(nth=-1)["predicted"].tolist() == page.code()["predicted"].tolist()
+    assert page.table(nth=-1)["nearest"].tolist() == page.code()["predicted"]["nearest"].tolist()

@@ -241,5 +241,7 @@ def test_labelled_graphs_are_in_the_script(page):
     page.open("predict", folds=2, predictors='["mmfd"]').click("Run")
     page.upload(("new.zip", to_bytes(new, "tu")))
     ran = page.code()
-    assert ran["predicted"].tolist() == page.table(nth=-1)["predicted"].tolist()
+    assert sorted(ran["predicted"]["distance"]) == pytest.approx(
+        sorted(page.table(nth=-1)["distance"])
+    )
     assert "50.0% right" in page.text and "50.0% right" in ran["printed"]

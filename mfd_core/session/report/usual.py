@@ -25,8 +25,6 @@ MAX_CLASSES = 4
 def sections(study: Study, view: Mapping[str, str], progress: Callback | None) -> list[Section]:
     """The map, the audit, and what sets the periods or the classes apart."""
     graphs = study.graphs
-    if len(graphs) < 2:
-        raise InputError("A report compares graphs, and this is only one. Cut it into many first.")
     selected, made = unpack(view.get("selected", ""), len(graphs)), []
 
     def begin(title: str = "") -> Section:
@@ -51,6 +49,8 @@ def sections(study: Study, view: Mapping[str, str], progress: Callback | None) -
         with (section := begin()).remarking():
             for call in tested:
                 section.transcript.answer(getattr(study, call), *sides, **how)
+    if len(graphs) == 1:
+        made[0].remarks.append("This is only one graph. To compare its parts, cut it into many.")
     return [_titled(section) for section in made]
 
 
