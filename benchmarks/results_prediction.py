@@ -183,10 +183,11 @@ def barrier() -> str:
 
 
 _LARGE = """
-import json, resource, sys
+import json, re, sys
 import mfd_core as mfd
 result = mfd.cross_validate(mfd.read_graphs(sys.argv[1]))
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+# getrusage would count the parent's peak too.
+peak = int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 2**20
 print(json.dumps([len(result.tested), result.scores.tolist(), result.auc, result.blind, peak]))
 """
 

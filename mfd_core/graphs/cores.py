@@ -37,7 +37,8 @@ class Molecules(dict[int, Any]):
     def __missing__(self, i: int) -> Any:
         molecule = molecule_of(self.graphs, i)
         if molecule is not None and molecule.GetNumAtoms() > molecule.GetNumHeavyAtoms():
-            molecule = rdkit()[0].RemoveHs(molecule, sanitize=False)
+            with rdkit()[1].BlockLogs():
+                molecule = rdkit()[0].RemoveHs(molecule, sanitize=False)
         self[i] = molecule
         return molecule
 

@@ -230,7 +230,7 @@ def molecule(graphs: GraphSet, i: int, size: int, marked: Wanted | None = None) 
     """None for a graph that RDKit cannot draw."""
     if not are_drawn_as_molecules(graphs):
         return None
-    from rdkit import Chem
+    from rdkit import Chem, rdBase
 
     found = search.molecule_of(graphs, i)
     if found is None or not found.GetNumAtoms():
@@ -240,7 +240,8 @@ def molecule(graphs: GraphSet, i: int, size: int, marked: Wanted | None = None) 
         atoms = list(found.GetSubstructMatch(search.smarts_query(marked)))
     elif marked and (nodes := search.match(from_molecules([found]), 0, marked)) is not None:
         atoms = nodes.tolist()
-    return _molecule(found if atoms else Chem.RemoveHs(found), size, atoms)
+    with rdBase.BlockLogs():
+        return _molecule(found if atoms else Chem.RemoveHs(found), size, atoms)
 
 
 def _molecule(drawn: Any, size: int, atoms: list[int]) -> str:

@@ -9,6 +9,7 @@ from mfd_core import GraphSet, Study
 from mfd_core.plots.predictions import shortlist_drawings
 from mfd_core.session import facts, steps
 from mfd_core.session.answers import prediction as tables
+from mfd_core.session.report.markup import name_of
 from mfd_core.session.study import varied
 from pages.components.screens.predicting.plan import Plan
 from pages.components.state import asking, jobs
@@ -57,11 +58,12 @@ def label_new(asked: Plan, study: Study) -> None:
 def _with_drawings(table: pd.DataFrame, rows: pd.DataFrame, new: GraphSet, old: GraphSet) -> None:
     nearest = rows["nearest position"].head(DRAWN)
     pictures = jobs.run(shortlist_drawings, new, nearest.index.to_numpy(), old, nearest.to_numpy())
-    shown = table.head(DRAWN).astype({"name": str, "nearest": str})
+    shown = table.head(DRAWN).copy()
+    shown[["name", "nearest"]] = shown[["name", "nearest"]].map(name_of)
     shown.insert(0, "drawing", pictures["drawing"])
     shown.insert(list(shown).index("nearest"), "its nearest", pictures["its nearest"])
     formats = _formats(table) | dict.fromkeys(pictures, st.column_config.ImageColumn(width=125))
-    formats |= dict.fromkeys(["name", "nearest"], st.column_config.TextColumn(width=95))
+    formats |= dict.fromkeys(["name", "nearest"], st.column_config.TextColumn(width=115))
     look: dict[str, Any] = {"row_height": 92, "height": min(590, 38 + 92 * len(shown))}
     st.dataframe(shown, hide_index=True, column_config=formats, placeholder="–", **look)
     more = f" The first {DRAWN} are shown; the download has all." * (len(table) > DRAWN)
