@@ -32,6 +32,8 @@ QUESTIONS = {SHAPE: "the shape", WHO: "who meets whom", AMOUNT: "the total weigh
 #: So many graphs are used, and so many of those span the kernel's space. A cycle is sought in so
 #: many of its dimensions. Changes need them all: where ties last, the first few look like a trend.
 GRAPHS, ANCHORS, DIMENSIONS = 4000, 500, 16
+#: Fewer graphs cannot be shuffled in enough ways for a change to pass its test.
+FEWEST = 11
 #: A cycle must show in the distances themselves, by a `ratio` below this.
 CYCLE_RATIO = 0.97
 #: The total weight must rise or fall by this factor.
@@ -97,6 +99,8 @@ class Timeline(Result):
     @property
     def summary(self) -> str:
         said = ["No change was found."]
+        if len(self.order) < FEWEST:
+            said = [f"No change can be tested for in fewer than {FEWEST} graphs."]
         if count := len(self.table):
             top = self.table.loc[self.table["strength"].idxmax()]
             lead = "One change" if count == 1 else f"{count} changes. The strongest"

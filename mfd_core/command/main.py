@@ -17,8 +17,8 @@ def main(arguments: list[str] | None = None) -> int:
         if arguments[:1] == ["report"]:
             from mfd_core.command import report
 
-            report.run(arguments[1:])
-        elif arguments and arguments[0] in COMMANDS:
+            return report.run(arguments[1:])
+        if arguments and arguments[0] in COMMANDS:
             from mfd_core.command import batch
 
             batch.run(arguments[0], arguments[1:])

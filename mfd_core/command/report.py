@@ -10,11 +10,12 @@ from mfd_core.errors import InputError
 from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
 from mfd_core.session import source
 from mfd_core.session.originals import Originals
+from mfd_core.session.replay import LEFT_OUT
 from mfd_core.session.study import Study
-from mfd_core.session.view import READ_AS
 
 
-def run(arguments: list[str]) -> None:
+def run(arguments: list[str]) -> int:
+    """Returns 1 if anything had to be left out of the report."""
     given = _parser().parse_intermixed_args(arguments)
     reading, data = flags.checked(dict(given.read)) | flags.reading(given), None
     if Path(given.output).suffix.lower() not in (".html", ".htm"):
@@ -29,13 +30,14 @@ def run(arguments: list[str]) -> None:
     else:
         study = Study.open(given.paths[0])
         if given.data:
-            data = source.of_files(given.data, reading, study._source.view.get(READ_AS, ""))
+            data = source.of_files(given.data, reading, study._source)
     bar = Bar(given.quiet)
     with warnings.catch_warnings(record=True) as caught, bar.bar:
         remarks = study.report(given.output, data=data, progress=bar.show)
     for remark in dict.fromkeys([*(str(each.message) for each in caught), *remarks]):
         say(remark)
     say(f"Wrote {given.output}.")
+    return int(any(LEFT_OUT in remark for remark in remarks))
 
 
 def _parser() -> argparse.ArgumentParser:

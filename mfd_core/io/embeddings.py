@@ -2,6 +2,8 @@
 
 import math
 import os
+import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,11 @@ from mfd_core.io import text
 from mfd_core.io.columns import ROW_NAMES, find, is_label_name
 from mfd_core.io.files import Upload
 from mfd_core.io.formats import arrays
-from mfd_core.io.tables.load import one_file, read_table
+from mfd_core.io.tables.load import frame_of, one_file
 
 _NOTE = "Your own model's"
+#: The names of columns that are about the graphs.
+_ABOUT = rf"{ROW_NAMES}|\w*(index|idx|true|truth|pred\w*)|targets?|fold|split|batch|cluster"
 
 
 def with_given(graphs: GraphSet, source: Any, is_matrix: bool | None) -> GraphSet:
@@ -46,14 +50,7 @@ def _is_square(values: np.ndarray) -> bool:
 
 
 def _numbers(source: Any, graphs: GraphSet, is_matrix: bool | None) -> tuple[np.ndarray, list[str]]:
-    if isinstance(source, Upload) and source.data.startswith(b"\x93NUMPY"):
-        with arrays.reading("a NumPy array"):
-            source = arrays.npy(source.data)
-    elif isinstance(source, Upload):
-        table = read_table(source)
-        if len(table) == len(graphs) + 1 and _counts_up(table.iloc[0, 1:]):  # As pandas writes it.
-            table = read_table(source, header=True)
-        source = table
+    source = _in_file(source, len(graphs)) if isinstance(source, Upload) else source
     if isinstance(source, pd.DataFrame):
         return _from_table(source, graphs)
     try:
@@ -67,6 +64,19 @@ def _numbers(source: Any, graphs: GraphSet, is_matrix: bool | None) -> tuple[np.
     return values[:, None] if values.ndim == 1 else values, ["They are in the graphs' order."]
 
 
+def _in_file(file: Upload, count: int) -> np.ndarray | pd.DataFrame:
+    if file.data.startswith(b"\x93NUMPY"):
+        with arrays.reading("a NumPy array"):
+            return arrays.npy(file.data)
+    if file.name.lower().endswith((".npz", ".pt", ".pth", ".pkl")):
+        raise InputError("this kind of file is not read. Save one array with numpy.save.")
+    table = frame_of(file.data, None, prose=False)
+    # pandas numbers the columns that have no names.
+    if len(table) > count and _counts_up(pd.to_numeric(table.iloc[0], errors="coerce").dropna()):
+        return frame_of(file.data, True, prose=False)
+    return table
+
+
 def _counts_up(values: pd.Series) -> bool:
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
     return len(numbers) > 0 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
@@ -77,9 +87,10 @@ def _from_table(table: pd.DataFrame, graphs: GraphSet) -> tuple[np.ndarray, list
         table = table.reset_index(allow_duplicates=True)
     titles = [str(title) for title in table.columns]
     columns = [table.iloc[:, i] for i in range(len(titles))]
-    about = [i for i in range(len(titles)) if _is_about(columns[i], i, graphs) and len(titles) > 1]
+    about = _about(titles, columns, graphs)
     rows, key = _matched(graphs, {i: columns[i] for i in about}, len(table))
-    used = [i for i in range(len(titles)) if i not in about]
+    if not (used := [i for i in range(len(titles)) if i not in about]):
+        raise InputError("it has no column of numbers. Give each coordinate a column of its own.")
     for i in used:
         if (faulty := pd.to_numeric(columns[i], errors="coerce").isna().to_numpy()[rows]).any():
             row = rows[faulty.argmax()]
@@ -97,15 +108,24 @@ def _from_table(table: pd.DataFrame, graphs: GraphSet) -> tuple[np.ndarray, list
     return table.iloc[rows, used].to_numpy(float), [said, *spare, *unused]
 
 
-def _is_about(column: pd.Series, place: int, graphs: GraphSet) -> bool:
-    """Whether it holds ids, classes or other values of the graphs, and so no coordinates."""
-    title, numbers = str(column.name), pd.to_numeric(column, errors="coerce")
-    if numbers.isna().mean() > 0.5 or title in (*graphs.columns, graphs.label_name):
-        return True
-    if (numbers % 1).any():
-        return False
-    is_id = place == 0 and (find(f"index|{ROW_NAMES}", [title]) == 0 or _counts_up(column))
-    return is_id or is_label_name(title)
+def _about(titles: list[str], columns: list[pd.Series], graphs: GraphSet) -> list[int]:
+    """The columns that hold ids, classes or other values of the graphs, and so no coordinates.
+
+    If most are named alike, as e1, e2 and so on, then all the others are of that kind.
+    """
+    stems = [re.sub(r"\d+", "#", title) for title in titles]
+    usual, times = Counter(stems).most_common(1)[0]
+    is_series = times > max(1, len(titles) / 3) and len(titles) < len(columns[0])
+    about = []
+    for i, title in enumerate(titles):
+        numbers = pd.to_numeric(columns[i], errors="coerce")
+        is_named = title in (*graphs.columns, graphs.label_name) or find(_ABOUT, [title]) == 0
+        is_class = is_label_name(title) and not (numbers % 1).any()
+        is_index = i == 0 and len(titles) > 1 and _counts_up(numbers.sort_values())
+        is_odd = is_series and stems[i] != usual
+        if is_named or is_class or is_index or is_odd or numbers.isna().mean() > 0.5:
+            about.append(i)
+    return about
 
 
 def _matched(
@@ -119,7 +139,10 @@ def _matched(
             if (rows := theirs.get_indexer(names)).min() >= 0:
                 return rows, i
     for i, theirs in ids.items():
-        if not _counts_up(about[i]):
+        numbers = pd.to_numeric(about[i], errors="coerce")
+        if count == len(graphs) and _counts_up(numbers.sort_values()):  # Positions, from 0 or 1.
+            return np.argsort(numbers.to_numpy()), i
+        if not (numbers % 1).any() and not _counts_up(numbers):
             lacking = ours[0].difference(theirs, sort=False).union(ours[0][ours[0].duplicated()])
             title, some = str(about[i].name), text.some([*lacking], 3)
             raise InputError(f"the column {title!r} has no row of its own for {some}.")

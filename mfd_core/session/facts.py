@@ -5,7 +5,7 @@ from mfd_core.analysis.defaults import carries_data
 from mfd_core.analysis.distributions import binned_columns
 from mfd_core.analysis.groups import named_groups, opponents
 from mfd_core.analysis.overview import overview, totals, useful_steps
-from mfd_core.analysis.prediction.folds import groups_in, time_columns
+from mfd_core.analysis.prediction.folds import group_columns, groups_in, time_columns
 from mfd_core.analysis.prediction.folds import in_words as prediction_in_words
 from mfd_core.analysis.query import lacking, without_lacking
 from mfd_core.analysis.timeline import ordered_columns
@@ -21,12 +21,10 @@ from mfd_core.graphs.columns import (
     split_column,
 )
 from mfd_core.graphs.convert import concatenate
-from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.direction import other_notes
 from mfd_core.graphs.hydrogens import are_molecules
 from mfd_core.graphs.neighbourhoods import are_egos
 from mfd_core.graphs.patterns.search import Wanted
-from mfd_core.graphs.scaffolds import SCAFFOLD
 from mfd_core.graphs.statistics import column_names
 from mfd_core.graphs.times import DayOrMonth
 from mfd_core.runtime.sampling import sample

@@ -15,7 +15,9 @@ import numpy as np
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.method.registry import GIVEN
 from mfd_core.runtime.digest import digest_of
+from mfd_core.runtime.display import count
 from mfd_core.session import selection, steps, workspace
 from mfd_core.session.questions import Asked, Question, Transcript
 from mfd_core.session.source import Source
@@ -56,7 +58,7 @@ RESULTS = {
 }
 _RESULT_OF = {kind: result for result, kinds in RESULTS.items() for kind in kinds}
 #: The entries of the view that a pin keeps.
-KEPT = ("steps", "selected", "filters", "colour", "x", "y")
+KEPT = ("steps", "selected", "filters", "colour", "x", "y", "detail", "tested")
 #: The arguments that are graphs' positions.
 POSITIONS = ("first", "second", "which", "include")
 MAX_PINS, MAX_NEW_BYTES = 50, 3_000_000
@@ -88,15 +90,19 @@ def to_text(pins: Sequence[Pin]) -> str:
 
 
 def added(pins: Sequence[Pin], new: Pin) -> list[Pin]:
-    """The same result is not pinned twice. It takes the new title, and any new note."""
+    """The same result is not pinned twice. It takes the new title, and any new note is added."""
     if all(pin.body != new.body for pin in pins):
         if len(pins) >= MAX_PINS:
             raise InputError(f"A report has at most {MAX_PINS} pins. Remove some first.")
         return [*pins, new]
-    return [
-        dataclasses.replace(new, note=new.note or pin.note) if pin.body == new.body else pin
-        for pin in pins
-    ]
+    old = next(pin for pin in pins if pin.body == new.body)
+    note = old.note if new.note in old.note else f"{old.note}\n\n{new.note}".strip()
+    return [dataclasses.replace(new, note=note) if pin is old else pin for pin in pins]
+
+
+def is_under_given(pin: Pin) -> bool:
+    """Whether it rests on the user's own model."""
+    return json.dumps({"method": GIVEN.name})[:-1] in pin.body
 
 
 def result_of(asked: Asked, transcript: Transcript) -> str:
@@ -140,6 +146,12 @@ def _value(value: Any) -> str:
 
 
 def title_for(transcript: Transcript) -> str:
+    study = transcript.study
+    is_part = any(step[0] in ("keep", "sample") for step in study.steps)
+    return _subject(transcript) + f" (of {count(len(study.graphs))})" * is_part
+
+
+def _subject(transcript: Transcript) -> str:
     results = results_in(transcript)
     if results[0] not in (TEST, APART):
         return results[0]

@@ -14,13 +14,14 @@ import pandas as pd
 import mfd_core
 from mfd_core.errors import InputError, collecting_caveats
 from mfd_core.graphs.convert import positions_in
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import GraphSet, graph_of_entry
 from mfd_core.runtime.work import Callback
 from mfd_core.session import code, filters, originals, pins, selection, steps, workspace
 from mfd_core.session.questions import PRINTS, Transcript
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
 
+LEFT_OUT = "Left out: "
 #: What a pin that was damaged, or written by hand, can raise.
 _DAMAGE = (ValueError, TypeError, LookupError, AttributeError, AssertionError, ArithmeticError)
 
@@ -40,6 +41,13 @@ class Section:
     #: Whether its questions were read from a file or an address, and so may be anything.
     is_pinned: bool = False
 
+    #: That of its page, if the section has others beside it, such as a baseline.
+    own_method: str = ""
+
+    @property
+    def method(self) -> str:
+        return self.own_method or self.transcript.study.method
+
     @contextlib.contextmanager
     def remarking(self) -> Iterator[None]:
         """What fails in here is left out, and named."""
@@ -49,11 +57,11 @@ class Section:
             except _Skipped:
                 pass
             except InputError as error:
-                caveats.append(f"Left out: {error}")
+                caveats.append(f"{LEFT_OUT}{error}")
             except _DAMAGE:
                 if not self.is_pinned:
                     raise
-                caveats.append("Left out: this pin is damaged, or from a newer MFD Explorer.")
+                caveats.append(f"{LEFT_OUT}this pin is damaged, or from a newer MFD Explorer.")
         self.remarks[:] = dict.fromkeys([*self.remarks, *caveats])
 
 
@@ -102,15 +110,34 @@ def _by_name(chosen: Any, old: GraphSet | None, new: GraphSet, remarks: list[str
     """The positions in `new` of the graphs that are named like those `chosen` in `old`."""
     if old is None:
         raise InputError("it names single graphs, and the files have since been read otherwise.")
-    if np.array_equal(old.names, new.names):
-        return positions_in(new, chosen)
-    names = pd.Series(np.arange(len(new)), new.names.astype(str))
-    names = names[~names.index.duplicated(keep=False)]
-    found = names.reindex(old.names[positions_in(old, chosen)].astype(str)).dropna()
-    if not len(found):
+    counts = _only_count(old.names)
+    chosen, ours, theirs = positions_in(old, chosen), _keys(old, counts), _keys(new, counts)
+    if ours.equals(theirs):
+        return chosen
+    places = pd.Series(np.arange(len(new)), theirs)[~theirs.duplicated(keep=False)]
+    if not len(found := places.reindex(ours[chosen]).dropna()):
         raise InputError("it is about single graphs, and none here has the name of one of those.")
     remarks.append(f"Graphs were matched by name: {len(found):,} of {len(chosen):,} are here.")
     return found.to_numpy(int)
+
+
+def _only_count(names: np.ndarray) -> bool:
+    """Such names, as G1, G2 and so on, say nothing unless the graphs' edges agree too."""
+    parts = pd.Series(names.astype(str)).str.extract(r"^(\D*)(\d+)$")
+    return bool(
+        parts[0].notna().all()
+        and parts[0].nunique() == 1
+        and parts[1].astype(float).is_monotonic_increasing
+    )
+
+
+def _keys(graphs: GraphSet, with_edges: bool) -> pd.Index:
+    names = pd.Index(graphs.names.astype(str))
+    if not with_edges:
+        return names
+    ends = graphs.indices - graphs.offsets[graph_of_entry(graphs)]
+    sums = np.bincount(graph_of_entry(graphs), (ends + 1.0) ** 2, len(graphs))
+    return names + " " + graphs.n_nodes.astype(str) + " " + sums.astype(str)
 
 
 class _Replay:
@@ -131,6 +158,7 @@ class _Replay:
                 raise ValueError(settings)
             self.studies.append(Study(data, each["method"], unit=each["unit"], **settings))
             section.transcript.about(self.studies[-1])
+        section.own_method = self.studies[0].method
         with contextlib.suppress(InputError):  # A question that needs it will say why not.
             section.selected = self._selected
 

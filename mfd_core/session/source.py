@@ -25,6 +25,7 @@ from mfd_core.method import registry
 from mfd_core.runtime import cache
 from mfd_core.session import code, originals, reading, steps, workspace
 from mfd_core.session.originals import Originals, Unread
+from mfd_core.session.view import READ_AS
 
 _reading = threading.Lock()
 
@@ -64,10 +65,12 @@ def launched(paths: Sequence[str], asked: str = "") -> Source:
     return Source(report.graphs, lines, problems=tuple(problems))
 
 
-def of_files(paths: Sequence[str], arguments: Mapping[str, Any], asked: str = "") -> Source:
-    """As `read_graphs` with these arguments, on top of the reading that a view has `asked` for.
+def of_files(
+    paths: Sequence[str], arguments: Mapping[str, Any], like: Source | None = None
+) -> Source:
+    """As `read_graphs` with these arguments, on top of how the files of a workspace were read.
     What that says of files that are not among these is passed over."""
-    shared, own = reading.split(asked)
+    shared, own = reading.split(like.view.get(READ_AS, "") if like else "")
     given = shared | dict(arguments)
     if own:
         names = [file.name for file in read_report(list(paths), Options.of(given)).files]
@@ -75,8 +78,11 @@ def of_files(paths: Sequence[str], arguments: Mapping[str, Any], asked: str = ""
         given |= {"files": {key: own[key] for key in there}} if there else {}
     whole = [os.path.abspath(os.path.expanduser(path)) for path in paths]
     listed = whole[0] if len(whole) == 1 else whole
-    line = f"graphs = mfd.read_graphs({listed!r}{code.keywords(given)})"
-    return Source(read_graphs(listed, **given), (line,))
+    graphs = read_graphs(listed, **given)
+    if like and "directed" not in given and graphs.directed != like.graphs.directed:
+        given["directed"] = like.graphs.directed  # A short log may not show its direction.
+        graphs = read_graphs(listed, **given)
+    return Source(graphs, (f"graphs = mfd.read_graphs({listed!r}{code.keywords(given)})",))
 
 
 def report_of(files: Originals, asked: str) -> Report:

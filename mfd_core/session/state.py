@@ -18,12 +18,14 @@ from mfd_core.io.files import Upload
 from mfd_core.io.report import Report
 from mfd_core.method import registry
 from mfd_core.runtime import cache, writing
+from mfd_core.runtime.display import count
 from mfd_core.session import (
     earlier_work,
     environment,
     filters,
     kept,
     originals,
+    pins,
     reading,
     selection,
     source,
@@ -304,16 +306,30 @@ class Session:
             )
         self.own.add(Read(opening if isinstance(opening, Source) else Source(opening)), [], None)
 
-    def open_with_model(self, file: Upload) -> None:
-        """Go on with the user's own points or distances. The work comes along, to a new entry."""
+    def open_with_model(self, file: Upload) -> str:
+        """Go on with the user's own points or distances. The work comes along, to a new entry.
+
+        Returns how the file was read.
+        """
         done = self.view.steps()
         new, left = source.given_to(self.opened(), done, file, None)
         view = without_shelf(self.view) | {
             "method": registry.GIVEN.name,
             "left": registry.GIVEN.name,
         }
-        stale = ("k", "algorithm", "open", *("steps", PINS) * (left != done))
-        self.open_own(Source(new.graphs, view={k: x for k, x in view.items() if k not in stale}))
+        stale, pinned = (
+            ("k", "algorithm", "open", *["steps"] * (left != done)),
+            pins.parse(view.get(PINS, "")),
+        )
+        fitting = [pin for pin in pinned if left == done and not pins.is_under_given(pin)]
+        view = {k: x for k, x in view.items() if k not in stale} | {PINS: pins.to_text(fitting)}
+        self.open_own(Source(new.graphs, view={k: x for k, x in view.items() if x}))
+        if behind := len(pinned) - len(fitting):
+            self.notify(
+                f"{count(behind, 'pin')} would not hold under this model, and stayed with your "
+                "earlier work. The sidebar leads back to it."
+            )
+        return new.graphs.notes[-1]
 
     def open_files(self, files: Originals, asked: str, report: Report) -> None:
         """Switch to the graphs of uploads. With a table that was joined to those that are open,

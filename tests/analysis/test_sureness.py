@@ -121,3 +121,8 @@ def test_ligands(data_dir):
 def test_all_of_dblp(data_dir):
     result = mfd.cross_validate(mfd.read_graphs(data_dir / "tu" / "DBLP_v1.zip"), folds=3)
     assert len(result.tested) == 19_456 and result.mean > 0.8
+
+
+def test_a_few_large_groups_can_beat_guessing(study):
+    assert study.cross_validate("amount", groups="site").beats_guessing
+    assert not study.cross_validate("noise", groups="site").beats_guessing

@@ -44,7 +44,7 @@ def test_pins_are_reworded_reordered_removed_and_outlive_a_reload():
     page.pin("again", ["The test"]).go("inspection").pin("second", ["The audit"])
     page = Page(page.cookies).open("export", **page.view)
     notes = lambda: [x.value for x in page.controls if x.label == "Note"]  # noqa: E731
-    assert notes() == ["again", "second"]
+    assert notes() == ["first\n\nagain", "second"]
     page.click("Up", 1).set("Note", "<b>third</b>", 1)
     assert notes() == ["second", "<b>third</b>"]
     text = reports.words(page.download("Report"))
@@ -87,3 +87,13 @@ def test_a_workspace_repeats_its_pins_on_new_graphs(tmp_path):
     expected = mfd.Study(study.graphs[::-2]).test({"class": "Tree"}).details
     assert "15 graphs against 45" in expected and expected in reports.words(path.read_bytes())
     assert any("none here has the name" in remark for remark in remarks)
+
+
+def test_names_that_only_count_are_not_matched_to_other_graphs(tmp_path):
+    old, new = (
+        mfd.as_graphs([make(n) for n in range(4, 24)]) for make in (nx.cycle_graph, nx.path_graph)
+    )
+    study, pins = mfd.Study(old, steps=[["keep", "1.2.3.4"]]), [{"ask": "distances"}]
+    assert "4 of 4" in study.report(tmp_path / "r.html", pins, data=old[:15])[0]
+    with pytest.raises(mfd.InputError, match="none here has the name"):
+        study.report(tmp_path / "r.html", pins, data=new)

@@ -40,6 +40,14 @@ SQUARE = pd.DataFrame(MATRIX, FAMILIES.names, FAMILIES.names)
         {"points": csv(NAMED)},
         {"points": csv(NAMED.add_prefix("e").assign(label=SIDE), sep=";", decimal=",")},
         *({"points": csv(pd.DataFrame(POINTS), index=a, header=b)} for a in (0, 1) for b in (0, 1)),
+        {"points": csv(pd.DataFrame(POINTS).iloc[ORDER])},
+        {"points": csv(NAMED.add_prefix("e").assign(y_true=SIDE, loss=POINTS[:, 0] ** 2))},
+        {"points": csv(pd.DataFrame(POINTS).assign(graph_idx=range(120)).iloc[ORDER], index=False)},
+        {
+            "points": csv(
+                pd.DataFrame(POINTS), sep=" ", index=False, header=False, float_format="%.18e"
+            )
+        },
         {"distances": MATRIX},
         {"distances": pdist(POINTS)},
         {"distances": csv(SQUARE.iloc[ORDER, ::-1])},
@@ -98,6 +106,15 @@ def test_an_upload_reaches_every_page():
     for path in "distances", "compare", "pair", "groups", "inspection", "export":
         assert not page.go(path).app.error and page.view["method"] == "given"
     assert "given" in page.go("predict").click("Run").script()
+
+
+def test_pins_under_one_model_stay_behind_when_another_comes():
+    page = Page().open("groups", data="families").pin("shape")
+    page.go("data").set("Open", "Your own model").upload(("a.npy", npy(POINTS).data))
+    page.go("groups").pin("first model").go("data").set("Open", "Your own model")
+    assert "1 pin would not hold" in page.upload(("b.npy", npy(POINTS[ORDER]).data)).text
+    notes = lambda: [x.value for x in page.go("export").controls if x.label == "Note"]  # noqa: E731
+    assert notes() == ["shape"] and page.click("Back to") and notes() == ["shape", "first model"]
 
 
 def test_a_column_of_predictions_gives_its_errors():

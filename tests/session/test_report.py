@@ -78,6 +78,9 @@ def test_the_command_repeats_a_timeline_on_next_weeks_log(tmp_path, capsys):
         text = reports.words(out.read_bytes())
         assert f"Before and after 2024-{day}" in text and "Weekly." in text
         assert f"comes at 2024-{day}" in reports.printed(out.read_bytes())
+    (short := tmp_path / "short.csv").write_text(log(7, 4, 2))
+    assert main(["report", str(saved), "--data", str(short), "-o", str(out)]) == 0
+    assert "No change can be tested for" in reports.words(out.read_bytes())
     assert main(["report", str(new), "-o", str(out)]) == 0
     assert "The timeline" in reports.words(out.read_bytes())
     assert main(["report", str(new), "-o", str(old)]) == 2 and old.read_text().startswith("when")
@@ -101,3 +104,4 @@ def test_a_damaged_pin_is_named_and_does_nothing(question, tmp_path, monkeypatch
     (tmp_path / "w.mfdw").write_bytes(workspace.to_bytes(saved))
     (remark,) = mfd.Study.open("w.mfdw").report("r.html")
     assert "T: Left out: this pin is damaged" in remark and not (tmp_path / "stolen.mfdw").exists()
+    assert main(["report", "w.mfdw", "-o", "r.html"]) == 1

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from mfd_core.analysis import timeline
 from mfd_core.analysis.together.design import Design, Folding
 from mfd_core.errors import InputError
-from mfd_core.graphs.columns import parts_in, per_graph, shown
+from mfd_core.graphs.columns import is_amount, parts_in, per_graph, shown
+from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.scaffolds import SCAFFOLD, scaffolds
 from mfd_core.learn import predict
@@ -37,6 +39,16 @@ def time_columns(graphs: GraphSet) -> list[str]:
     """Those of dates, and those of numbers that are named like a time."""
     ordered = [name for name in timeline.ordered_columns(graphs) if name in graphs.columns]
     return [x for x in ordered if _TIME.search(x) or graphs.columns[x].dtype == object]
+
+
+def group_columns(graphs: GraphSet) -> list[str]:
+    """Those worth offering as groups: no times, no measurements, and none without repeats."""
+    names, times = [SCAFFOLD] * have_structures(graphs), time_columns(graphs)
+    for name, values in graphs.columns.items():
+        is_measured = values.dtype.kind == "f" and is_amount(values) and np.nansum(values % 1)
+        if not is_measured and name not in (*times, "smiles") and pd.Index(values).has_duplicates:
+            names.append(name)
+    return list(dict.fromkeys(names))
 
 
 def groups_in(graphs: GraphSet, groups: Any) -> np.ndarray:

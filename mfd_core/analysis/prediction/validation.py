@@ -82,6 +82,8 @@ def _summary(
     scores = [predict.score(problem.targets[x.test], x.predictions, problem.task) for x in finished]
     order = np.argsort(np.concatenate(tests))
     tested = np.concatenate(tests)[order]
+    # Where each fold is one group, the spread of the folds tells how far the groups differ.
+    is_one_each = outer.groups is not None and len(set(outer.groups)) == len(outer.splits) > 2
     return CrossValidation(
         method=problem.method.name,
         task=problem.task,
@@ -92,7 +94,7 @@ def _summary(
         targets=problem.targets[tested],
         predictions=np.concatenate(answers)[order],
         seconds=seconds,
-        worth=problem.folding.worth(tested),
+        worth=len(tested) if is_one_each else problem.folding.worth(tested),
         together=outer.words,
         leads=np.concatenate(leads)[order],
         groups=None if outer.groups is None else outer.groups[tested],

@@ -34,9 +34,13 @@ def read_table(source: Any, *, header: bool | None = None) -> pd.DataFrame:
     """
     name, data = one_file(source)
     try:
-        grid = trim.untitled(load(data, prose=True)[0][0])
+        return frame_of(data, header, prose=True)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+
+
+def frame_of(data: bytes, header: bool | None, prose: bool) -> pd.DataFrame:
+    grid = trim.untitled(load(data, prose=prose)[0][0])
     header = headers.names_any_table(grid) if header is None else header
     grid = trim.aligned(grid) if header else grid
     body, names = headers.body(grid, header).cells(), headers.names(grid, header)

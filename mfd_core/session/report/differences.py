@@ -47,12 +47,12 @@ def clusters(section: Section, shown: list[Asked]) -> Iterator[str]:
 
 
 def tests(section: Section, shown: list[Asked]) -> Iterator[str]:
-    for i, verdict in enumerate(each.answer for each in shown):
+    for verdict in (each.answer for each in shown):
         title = methods.title_of(verdict.method)
         if verdict.test == "paired-t":
             counts = f"t = {verdict.statistic:.2f}, on {len(verdict.draws):,} triples"
             yield small(f"The paper's t-test gives p = {verdict.p_value:.3g}: {counts}.")
-        elif i:
+        elif verdict.method != section.method:
             yield small(f"{title} alone give {verdict.share:.1%}, at p = {verdict.p_value:.3f}.")
         else:
             p = "" if verdict.contrast.untested else f" p = {verdict.p_value:.3f}."
@@ -71,6 +71,8 @@ def explanations(section: Section, shown: list[Asked]) -> Iterator[str]:
         urls = [of_pattern(found.pattern, graphs) for found in why.found]
         yield markup.pictures(urls, map(why.heading, why.found))
     yield markup.bullets(lines[1:])
+    if theirs and not why.contrast.named and why.sentences():
+        yield small(f"“Here” is {ours}, and “elsewhere” is {theirs}.")
     if traits := [*why.leading, *why.in_columns, *why.other_statistics][:6]:
         figures = (markup.figure(evidence.drawn(graphs, x.evidence, 120)) for x in traits)
         yield f'<div class="abreast">{"".join(figures)}</div>'
@@ -90,6 +92,9 @@ def _places(why: Explanation, sides: tuple[str, str]) -> Iterator[str]:
         ).dropna(axis=1, how="all"),
         10,
     )
+    means = "{} and {} are mean weights.".format(*why.contrast.named or ("inside", "outside"))
+    tested = "q is the false discovery rate, and p is corrected for all the tests."
+    yield small(f"The columns {means} {'' if why.contrast.untested else tested}")
 
 
 def timeline(section: Section, shown: list[Asked]) -> Iterator[str]:
@@ -104,7 +109,7 @@ def timeline(section: Section, shown: list[Asked]) -> Iterator[str]:
     if "in_size" in asked:
         change = asked["in_size"].question.arguments[-1]
         yield tag("h4", f"Before and after {in_short(found.table['time'][change])}")
-        yield tag("p", asked["in_size"].answer)
+        yield lead(asked["in_size"].answer)
         if "explain" in asked and (where := asked["explain"].answer.places):
             before, after = found.sides(change)
             yield markup.figure(networks.before_and_after(graphs, before, after, where))

@@ -78,7 +78,7 @@ def _cell(value: Any) -> str:
         return tag("td", "–")
     if isinstance(value, float | np.floating):
         value = float(value)
-        return tag("td", f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}")
+        return tag("td", f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}", "number")
     return tag("td", value, "long" if len(str(value)) > 16 else "")
 
 

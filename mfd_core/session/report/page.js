@@ -6,7 +6,7 @@ import { fromBase64 } from "../../plots/explorer/layers.js";
 const dataOf = (place) => JSON.parse(place.nextElementSibling.textContent);
 
 function drawFigure(place) {
-  const { data, layout } = dataOf(place);
+  const { data, layout, frames } = dataOf(place);
   const axis = { gridcolor: "#8a8f9838", zerolinecolor: "#8a8f9838", automargin: true };
   const font = { color: "#22252b", family: "system-ui, sans-serif", size: 12 };
   const template = { layout: { font, xaxis: { ...axis, showgrid: false }, yaxis: axis } };
@@ -14,7 +14,7 @@ function drawFigure(place) {
   // WebGL does not reach the paper.
   const flat = data.map((trace) => (trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
   place.style.height = `${layout.height ?? 420}px`;
-  globalThis.Plotly.newPlot(place, flat, { ...layout, dragmode: "zoom", template }, config);
+  globalThis.Plotly.newPlot(place, { data: flat, layout: { ...layout, dragmode: "zoom", template }, frames, config });
 }
 
 function drawMap(place) {

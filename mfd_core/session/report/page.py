@@ -10,12 +10,14 @@ from mfd_core.analysis.overview import overview
 from mfd_core.io.own_output import REPORT_MARK
 from mfd_core.io.write import safe_name
 from mfd_core.plots import explorer
-from mfd_core.session import code, workspace
+from mfd_core.runtime.display import count
+from mfd_core.session import code, methods, steps, workspace
 from mfd_core.session.questions import script_of
-from mfd_core.session.replay import Section
+from mfd_core.session.replay import LEFT_OUT, Section
 from mfd_core.session.report import exploring, markup, references, results, what_was_done
 from mfd_core.session.report.markup import Lead, small, tag
 from mfd_core.session.source import Source
+from mfd_core.session.study import Study
 
 #: The browser itself refuses any request that the page might make.
 _POLICY = (
@@ -36,6 +38,7 @@ def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = Fals
     body += _summary(sections, parts)
     for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
         body += [f'<section id="part-{k}">', tag("h2", _heading(k, section))]
+        body += [small(_basis(section))] if own else []
         body += [tag("p", section.note, "note")] * bool(section.note)
         body += [*(tag("p", each, "remark") for each in section.remarks), *own, "</section>"]
     if answered:
@@ -59,12 +62,24 @@ def _heading(k: int, section: Section) -> str:
     return f"{k}. {section.title or 'Untitled'}"
 
 
+def _basis(section: Section) -> str:
+    study = section.transcript.study
+    done = "; ".join(map(steps.describe, study.steps))
+    graphs = count(len(study.graphs)) + f" ({done})" * bool(done)
+    subjects = [each.question.subject for each in section.transcript.asked]
+    titles = dict.fromkeys(methods.title_of(x.method) for x in subjects if isinstance(x, Study))
+    return graphs + f", under {', '.join(titles)}" * bool(titles) + "."
+
+
 def _summary(sections: Sequence[Section], parts: Sequence[list[str]]) -> Iterator[str]:
     yield tag("h2", "Summary")
     yield '<ol class="summary">'
     for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
         leads = [str(each) for each in own if isinstance(each, Lead)][:2]
-        leads = leads if own else [tag("p", "This could not be worked out.")]
+        if not own or any(remark.startswith(LEFT_OUT) for remark in section.remarks):
+            leads.insert(
+                0, tag("p", f"{'Some of this' if own else 'This'} could not be worked out.")
+            )
         title = tag("b", section.title or "Untitled")
         yield f'<li><a href="#part-{k}">{title}</a>{"".join(leads)}</li>'
     yield "</ol>"

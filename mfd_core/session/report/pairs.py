@@ -7,10 +7,11 @@ import pandas as pd
 
 from mfd_core.analysis.defaults import FEW
 from mfd_core.plots import matching, matrices, ordering
-from mfd_core.plots.convergence import convergence_panels, runs_to_show
+from mfd_core.plots.convergence import convergence_panels, moving_clouds, runs_to_show
 from mfd_core.plots.shares import node_shares
 from mfd_core.plots.style import Colouring
 from mfd_core.plots.thumbnails import thumbnail
+from mfd_core.runtime.display import count
 from mfd_core.session import methods
 from mfd_core.session.pins import argument
 from mfd_core.session.questions import Asked
@@ -32,7 +33,12 @@ def distances(section: Section, shown: list[Asked]) -> Iterator[str]:
         yield lead(f"{' and '.join(names)} lie {distance:.4f} apart under {title}.")
         yield markup.pictures([thumbnail(graphs, i) for i in two], names)
         yield markup.table(pd.DataFrame([each.answer for each in pairs]))
-    for each in (x for x in shown if x.question.name == "distances"):
+    tables = [each for each in shown if each.question.name == "distances"]
+    if tables and (size := len(tables[0].answer)):
+        titles = " and ".join(methods.title_of(each.question.subject.method) for each in tables)
+        yield lead(f"How far apart every two of {count(size)} lie, under {titles}.")
+        yield small("In each row, ▼ marks the nearest graph and ▲ the farthest." * (size <= FEW))
+    for each in tables:
         which, values = argument(each.question, "which"), each.answer.to_numpy()
         which = np.arange(len(graphs)) if which is None else np.asarray(which)
         title = methods.title_of(each.question.subject.method)
@@ -73,6 +79,7 @@ def alignment(section: Section, shown: list[Asked]) -> Iterator[str]:
     fit, names = shown[0].answer, section.transcript.study.graphs.names[list(_two(shown[0]))]
     both = " and ".join(map(markup.name_of, names))
     yield lead(f"MFD between {both} comes to {fit.distance:.4f}.")
+    yield markup.figure(moving_clouds(fit, names))
     panels = convergence_panels(runs_to_show(fit, {}, None)).values()
     yield f'<div class="abreast">{"".join(map(markup.figure, panels))}</div>'
     yield from (markup.table(x.answer.to_frame("MFD")) for x in shown if x.question.name == "ends")

@@ -39,10 +39,21 @@ def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
         yield tag("p", "That is not clearly better than guessing.")
     every = on_split if on_split.keys() == main.keys() else None
     yield markup.table(tables.score_table(main, every).drop(columns="seconds"))
+    yield markup.figure(fold_scores(main))
+    title = section.view["detail"] if section.view.get("detail") in main else best
+    is_split = section.view.get("tested") == "the given split" and title in on_split
+    result = (on_split if is_split else main)[title]
+    yield tag("h4", f"Where {title} errs, on {'the given split' if is_split else 'the folds'}")
     detail = predicted_amounts(result) if result.task == "regression" else None
     detail = detail or matrices.confusion(result.targets, result.predictions, "predicted")
-    figures = markup.figure(fold_scores(main)) + markup.figure(detail)
-    yield f'<div class="abreast two">{figures}</div>'
+    wrong = tables.prediction_table(section.transcript.study.graphs, result, result.mistakes)
+    wrong = (
+        wrong.iloc[:, :3].assign(name=wrong["name"].map(markup.name_of))
+        if "name" in wrong
+        else wrong
+    )
+    both = f"{markup.figure(detail)}<div>{markup.table(wrong, 8)}</div>"
+    yield f'<div class="abreast two">{both}</div>'
     for each in (x for x in shown if x.question.name == "by_group"):
         yield tag("h4", f"{methods.title_of(each.question.subject.method)} in each group")
         yield markup.table(each.answer)

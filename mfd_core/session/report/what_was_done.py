@@ -13,8 +13,9 @@ from mfd_core.graphs.columns import label_word
 from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn import calibration, changes
+from mfd_core.method import registry
 from mfd_core.runtime.display import count
-from mfd_core.session import code, methods, steps
+from mfd_core.session import choices, code, methods, steps
 from mfd_core.session.pins import argument
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
@@ -52,8 +53,9 @@ def _reading(graphs: GraphSet) -> str:
 
 
 def _note(note: str) -> str:
-    """What was assumed or changed, without advice on arguments."""
-    return textwrap.shorten(re.sub(r" Set \w+=.*", "", note), 400, placeholder=" …")
+    """What was assumed or changed, without examples, or advice on arguments."""
+    bare = re.sub(r" Set \w+=.*|(, such as |: (?='\S+' with ')).*?(?=\.( [A-Z]|$))", "", note)
+    return textwrap.shorten(bare, 400, placeholder=" …")
 
 
 def _steps(study: Study, studies: Sequence[Study]) -> str:
@@ -65,7 +67,9 @@ def _steps(study: Study, studies: Sequence[Study]) -> str:
 
 
 def _method(study: Study) -> str:
-    settings = code.keywords(study.settings).removeprefix(", ")
+    specs = registry.parameters_of(study._lens.entry)
+    names = [spec.name for spec in specs if choices.applies(spec, study.graphs, study.settings)]
+    settings = code.keywords({name: study.settings[name] for name in names}).removeprefix(", ")
     about = "; ".join(filter(None, [OF_METHOD.get(study.method), settings]))
     return methods.title_of(study.method) + (f" ({about})" if about else "")
 
@@ -179,6 +183,10 @@ def _validation(asked: Asked) -> Iterator[str]:
     else:
         folds = count(len(result.scores), "fold")
         yield f"Scores are means of {folds}, with settings chosen by inner folds."
+    if result.from_coordinates and "leaf" not in chosen:
+        yield "The coordinates were fitted once, on all the graphs and without their targets."
+    if result.auc is not None:
+        yield "ROC-AUC is that of the margins, as a mean over the folds that hold both classes."
     yield result.together
     if "“scaffold”" in result.together and "scaffold" not in asked.question.subject.graphs.columns:
         yield "Scaffolds are those of Bemis and Murcko, 1996."
@@ -196,6 +204,18 @@ def _predictions(asked: Asked) -> Iterator[str]:
     )
 
 
+def _audit(asked: Asked) -> Iterator[str]:
+    checked = "; ".join(each.title[0].lower() + each.title[1:] for each in asked.answer.findings)
+    yield f"The audit checked for: {checked}."
+
+
+def _cliffs(asked: Asked) -> Iterator[str]:
+    yield (
+        "Cliffs are pairs that lie no farther apart than a typical graph's nearest neighbour, and "
+        "differ in class, or by a standard deviation in an amount."
+    )
+
+
 def _triads(asked: Asked) -> Iterator[str]:
     yield "Triads were set against rewired twins with the same degrees (Milo and others, 2004)."
 
@@ -207,6 +227,8 @@ _TOLD: dict[str, Callable[[Asked], Iterator[str]]] = {
     "explain": _explanation,
     "timeline": _timeline,
     "associations": _associations,
+    "inspect": _audit,
+    "cliffs": _cliffs,
     "triads": _triads,
     "cross_validate": _validation,
     "Predictor.table": _predictions,

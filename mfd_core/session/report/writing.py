@@ -16,7 +16,7 @@ from mfd_core.session.replay import Section
 from mfd_core.session.report import page, usual
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
-from mfd_core.session.view import PINS, READ_AS, TIED_TO_GRAPHS
+from mfd_core.session.view import PINS, TIED_TO_GRAPHS
 
 
 def write(
@@ -31,7 +31,7 @@ def write(
         raise InputError(f"{path}: a report is an .html file.")
     writing.check_writable(target)
     old = study._source
-    new = old if data is None else _opened(data, old.view.get(READ_AS, ""))
+    new = old if data is None else _opened(data, old)
     if asked is None and (saved := pins.parse(old.view.get(PINS, ""))):
         sections = [replay.section_of(pin.body, new, old.graphs, progress) for pin in saved]
         sections = titled(sections, saved)
@@ -54,10 +54,10 @@ def titled(sections: Sequence[Section], saved: Sequence[pins.Pin]) -> list[Secti
     return [dataclasses.replace(each, title=pin.title, note=pin.note) for each, pin in both]
 
 
-def _opened(data: Any, asked: str) -> Source:
+def _opened(data: Any, like: Source) -> Source:
     paths = data if isinstance(data, list | tuple) else [data]
     if paths and all(isinstance(each, str | os.PathLike) for each in paths):
-        return source.of_files(list(map(os.fspath, paths)), {}, asked)
+        return source.of_files(list(map(os.fspath, paths)), {}, like)
     return data if isinstance(data, Source) else Source(checked(data))
 
 

@@ -22,7 +22,7 @@ def box() -> None:
             return
         st.session_state["boxes"] = st.session_state.get("boxes", 0) + 1
         try:
-            view.session().open_with_model(files[0])
+            st.toast(plain(view.session().open_with_model(files[0])), duration="long")
             st.session_state["go to"] = shell.HOME
         except InputError as error:
             st.session_state["model refused"] = str(error)

@@ -15,8 +15,6 @@ from pages.components.state import jobs
 from pages.components.views import new_graphs
 from pages.components.widgets import controls, method, shell, sidebar
 
-_NONE = None, None
-
 
 def ask() -> Plan:
     data = sidebar.data()
@@ -42,11 +40,11 @@ def ask() -> Plan:
         help = "Each runs with the settings that you gave it on the other pages."
         usual = [specs.GIVEN.name, data.method] if graphs.given else [data.method, "wl-oa"]
         names = plan.pick_methods("predictors", specs.offered(data.graphs), usual, help)
-        others = [name for name in graphs.columns if name != target]
-        if facts.have_structures(graphs):
-            others = list(dict.fromkeys([facts.SCAFFOLD, *others]))
+        others = [name for name in jobs.run(facts.group_columns, graphs) if name != target]
         times = [name for name in jobs.run(facts.time_columns, graphs) if name != target]
-        groups, time = plan.pick_groups(others, "subjects and copies", times) if others else _NONE
+        groups, time = None, None
+        if others or times:
+            groups, time = plan.pick_groups(others, "subjects and copies", times)
         split = split_column(graphs)
         help = "Train on its training part and test on its test part, beside cross-validation."
         if split and not controls.switch("use_split", "Test the given split too", True, help=help):

@@ -89,8 +89,10 @@ def details(graphs: GraphSet, results: Results, on_split: Results, noun: str) ->
             )
             show.table(table, "mistakes", height=min(280, 38 + 35 * len(wrong)), column_config=look)
     if noun == "graph" and len(wrong):
-        form = "taken for {1}" if classes else "{0:.3g}, not {1:.3g}"
+        form = "taken for {1}" if classes else "{0:.3g} as {1:.3g}"
         captions = [form.format(*row) for row in table[["true", "predicted"]].to_numpy()[:DRAWN]]
+        if not classes:
+            st.caption("Under each is its true value, and what it was predicted as.")
         codes = show.class_colours(graphs).codes
         show.chart(drawings.gallery(graphs, wrong[:DRAWN], captions, codes), "mistaken")
     with st.expander("What each fold chose"):

@@ -61,7 +61,8 @@ def ordinary(asked: Plan, study: Study) -> CrossValidation:
 def on_split(asked: Plan, studies: list[Study]) -> dict[str, CrossValidation]:
     if asked.split is None:
         return {}
+    options = {name: value for name, value in asked.training.items() if name != "groups"}
     return {
-        method.title_of(s.method): asking.ask(s.cross_validate, folds=asked.split, **asked.training)
+        method.title_of(s.method): asking.ask(s.cross_validate, folds=asked.split, **options)
         for s in studies
     }
