@@ -28,7 +28,7 @@ IN_WORDS = {
 SKEWED = 1.6
 #: MFD squares its coordinates in single precision.
 LARGEST = 1e24
-#: Fractions are on one scale if the graphs' means lie within this factor.
+#: Fractions are on one scale if some are negative, or if the graphs' means lie within this factor.
 ONE_SCALE = 3
 
 
@@ -64,7 +64,9 @@ def _scale_for(graphs: GraphSet) -> str:
     some = graphs[sample(len(graphs), 200)] if len(graphs) > 200 else graphs
     sizes = abs(amounts(some))
     means = _means(some, sizes)[some.n_edges > 0]
-    if not len(means) or (sizes.max() <= 1 and means.max() <= ONE_SCALE * means.min()):
+    if not len(means):
+        return "none"
+    if sizes.max() <= 1 and (graphs.signed or means.max() <= ONE_SCALE * means.min()):
         return "none"
     skew = np.median(means / _geometric_means(some)[some.n_edges > 0])
     return "log" if skew > SKEWED and not graphs.signed else "relative"

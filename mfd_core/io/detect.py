@@ -68,7 +68,7 @@ _TEXT: list[tuple[Format, Any, dict[str, str]]] = [
     (Format("PDB", molecules.parse_pdb), molecules.PDB_ATOM, {"pdb|ent": "(?m)^(HEADER|REMARK)"}),
     (Format("DOT", dot.parse), dot.SIGNATURE.match, {"dot|gv": "{"}),
     (Format("GML", gml.parse), _GML, {}),
-    (Format("SMILES file", smi.parse), None, {"smi|smiles|ism|cxsmiles|cxsmi": ""}),
+    (Format("SMILES file", smi.parse), r"\AInChI=", {"smi|smiles|ism|cxsmiles|cxsmi": ""}),
     (Format("SIF", sif.parse), None, {"sif": ""}),
     (Format("graph6", graph6.parse), graph6.matches, {"g6|s6|d6": ""}),
     (Format("JSON", json_file.parse), _JSON, {"json": r"\A[{\[]"}),

@@ -104,6 +104,8 @@ class Options:
     #: How time series become weights: by "pearson" or "partial" correlation, or its Fisher's z.
     correlation: str | None = None
     fisher_z: bool = False
+    #: The columns of time series to leave out, in place of those that are named like confounds.
+    not_regions: Any = None
     #: A table to join by graph name: a path, an upload, a DataFrame or a dict of name to label.
     labels: Any = None
     #: Whether to leave out molecules that cannot be parsed, with a note.
@@ -156,6 +158,12 @@ class Options:
             if getattr(self, name) not in (None, *allowed):
                 choices = ", ".join(map(repr, allowed))
                 raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}.")
+        if self.not_regions is not None:
+            if not isinstance(self.not_regions, list | tuple) or not all(
+                isinstance(column, str | int) for column in self.not_regions
+            ):
+                raise InputError(f"not_regions must list columns, not {self.not_regions!r:.60}.")
+            object.__setattr__(self, "not_regions", tuple(self.not_regions))
         if self.step is not None and self.window is None:
             raise InputError("step needs a window.")
         if not isinstance(self.skip, int) or self.skip < 0:

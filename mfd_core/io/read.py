@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,7 @@ def read_graphs(
     offset: int | None = None,
     correlation: str | None = None,
     fisher_z: bool = False,
+    not_regions: Sequence[str | int] | None = None,
     files: Mapping[str, Mapping[str, Any]] | None = None,
     skip_invalid: bool = False,
     directed: bool | None = None,
@@ -86,6 +87,7 @@ def read_graphs(
             nodes.
         offset: What to add to the numbers of a table about graphs, to get the graphs' own.
         correlation, fisher_z: For time series, "pearson" or "partial"; whether to take its z.
+        not_regions: The columns of time series to leave out; by default, known confounds.
         files: Arguments for single files or sheets, by name or by a pattern such as "*.txt".
             There, `kind` may also be "nodes", "graphs" or "unused", and a table of nodes takes
             the columns `node`, `graph`, `node_name`, `node_group`, `x`, `y` and `z`.

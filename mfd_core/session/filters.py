@@ -81,6 +81,25 @@ def tried(
     return passed, refused
 
 
+def lasting(graphs: GraphSet, every: Sequence[Filter]) -> list[Filter]:
+    """For other graphs: a range that reaches a column's end stays open there."""
+
+    def opened(one: Filter) -> Filter:
+        if one[0] != "range" or one[1] not in (table := graph_table(graphs)):
+            return one
+        values, (low, high) = pd.to_numeric(table[one[1]], errors="coerce"), one[2:]
+        ends = -np.inf if low <= values.min() else low, np.inf if high >= values.max() else high
+        return [*one[:2], *ends]
+
+    return list(map(opened, every))
+
+
+def isolating(graphs: GraphSet, chosen: np.ndarray, every: Sequence[Filter]) -> list[Any]:
+    """The step that keeps the `chosen`. It remembers the filters, unless one was picked by hand."""
+    is_rule = every and all(one[0] != "picked" for one in every)
+    return ["keep", selection.pack(chosen), *([to_text(lasting(graphs, every))] if is_rule else [])]
+
+
 def for_explorer(graphs: GraphSet, every: Sequence[Filter], work: Work) -> list[dict[str, Any]]:
     """Each filter with its subject, and the graphs that pass it as bits."""
     return [
@@ -121,7 +140,10 @@ def describe(one: Filter) -> str:
         return f"contains {in_words(Pattern.of_text(what)) if what.startswith('{') else what}"
     if kind == "values":
         return f"{what}: {', '.join(map(str, details[0]))}"
-    return f"{what}: {shown(details[0])} to {shown(details[1])}"
+    low, high = details
+    if np.isinf(low) != np.isinf(high):
+        return f"{what}: up to {shown(high)}" if np.isinf(low) else f"{what}: from {shown(low)}"
+    return f"{what}: {shown(low)} to {shown(high)}"
 
 
 def asked_with(

@@ -17,8 +17,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method.registry import GIVEN
 from mfd_core.runtime.digest import digest_of
-from mfd_core.runtime.display import count
-from mfd_core.session import selection, steps, workspace
+from mfd_core.session import filters, selection, steps, workspace
 from mfd_core.session.questions import Asked, Question, Transcript
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
@@ -147,8 +146,8 @@ def _value(value: Any) -> str:
 
 def title_for(transcript: Transcript) -> str:
     study = transcript.study
-    is_part = any(step[0] in ("keep", "sample") for step in study.steps)
-    return _subject(transcript) + f" (of {count(len(study.graphs))})" * is_part
+    parts = [steps.in_full(step) for step in study.steps if step[0] in ("keep", "sample")]
+    return _subject(transcript) + f" ({'; '.join(parts)})" * bool(parts)
 
 
 def _subject(transcript: Transcript) -> str:
@@ -180,6 +179,8 @@ def body_of(transcript: Transcript, results: Collection[str], view: Mapping[str,
     for asked in shown:
         writer.questions[writer.place_of(asked)]["shown"] = True
     kept = {name: view[name] for name in KEPT if view.get(name)}
+    if every := filters.parse(kept.get("filters", "")):
+        kept["filters"] = filters.to_text(filters.lasting(study.graphs, every))
     body: dict[str, Any] = identity(study.opened) | {
         "view": kept | {"steps": steps.to_text(study.steps)}
     }

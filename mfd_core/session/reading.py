@@ -14,7 +14,7 @@ ROLE_ARGUMENTS = {role: ARGUMENTS.get(role, role) for roles in ROLES_IN.values()
 #: The text comes from an address, so it may ask for nothing else, and above all name no path.
 _ALLOWED = {
     *("kind", "header", "decimal", "delimiter", "skip", "offset", "correlation", "fisher_z"),
-    *("skip_invalid", "directed", "repeats", *ROLE_ARGUMENTS.values()),
+    *("skip_invalid", "directed", "repeats", "not_regions", *ROLE_ARGUMENTS.values()),
 }
 
 
@@ -31,11 +31,12 @@ def parse(text: str) -> dict[str, Any]:
 def _valid(given: Mapping[str, Any]) -> dict[str, Any]:
     def is_valid(name: str, value: Any) -> bool:
         try:
-            return name in _ALLOWED and bool(Options.of({name: value}).arguments)
-        except InputError:
+            fits = name in _ALLOWED and isinstance(value, list) == (name == "not_regions")
+            return fits and bool(Options.of({name: value}).arguments)
+        except (InputError, TypeError):
             return False
 
-    return {k: x for k, x in given.items() if isinstance(x, str | int) and is_valid(k, x)}
+    return {k: x for k, x in given.items() if isinstance(x, str | int | list) and is_valid(k, x)}
 
 
 def to_text(arguments: Mapping[str, Any]) -> str:

@@ -89,7 +89,13 @@ def moved_steps(
     moved: list[steps.Step] = []
     for i, step in enumerate(done):
         at = {"keep": 1, "name": 2, "noisy": 1}.get(step[0])
-        if at is not None and old is not new:
+        if (every := steps.filters_of(step)) and old is not new:
+            graphs = steps.apply_all(new, moved)
+            now = functools.reduce(np.intersect1d, [filters.passing(graphs, x) for x in every])
+            if not len(now):
+                raise InputError(f"no graph is left once they are {steps.in_full(step)}.")
+            step = ["keep", selection.pack(now), step[2]]
+        elif at is not None and old is not new:
             before = old and steps.apply_all(old, done[:i])
             was = [step[at]] if step[0] == "noisy" else _unpacked(step[at], before)
             now = _by_name(was, before, steps.apply_all(new, moved), remarks)

@@ -17,11 +17,12 @@ from mfd_core.graphs.prepare import STEPS, prepare
 from mfd_core.io.join.subjects import with_class, with_subjects
 from mfd_core.runtime import cache
 from mfd_core.runtime.sampling import sample
+from mfd_core.session import filters
 from mfd_core.session.selection import as_mask, unpack
 
-#: A step is one of ["prepare", arguments], ["keep", packed graphs], ["sample", count],
-#: ["noisy", graph number, arguments], ["class", column], ["split", arguments] and
-#: ["name", column, packed graphs].
+#: A step is one of ["prepare", arguments], ["keep", packed graphs, perhaps the filters that chose
+#: them], ["sample", count], ["noisy", graph number, arguments], ["class", column],
+#: ["split", arguments] and ["name", column, packed graphs].
 Step = list[Any]
 MAX_STEPS = 50
 
@@ -122,7 +123,7 @@ def apply(graphs: GraphSet, step: Step) -> GraphSet:
         match step:
             case ["prepare", dict(arguments)]:
                 return _with_given(prepare(graphs, **_known(arguments)), graphs)
-            case ["keep", str(packed)] if len(kept := unpack(packed, len(graphs))):
+            case ["keep", str(packed), *_] if len(kept := unpack(packed, len(graphs))):
                 return graphs[kept]
             case ["sample", int(count)] if count > 0:
                 return graphs[sample(len(graphs), count)]
@@ -169,8 +170,15 @@ def describe(step: Step) -> str:
     return f"{step[1]} as the class" if step[0] == "class" else words[step[0]]
 
 
+def filters_of(step: Step) -> list[filters.Filter]:
+    """Those that chose the graphs which a step keeps, if it knows them."""
+    return filters.parse(str(step[2])) if step[0] == "keep" and len(step) > 2 else []
+
+
 def in_full(step: Step) -> str:
     """As `describe`, with the values."""
+    if every := filters_of(step):
+        return f"isolated by {' and '.join(map(filters.describe, every))}"
     if step[0] in ("prepare", "split"):
         return ", ".join(f"{name}={value!r}" for name, value in step[1].items())
     return f"took a sample of {step[1]:,}" if step[0] == "sample" else describe(step)

@@ -168,3 +168,17 @@ def test_the_component_follows_when_filters_come_and_go(app):
     brush(app, "nodes", 0.5, 0.99)
     app.settle().click("Undo").page.wait_for_timeout(1000)
     assert count(app) == f"{kept} of 120 selected" and len(app.places("map")) == 120
+
+
+def test_a_gesture_that_is_lost_on_its_way_is_told_again(app):
+    app.open(data="families").page.wait_for_timeout(1500)
+    app.page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) {
+            if (!new TextDecoder().decode(data).includes('"changed"')) return send.call(this, data);
+            [WebSocket.prototype.send, window.dropped] = [send, true];
+        };
+    }""")
+    brush(app, "nodes", 0.5, 0.99)
+    app.page.get_by_role("button", name=f"Isolate {app.chosen().sum()} graphs").wait_for()
+    assert app.page.evaluate("window.dropped")

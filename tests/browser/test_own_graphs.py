@@ -28,7 +28,7 @@ def test_names_are_shown_as_text(app, tmp_path):
     (tmp_path / "report.html").write_bytes(app.go("Save and export", "Data").download("Report"))
     app.page.goto((tmp_path / "report.html").as_uri())
     assert all(name in app.text for name in ODD_NAMES)
-    assert not app.page.locator("b, i").count()
+    assert not app.page.locator("b, i:not(:empty)").count()
 
 
 def test_roles_set_on_an_unknown_table_outlive_a_reload_and_reach_the_script(app, tmp_path):

@@ -38,3 +38,8 @@ def test_a_table_of_nodes_is_no_fault_while_the_edges_ask():
     with pytest.raises(mfd.InputError, match="could be weights") as error:
         read(links=links, junctions=places)
     assert "junctions" not in str(error.value)
+
+
+def test_a_plain_list_of_inchi():
+    text = b"InChI=1S/C2H6O/c1-2-3/h3H,2H2,1H3\nInChI=1S/CH4O/c1-2/h2H,1H3\n"
+    assert mfd.read_graphs(mfd.Upload("x.txt", text)).columns["smiles"].tolist() == ["CCO", "CO"]

@@ -146,3 +146,33 @@ def test_a_misspelt_region_is_no_new_one():
     frame.loc[1, "region"] = "v1"
     with pytest.raises(mfd.InputError, match="line 3: the region 'v1'"):
         mfd.read_graphs(uploads([frame], "timeseries.csv", header=True))
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_runs_are_apart_and_confounds_are_no_regions(shuffled):
+    tables, frame = stacked()
+    frame = frame.assign(subject="s", run=frame["age"] - 30, age=30.5, task="rest", group=None)
+    frame = frame.assign(framewise_displacement=frame["V1"] ** 2, pulse=frame["V2"] ** 2)
+    frame = frame.sample(frac=1, random_state=0).sort_values("run") if shuffled else frame
+    files = uploads([frame.drop(columns=["group", "age"]).assign(session=1)], "x.csv", header=True)
+    assert mfd.read_graphs(files).n_nodes.tolist() == [7] * 3
+    graphs = mfd.read_graphs(files, not_regions=["pulse", "framewise_displacement"])
+    assert_correlations(graphs, tables)
+    assert "pulse" in " ".join(graphs.notes)
+
+
+def test_edges_that_look_like_values_of_regions_ask():
+    frame = stacked()[1].melt(["subject", "age", "group", "time"], var_name="region")
+    frame["target"] = np.roll(frame["region"], 92)
+    with pytest.raises(mfd.InputError, match=r'may be edges.*kind="edges"'):
+        mfd.read_graphs(uploads([frame], "x.csv", header=True))
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"subject": "s"}, {"subject": "s", "time": np.arange(240) // 12}]
+)
+def test_edges_with_many_amounts_are_no_series(more):
+    ends = {"i": np.arange(240) % 12, "j": (np.arange(240) + 1) % 12}
+    frame = pd.DataFrame(more | ends).join(pd.DataFrame(series(240), columns=REGIONS))
+    files = uploads([frame], "x.csv", header=True)
+    assert mfd.read_graphs(files, weight="V1").n_nodes.tolist() == [12]

@@ -97,3 +97,15 @@ def test_names_that_only_count_are_not_matched_to_other_graphs(tmp_path):
     assert "4 of 4" in study.report(tmp_path / "r.html", pins, data=old[:15])[0]
     with pytest.raises(mfd.InputError, match="none here has the name"):
         study.report(tmp_path / "r.html", pins, data=new)
+
+
+def test_an_isolating_filter_is_applied_anew_and_stays_open_at_the_top(tmp_path):
+    graphs = mfd.builtin_graphs("families")
+    wanted = f'[["range","edges",100,{graphs.n_edges.max()}]]'
+    page = Page().open(data="families", filters=wanted).click("Isolate").pin(results=["The map"])
+    (tmp_path / "w.mfdw").write_bytes(page.go("export").download("Workspace"))
+    new = mfd.as_graphs([nx.complete_graph(n) for n in range(10, 60)])
+    assert new.n_edges.max() > graphs.n_edges.max()
+    assert not mfd.Study.open(tmp_path / "w.mfdw").report(tmp_path / "r.html", data=new)
+    said = f"{(new.n_edges >= 100).sum()} graphs (isolated by edges: from 100)"
+    assert said in reports.words((tmp_path / "r.html").read_bytes())

@@ -73,14 +73,14 @@ class Predictor(Result):
         return pd.concat(parts, ignore_index=True)
 
     def shortlist(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A `table` with no answer for graphs that are not familiar. Those come last, and the
-        highest amounts or the surest classes first."""
+        """A `table` with no answer for graphs that are not familiar. Those come last. The highest
+        amounts come first, and in each class the surest."""
         table = table.drop(columns="nearest position")
         answers = table.columns.intersection(_ANSWERS)
         table[answers] = table[answers].convert_dtypes(convert_floating=False)
         table.loc[~table["familiar"], answers] = None
-        first = "prediction" if self.task == "regression" else "probability"
-        return table.sort_values(first, ascending=False, kind="stable")
+        by = table.columns.intersection(["prediction", "probability"]).tolist()
+        return table.sort_values(by, ascending=False, kind="stable")
 
     def score(self, true: Any, predicted: np.ndarray | pd.DataFrame) -> float | None:
         """The accuracy or RMSE of predictions, or of a `table`, where `true` values are known."""

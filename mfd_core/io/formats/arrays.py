@@ -195,14 +195,16 @@ def _without_squares(arrays: dict[str, Any], name: str, options: Options) -> Gra
         raise SideFile(cause + advice)
     if len(arrays) == 1 and (edges := _edges(table, name, options)):
         return edges
-    if (
-        isinstance(table, np.ndarray)
-        and (not fits or series.NAMED.search(name))
-        and series.could_be(table, name)
-    ):
+    may_be_series = isinstance(table, np.ndarray) and series.could_be(table, name)
+    if may_be_series and (not fits or series.NAMED.search(name)):
         oriented = dataclasses.replace(options, kind=series.kind_of(table, name))
         return _series(arrays, name, oriented, stack_axis=0)
-    raise Unsettled(cause, [*matrices.TRIANGLES, _TWO_MODE] if fits else [_TWO_MODE])
+    choices = [*matrices.TRIANGLES] * fits
+    if may_be_series:  # Triangles would lie in one array, and not in one for each subject.
+        kind = series.BY_COLUMN if len(table) > table.shape[1] else series.BY_ROW
+        is_many = sum(_is_like(x, table, kind == series.BY_ROW) for x in arrays.values()) > 1
+        choices.insert(0 if is_many else len(choices), Choice(SERIES_KINDS[kind], {"kind": kind}))
+    raise Unsettled(cause, [*choices, _TWO_MODE])
 
 
 def _edges(table: Any, name: str, options: Options) -> GraphSet | None:

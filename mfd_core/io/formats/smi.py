@@ -82,8 +82,9 @@ def _under_header(line: str, lines: Lines) -> tuple[list[str], dict[int, list[st
 
 
 def _without_header(lines: Lines) -> tuple[list[str], dict[int, list[str]]]:
-    # No SMILES holds a comma or a semicolon, so one straight after it splits the columns.
-    mark = re.match(r"[^\s,;]*([,;])", next(iter(lines.values()), ""))
+    # No SMILES holds a comma or a semicolon, so one straight after it splits the columns. An
+    # InChI holds both.
+    mark = re.match(r"(?!InChI=)[^\s,;]*([,;])", next(iter(lines.values()), ""))
     rows = _split(lines, mark[1]) if mark else _at_blanks(lines)
     width = max(map(len, rows.values()), default=1)
     header = ["smiles", *(f"column {i + 1}" for i in range(1, width))]

@@ -20,7 +20,8 @@ class Reading:
     header: bool = False
     #: Whether the first column names or numbers the rows.
     index: bool = False
-    #: The columns of `ROLES_IN` its kind, and of "source label" and "target label".
+    #: The columns of `ROLES_IN` its kind, of "source label" and "target label", and of any
+    #: further layers, as "layer 2".
     roles: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     #: Whether the header or the user says which columns hold the ends of edges or the SMILES.
@@ -48,7 +49,8 @@ class Reading:
     @property
     def graph_columns(self) -> list[int]:
         """Those that together say which graph a row belongs to."""
-        return [self.roles[role] for role in ("graph", "layer") if role in self.roles]
+        roles = ["graph", *(role for role in self.roles if role.startswith("layer"))]
+        return [self.roles[role] for role in roles if role in self.roles]
 
     def replace(self, **changes: Any) -> "Reading":
         other = dataclasses.replace(self, **changes)
@@ -64,7 +66,9 @@ class Reading:
 
     def roles_in_words(self) -> str:
         ordered = sorted(self.roles.items(), key=lambda item: item[1])
-        return ", ".join(f"{self.title_of(column)} as {role}" for role, column in ordered)
+        return ", ".join(
+            f"{self.title_of(column)} as {role.rstrip(' 0123456789')}" for role, column in ordered
+        )
 
     def choice(self) -> Choice:
         """The options that ask for this reading."""

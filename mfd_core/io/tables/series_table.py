@@ -4,6 +4,7 @@ A region has a column. Or, with the roles "node" and "weight", a row holds one v
 """
 
 import dataclasses
+from typing import NoReturn
 
 import numpy as np
 import pandas as pd
@@ -11,94 +12,96 @@ import pandas as pd
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import limits, series, text
-from mfd_core.io.columns import ROLE_NAMES, SESSION, SUBJECT, find, key, position
-from mfd_core.io.options import ROLES_IN, Options, is_given
-from mfd_core.io.tables import edge_table, matrix, trim
+from mfd_core.io.columns import key
+from mfd_core.io.options import Options
+from mfd_core.io.refusals import Choice, Unsettled
+from mfd_core.io.tables import edge_table, matrix, series_roles, trim
+from mfd_core.io.tables.evidence import overlap
 from mfd_core.io.tables.matrix_rules import has_words_in, nearly_values
 from mfd_core.io.tables.numbers import counts_up, numbers
 from mfd_core.io.tables.reading import Reading
 
-_NAMES = {
-    "graph": f"{SUBJECT}|{ROLE_NAMES['graph']}|id",
-    "layer": SESSION,
-    "time": r"t|tr|time\w*|frame|vol(ume)?",
-    "label": ROLE_NAMES["label"],
-    "node": r"(region|roi|parcel|channel|electrode)(id|name)?",
-    "weight": r"value|signal|bold|amplitude",
-}
+_EDGES = Choice("edges", {"kind": "edges"})
 
 
 def proposed(table: Reading, options: Options) -> list[Reading]:
     """Dense measurements, with names along one side at most."""
-    found = stated(table, options)
+    found = _laid_out(table, options)
     if len(found.body) < 3 or ("node" in found.roles and options.states_roles):
         return []
+    if (subjects := series_roles.subjects_in(found.replace(index=False), options)) is not None:
+        found = found.replace(index=found.index and subjects > 0).giving({"graph": subjects})
     if "node" in found.roles:
-        return [found.replace(kind=series.BY_COLUMN)] if "time" in found.roles else []
-    regions = _regions(found.replace(grid=found.grid.rows(slice(2000))))[:2000]
+        return _one_value_a_row(found, options)
+    regions = _regions(found, options)[:2000]
     named_rows = found.index and has_words_in(found.body.head[:, 0]) and not found.graph_columns
     named_columns = found.header and has_words_in(found.grid.head[0, int(found.index) :])
+    body = found.body.rows(series_roles.first_scan(found)[:2000])
     if len(regions) < 3 or (named_rows and named_columns):
         return []
-    body = found.body.rows(slice(2000))
     if not nearly_values(body.cells(slice(20), regions[:50])):
         return []
     values = numbers(body.array(columns=regions), ";").reshape(len(body), -1)
-    if found.graph_columns:
-        values = values[: len(body) // body.count_distinct(found.graph_columns)]
     if not series.could_be(values, table.file):
         return []
+    is_named, loose = series.NAMED.search(table.file), series_roles.unexplained(found, options)
+    if len(loose) > 1 and not is_named:  # They may be the ends of edges.
+        return []
+    if found.graph_columns:
+        is_guess = (
+            subjects is not None or "graph" not in found.roles or {*loose} & {*found.graph_columns}
+        )
+        if (is_named or "time" in found.roles) and not is_guess:
+            return [found.replace(kind=series.BY_COLUMN)]
+        return [] if options.states_roles else _ask(found)
     named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
     return [found.replace(kind=series.kind_of(values, table.file, named))]
 
 
+def _ask(found: Reading) -> NoReturn:
+    column = found.graph_columns[0]
+    given = {"kind": series.BY_COLUMN, "graph": column}
+    choice = Choice(f"time series, a graph for each {found.title_of(column)}", given)
+    raise Unsettled(f"its {len(found.body):,} rows may be time series.", [choice, _EDGES])
+
+
+def _one_value_a_row(found: Reading, options: Options) -> list[Reading]:
+    """With a further column that changes within a subject, the rows may be edges."""
+    if "time" not in found.roles:
+        return []
+    if not (loose := series_roles.unexplained(found, options)):
+        return [found.replace(kind=series.BY_COLUMN)]
+    choices = [Choice("time series, with one value a row", {"kind": series.BY_COLUMN}), _EDGES]
+    are_ends = any(overlap(found.body, found.roles["node"], column) for column in loose)
+    cause = "its rows may be edges, or values of time series."
+    raise Unsettled(cause, choices[::-1] if are_ends else choices)
+
+
 def stated(table: Reading, options: Options) -> Reading:
+    found = _laid_out(table, options)
+    if options.kind == series.BY_ROW:
+        return found
+    if (subjects := series_roles.subjects_in(found.replace(index=False), options)) is None:
+        return found
+    return _laid_out(table, dataclasses.replace(options, graph=subjects))
+
+
+def _laid_out(table: Reading, options: Options) -> Reading:
     """A first row or column that holds words, or counts the times or the regions, is no data."""
     grid = trim.aligned(table.grid)
     top, side = grid.head[0], grid.head[1:, 0]
     header = has_words_in(top[1:]) or (len(top) > 2 and (counts_up(top) or counts_up(top[1:])))
     found = Reading(grid, options.kind, header if options.header is None else options.header)
-    roles = {} if options.kind == series.BY_ROW else _roles(found, options)
+    if options.kind != series.BY_ROW:
+        found = series_roles.with_roles(found, options)
     counts = len(side) > 2 and counts_up(grid.head[int(found.header) :, 0])
     unnamed = found.header and key(top[0]) in ("", "index")
-    index = 0 not in roles.values() and (unnamed or counts or has_words_in(side))
-    return found.replace(index=index, roles=roles)
+    return found.replace(index=0 in found.free and (unnamed or counts or has_words_in(side)))
 
 
-def _roles(found: Reading, options: Options) -> dict[str, int]:
-    """Those that the user gives, and those that the header does. All but time must recur."""
-    asked = {role: getattr(options, role) for role in ROLES_IN[series.BY_COLUMN]}
-    roles = {role: position(x, found.names, role) for role, x in asked.items() if is_given(x)}
-    for role, pattern in _NAMES.items() if found.header and len(found.body) else ():
-        free = ["" if i in roles.values() else name for i, name in enumerate(found.names)]
-        if asked[role] is None and (column := find(pattern, free)) is not None:
-            recurs = 3 * len(found.body.distinct(column)) <= len(found.body)
-            roles |= {role: column} if recurs or role in ("time", "weight") else {}
-    if "node" not in roles or "weight" not in roles:
-        unpaired = [role for role in ("node", "weight") if asked[role] is None]
-        roles = {role: column for role, column in roles.items() if role not in unpaired}
-    graphs = [roles[role] for role in ("graph", "layer") if role in roles]
-    if "label" in roles and asked["label"] is None and not _is_about(found, roles["label"], graphs):
-        del roles["label"]
-    return roles
-
-
-def _is_about(found: Reading, column: int, graphs: list[int]) -> bool:
-    """Whether a column has one value in each graph, as an age does."""
-    body = found.body
-    return bool(graphs) and body.count_distinct([*graphs, column]) == body.count_distinct(graphs)
-
-
-def _regions(found: Reading) -> list[int]:
-    """In a table of many subjects, words and what is constant in each subject are no regions."""
-    if not found.graph_columns:
-        return found.free
-    top = found.body.head[:3]
-    still = [i for i in found.free if len(set(top[:, i])) == 1 or has_words_in(top[:, i])]
-    others = {
-        i for i in still if has_words_in(top[:, i]) or _is_about(found, i, found.graph_columns)
-    }
-    return [i for i in found.free if i not in others]
+def _regions(found: Reading, options: Options) -> list[int]:
+    others = set() if options.kind == series.BY_ROW else {*series_roles.others_in(found, options)}
+    return [column for column in found.free if column not in others]
 
 
 def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
@@ -108,7 +111,7 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
     body, is_long = found.body, bool({"node", "weight"} & found.roles.keys())
     if is_long and not {"node", "weight", "time"} <= found.roles.keys():
         raise InputError("with one value a row, three columns are needed: node, weight and time.")
-    columns = [found.roles["weight"]] if is_long else _regions(found)
+    columns = [found.roles["weight"]] if is_long else _regions(found, options)
     values = matrix.measurements(found, columns, options)
     notes = [*body.notes, *[f"Columns read: {found.roles_in_words()}."] * bool(found.roles)]
     if found.kind == series.BY_ROW:
@@ -119,17 +122,31 @@ def to_graphs(found: Reading, name: str, options: Options) -> GraphSet:
         graph, names = edge_table.graphs_of_rows(body, found.graph_columns, name)
         regions = text.typed(found.grid.cells(0, columns)).tolist() if found.header else None
         rows = list(pd.Series(graph).groupby(graph).indices.values())
+        _check_times(found, graph)
         tables = [values[own] for own in rows]
         if is_long:
             tables, regions = _spread(found, values[:, 0], rows)
     graphs = series.to_graphs(tables, regions, names, options)
     fields = {}
-    if found.roles:
+    if found.roles or len(columns) < len(found.free):
         used = {f"region {i}": i for i in columns if not is_long}
         # The times are used up too, where those of edges would be named as left over.
         used |= {"times" if role == "time" else role: i for role, i in found.roles.items()}
         fields = edge_table.about_graphs(found.replace(roles=used), graph, names, options, notes)
     return graphs.replace(notes=(*notes, *graphs.notes), **fields)
+
+
+def _check_times(found: Reading, graph: np.ndarray) -> None:
+    if "time" not in found.roles:
+        return
+    moment = [found.roles[role] for role in ("time", "node") if role in found.roles]
+    keys = pd.DataFrame(np.column_stack([graph, found.body.codes(moment)[0]]))
+    # A column such as "TR" may hold one number throughout, and then counts nothing.
+    if (len(moment) > 1 or keys[1].nunique() > 2) and (again := keys.duplicated().to_numpy()).any():
+        raise InputError(
+            f"{found.body.place(int(again.argmax()))} repeats a time of its graph. Set graph= and "
+            "layer= to the columns of subjects and of scans."
+        )
 
 
 def _spread(
@@ -141,9 +158,6 @@ def _spread(
     for own in rows:
         time, distinct = pd.factorize(times[own])
         limits.check(len(distinct) * len(regions), limits.MAX_CELLS, "cells")
-        if (again := pd.Index(time * len(regions) + region[own]).duplicated()).any():
-            place = found.body.place(int(own[again.argmax()]))
-            raise InputError(f"{place} repeats a region at a time. Name the column of subjects.")
         if (rare := 2 * np.bincount(region[own])[region[own]] < len(distinct)).any():
             row = int(own[rare.argmax()])
             cause = f"the region {regions[region[row]]!r:.40} is there at few of the times."

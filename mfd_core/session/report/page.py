@@ -64,7 +64,7 @@ def _heading(k: int, section: Section) -> str:
 
 def _basis(section: Section) -> str:
     study = section.transcript.study
-    done = "; ".join(map(steps.describe, study.steps))
+    done = "; ".join(map(steps.in_full, study.steps))
     graphs = count(len(study.graphs)) + f" ({done})" * bool(done)
     subjects = [each.question.subject for each in section.transcript.asked]
     titles = dict.fromkeys(methods.title_of(x.method) for x in subjects if isinstance(x, Study))
@@ -75,12 +75,12 @@ def _summary(sections: Sequence[Section], parts: Sequence[list[str]]) -> Iterato
     yield tag("h2", "Summary")
     yield '<ol class="summary">'
     for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
-        leads = [str(each) for each in own if isinstance(each, Lead)][:2]
+        leads = [str(each) for each in own if isinstance(each, Lead)][:3]
         if not own or any(remark.startswith(LEFT_OUT) for remark in section.remarks):
             leads.insert(
                 0, tag("p", f"{'Some of this' if own else 'This'} could not be worked out.")
             )
-        title = tag("b", section.title or "Untitled")
+        title = tag("strong", section.title or "Untitled")
         yield f'<li><a href="#part-{k}">{title}</a>{"".join(leads)}</li>'
     yield "</ol>"
 

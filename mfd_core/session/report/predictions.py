@@ -34,7 +34,7 @@ def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
     elif result.together:
         yield tag("p", result.together)
     if best in on_split:
-        yield tag("p", tables.split_in_words(result, on_split[best]))
+        yield lead(tables.split_in_words(result, on_split[best]))
     if not result.beats_guessing:
         yield tag("p", "That is not clearly better than guessing.")
     every = on_split if on_split.keys() == main.keys() else None

@@ -80,7 +80,7 @@ def marked(graphs: GraphSet) -> Wanted | None:
 
 
 def actions(study: Study, chosen: np.ndarray) -> None:
-    if not dataset.filters_in_force():
+    if not (every := dataset.filters_in_force()):
         return
     with st.container(horizontal=True, gap="xsmall", key="actions"):
         if 0 < len(chosen) < len(study.graphs):
@@ -88,7 +88,7 @@ def actions(study: Study, chosen: np.ndarray) -> None:
                 f"Isolate {count(len(chosen))}",
                 "isolate",
                 on_click=history.change,
-                args=(["keep", selection.pack(chosen)], study.steps),
+                args=(filters.isolating(study.graphs, chosen, every), study.steps),
                 help="Go on with these graphs alone, and cluster them anew. The sidebar undoes it.",
                 type="primary",
             )

@@ -118,6 +118,13 @@ class _Controls:
         st.session_state[key := f"reading {label}"] = bool(self.form.given.get(name))
         st.toggle(label, help=help, **self._changed(key, partial(self._setting, name)))
 
+    def columns(self, name: str, label: str, help: str) -> None:
+        options = self.form.file.columns
+        given = [each for each in self.form.given.get(name, ()) if each in options]
+        st.session_state[key := f"reading {label}"] = given
+        changed = self._changed(key, lambda chosen: self._setting(name, chosen or None))
+        st.multiselect(label, options, placeholder=AS_FOUND, help=help, width=220, **changed)
+
     def skip(self) -> None:
         st.session_state[key := "reading skip"] = min(self.form.given.get("skip", 0), 10**6)
         changed = self._changed(key, partial(self.form.with_layout, "skip"))
@@ -275,6 +282,9 @@ def _series(controls: _Controls) -> None:
     help = "A partial correlation is what is left once all other regions are accounted for."
     controls.argument("correlation", "Correlation", {"Pearson": None, "partial": "partial"}, help)
     controls.switch("fisher_z", "Fisher's z", "Weigh each edge by the artanh of its correlation.")
+    if controls.form.kind in ROLES_IN and controls.form.file.header:
+        help = "Columns to leave out. As found, those are known confounds, such as motion."
+        controls.columns("not_regions", "Not regions", help)
 
 
 def _meaning(controls: _Controls) -> None:

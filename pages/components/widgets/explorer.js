@@ -4,12 +4,20 @@ import { Explorer } from "../../../mfd_core/plots/explorer/explorer.js";
 
 const shared = (globalThis.mfdExploring ??= { waiting: [], places: { map: new Set(), columns: new Set() } });
 
+// The milliseconds for which the page's answer to a gesture is awaited.
+const PATIENCE = 20_000;
+
 // The page hears of a gesture once it is on the screen. Until it has, what it says is outdated.
 function tell(message) {
   const token = (shared.token = crypto.getRandomValues(new Uint32Array(1))[0]);
   shared.toldAt = performance.now();
   const send = () => token === shared.token && shared.send("changed", { ...message(), token });
   requestAnimationFrame(() => setTimeout(send));
+  // Of messages that arrive in a burst, Streamlit can drop the last. So an idle page is told again.
+  const repeat = setInterval(() => {
+    if (token !== shared.token || !shared.view.root.isConnected || performance.now() - shared.toldAt > PATIENCE) clearInterval(repeat);
+    else if (document.querySelector("[data-test-script-state=notRunning]")) send();
+  }, 2000);
 }
 
 // The map takes the height that the window has left. A tall window also has room for histograms.
@@ -45,7 +53,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!shared.view) start();
   shared.send = setTriggerValue;
   // A message can be lost with the connection, so none is awaited for long.
-  if (data.heard === shared.token || performance.now() - shared.toldAt > 20_000 || !shared.view.root.isConnected) shared.token = null;
+  if (data.heard === shared.token || performance.now() - shared.toldAt > PATIENCE || !shared.view.root.isConnected) shared.token = null;
   shared.view.follow(data, Boolean(shared.token));
   shared.view.root.style.setProperty("--line-height", `${data.line}px`);
   shared.places.map.add(parentElement);

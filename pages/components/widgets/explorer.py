@@ -27,6 +27,8 @@ def mount(graphs: GraphSet, key: str, line_height: int) -> None:
 
     def changed() -> None:
         said = st.session_state["map"].get("changed") or {}
+        if said.get("token") is not None and said["token"] == st.session_state.get("gesture heard"):
+            return  # It was told twice.
         st.session_state["gesture heard"] = said.get("token")
         if said.get("of") == of:
             view.everything().take_gesture(said.get("filters"), said.get("colour"), count)

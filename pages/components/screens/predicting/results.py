@@ -35,12 +35,13 @@ def scores(asked: Plan, studies: list[Study], results: Results, on_split: Result
     if len(studies) > 1 and not results[best].beats_guessing:
         blind = " ".join(blind_to(study) for study in studies[:-1])
         st.markdown(f"That is not clearly better than guessing. {blind}")
-    left, right = st.columns([2, 3])
+    table = tables.score_table(results, on_split)
+    left, right = st.columns([2, 3]) if table.shape[1] < 6 else (st.container(), st.container())
     with left:
         show.chart(fold_scores(results), "scores")
     with right:
         spread = st.column_config.Column(help="The standard deviation over the folds.")
-        show.table(tables.score_table(results, on_split), "scores", column_config={"±": spread})
+        show.table(table, "scores", column_config={"±": spread})
 
 
 def details(graphs: GraphSet, results: Results, on_split: Results, noun: str) -> str:
