@@ -7,7 +7,7 @@ from mfd_core.io import series
 from mfd_core.io.columns import ROLE_NAMES, SESSION, SUBJECT, find, position
 from mfd_core.io.options import ROLES_IN, Options, is_given
 from mfd_core.io.tables.matrix_rules import has_words_in
-from mfd_core.io.tables.numbers import numbers
+from mfd_core.io.tables.numbers import are_fractions, numbers
 from mfd_core.io.tables.reading import Reading
 
 _NAMES = {
@@ -25,6 +25,14 @@ _CONFOUNDS += r"|[at]compcor\d*|csf|whitematter"
 _SCANS = rf"{SESSION}|(scan|task|day|condition|acq|acquisition|echo|state|block)(id|name|no)?"
 #: So many rows show what a column holds.
 _SAMPLE = 200
+
+
+def is_worth_a_look(table: Reading) -> bool:
+    """From the first rows alone, so that a long list of edges costs nothing here."""
+    top = table.grid.head[:20, :200]
+    if series.NAMED.search(table.file) or find(_NAMES["node"], list(top[0])) is not None:
+        return True
+    return sum(are_fractions(column) for column in top[1:].T) > 1
 
 
 def with_roles(found: Reading, options: Options) -> Reading:

@@ -26,6 +26,8 @@ _EDGES = Choice("edges", {"kind": "edges"})
 
 def proposed(table: Reading, options: Options) -> list[Reading]:
     """Dense measurements, with names along one side at most."""
+    if not series_roles.is_worth_a_look(table):
+        return []
     found = _laid_out(table, options)
     if len(found.body) < 3 or ("node" in found.roles and options.states_roles):
         return []
