@@ -35,6 +35,11 @@ def proposed(table: Reading, options: Options) -> list[Reading]:
         found = found.replace(index=found.index and subjects > 0).giving({"graph": subjects})
     if "node" in found.roles:
         return _one_value_a_row(found, options)
+    return _one_region_a_line(found.replace(file=table.file), options, subjects is not None)
+
+
+def _one_region_a_line(found: Reading, options: Options, is_guess: bool) -> list[Reading]:
+    """`is_guess` says that no name points to the column of subjects."""
     regions = _regions(found, options)[:2000]
     named_rows = found.index and has_words_in(found.body.head[:, 0]) and not found.graph_columns
     named_columns = found.header and has_words_in(found.grid.head[0, int(found.index) :])
@@ -44,20 +49,18 @@ def proposed(table: Reading, options: Options) -> list[Reading]:
     if not nearly_values(body.cells(slice(20), regions[:50])):
         return []
     values = numbers(body.array(columns=regions), ";").reshape(len(body), -1)
-    if not series.could_be(values, table.file):
+    if not series.could_be(values, found.file):
         return []
-    is_named, loose = series.NAMED.search(table.file), series_roles.unexplained(found, options)
+    is_named, loose = series.NAMED.search(found.file), series_roles.unexplained(found, options)
     if len(loose) > 1 and not is_named:  # They may be the ends of edges.
         return []
     if found.graph_columns:
-        is_guess = (
-            subjects is not None or "graph" not in found.roles or {*loose} & {*found.graph_columns}
-        )
+        is_guess |= "graph" not in found.roles or bool({*loose} & {*found.graph_columns})
         if (is_named or "time" in found.roles) and not is_guess:
             return [found.replace(kind=series.BY_COLUMN)]
         return [] if options.states_roles else _ask(found)
     named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
-    return [found.replace(kind=series.kind_of(values, table.file, named))]
+    return [found.replace(kind=series.kind_of(values, found.file, named))]
 
 
 def _ask(found: Reading) -> NoReturn:
