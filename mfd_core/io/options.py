@@ -104,7 +104,7 @@ class Options:
     #: How time series become weights: by "pearson" or "partial" correlation, or its Fisher's z.
     correlation: str | None = None
     fisher_z: bool = False
-    #: The columns of time series to leave out, in place of those that are named like confounds.
+    #: The columns of time series to leave out besides known confounds. An empty list keeps those.
     not_regions: Any = None
     #: A table to join by graph name: a path, an upload, a DataFrame or a dict of name to label.
     labels: Any = None

@@ -87,7 +87,7 @@ def read_graphs(
             nodes.
         offset: What to add to the numbers of a table about graphs, to get the graphs' own.
         correlation, fisher_z: For time series, "pearson" or "partial"; whether to take its z.
-        not_regions: The columns of time series to leave out; by default, known confounds.
+        not_regions: Columns of time series to leave out besides known confounds; [] keeps those.
         files: Arguments for single files or sheets, by name or by a pattern such as "*.txt".
             There, `kind` may also be "nodes", "graphs" or "unused", and a table of nodes takes
             the columns `node`, `graph`, `node_name`, `node_group`, `x`, `y` and `z`.

@@ -156,7 +156,8 @@ def test_runs_are_apart_and_confounds_are_no_regions(shuffled):
     frame = frame.sample(frac=1, random_state=0).sort_values("run") if shuffled else frame
     files = uploads([frame.drop(columns=["group", "age"]).assign(session=1)], "x.csv", header=True)
     assert mfd.read_graphs(files).n_nodes.tolist() == [7] * 3
-    graphs = mfd.read_graphs(files, not_regions=["pulse", "framewise_displacement"])
+    assert mfd.read_graphs(files, not_regions=[]).n_nodes.tolist() == [8] * 3
+    graphs = mfd.read_graphs(files, not_regions=["pulse"])
     assert_correlations(graphs, tables)
     assert "pulse" in " ".join(graphs.notes)
 

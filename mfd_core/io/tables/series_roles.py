@@ -93,12 +93,12 @@ def is_about(found: Reading, column: int) -> bool:
 
 def others_in(found: Reading, options: Options) -> list[int]:
     """The columns without a role that are no regions: words, whole numbers among fractions, what is
-    constant in each subject, and confounds, or else those that the user names."""
+    constant in each subject, confounds, and those that the user names."""
     if "node" in found.roles or not found.header or not len(found.body):
         return found.free if "node" in found.roles else []
     named = {position(name, found.names, "not_regions") for name in options.not_regions or ()}
-    if options.not_regions is None:
-        named = {i for i in found.free if find(_CONFOUNDS, [found.names[i]]) == 0}
+    if options.not_regions != ():
+        named |= {i for i in found.free if find(_CONFOUNDS, [found.names[i]]) == 0}
     cells = found.body.cells(first_scan(found)[:_SAMPLE])
     values = numbers(pa.array(cells.ravel(), pa.string()), ";").reshape(cells.shape)
     is_whole, is_still = ~(np.nan_to_num(values) % 1).any(axis=0), (cells == cells[0]).all(axis=0)

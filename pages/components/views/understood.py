@@ -283,7 +283,7 @@ def _series(controls: _Controls) -> None:
     controls.argument("correlation", "Correlation", {"Pearson": None, "partial": "partial"}, help)
     controls.switch("fisher_z", "Fisher's z", "Weigh each edge by the artanh of its correlation.")
     if controls.form.kind in ROLES_IN and controls.form.file.header:
-        help = "Columns to leave out. As found, those are known confounds, such as motion."
+        help = "Columns to leave out. Known confounds, such as motion, are left out anyway."
         controls.columns("not_regions", "Not regions", help)
 
 
