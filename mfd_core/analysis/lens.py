@@ -29,7 +29,7 @@ class Lens:
         self, graphs: GraphSet, method: str | None, asked: Mapping[str, Any], n_jobs: int | None
     ) -> None:
         self.graphs, self.n_jobs = graphs, Work(n_jobs=n_jobs).n_jobs
-        self.left_open = method is None
+        self.asked_method = method
         self.method = self._usual[0] if method is None else method
         self.asked = dict(asked)
         given = {name: value for name, value in asked.items() if name != "landmarks"}
@@ -46,6 +46,10 @@ class Lens:
             self.landmarks = defaults.landmarks_for(self.method, graphs, self.settings)
         self._fitted: Fitted | None = None
         self._space: Space | None = None
+
+    @property
+    def left_open(self) -> bool:
+        return self.asked_method is None
 
     @property
     def entry(self) -> Method:

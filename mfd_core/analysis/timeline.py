@@ -73,6 +73,11 @@ class Timeline(Result):
         """The position of each later regime's first graph."""
         return self.table["position"].to_numpy(int)
 
+    @property
+    def strongest(self) -> int:
+        """Which of `changes` is the strongest, counting from 0. There must be one."""
+        return int(self.table["strength"].argmax())
+
     def sides(self, change: int) -> tuple[np.ndarray, np.ndarray]:
         """The positions in the regimes before and after one of `changes`, counting from 0."""
         regimes = np.split(self.order, np.flatnonzero(np.isin(self.order, self.changes)))
@@ -102,7 +107,7 @@ class Timeline(Result):
         if len(self.order) < FEWEST:
             said = [f"No change can be tested for in fewer than {FEWEST} graphs."]
         if count := len(self.table):
-            top = self.table.loc[self.table["strength"].idxmax()]
+            top = self.table.iloc[self.strongest]
             lead = "One change" if count == 1 else f"{count} changes. The strongest"
             said = [f"{lead} comes at {columns.shown(top['time'])}, in {top['asked']}."]
         if self.cycle:

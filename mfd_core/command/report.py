@@ -2,7 +2,6 @@
 
 import argparse
 import warnings
-from pathlib import Path
 
 from mfd_core.command import flags
 from mfd_core.command.terminal import Bar, say
@@ -11,6 +10,7 @@ from mfd_core.runtime.compiled import compiling_in_words, on_first_compile
 from mfd_core.session import source
 from mfd_core.session.originals import Originals
 from mfd_core.session.replay import LEFT_OUT
+from mfd_core.session.report.writing import check_name
 from mfd_core.session.study import Study
 
 
@@ -18,8 +18,7 @@ def run(arguments: list[str]) -> int:
     """Returns 1 if anything had to be left out of the report."""
     given = _parser().parse_intermixed_args(arguments)
     reading, data = flags.checked(dict(given.read)) | flags.reading(given), None
-    if Path(given.output).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{given.output}: a report is an .html file.")
+    check_name(given.output)
     on_first_compile(lambda: say(compiling_in_words()))
     if not Originals(tuple(given.paths)).is_workspace:
         if given.data:

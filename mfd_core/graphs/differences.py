@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mfd_core.graphs.graphset import GraphSet, entry_rows
-from mfd_core.graphs.node_data import label_keys, scramble
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.node_data import label_keys, refined, scramble
 
 #: Nodes are compared by what lies within so many steps of them.
 DEPTH = 4
@@ -20,9 +20,7 @@ def differing_nodes(two: GraphSet) -> list[np.ndarray]:
     own = np.diff(two.indptr).astype(np.uint64)
     colours = [scramble(own) + label_keys(two) if two.node_labels is not None else own]
     for _ in range(DEPTH):
-        around = np.zeros(len(own), np.uint64)
-        np.add.at(around, entry_rows(two), scramble(colours[-1])[two.indices])
-        colours.append(scramble(~colours[-1]) + around)
+        colours.append(refined(two, colours[-1], colours[-1][two.indices]))
     left, size = np.arange(len(own)), two.n_nodes[0]
     for depth, keys in enumerate(reversed(colours)):
         sides: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))

@@ -32,6 +32,12 @@ def scramble(keys: np.ndarray) -> np.ndarray:
     return keys ^ (keys >> np.uint64(31))
 
 
+def refined(graphs: GraphSet, own: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    """A hash of each node's `own` key and of the multiset of its edges' keys."""
+    totals = np.r_[np.uint64(0), np.cumsum(scramble(entries))]
+    return scramble(scramble(~own) + np.diff(totals[graphs.indptr]))
+
+
 def row_keys(table: np.ndarray) -> np.ndarray:
     """A 64-bit hash of each row of a table of numbers."""
     keys = np.zeros(len(table), np.uint64)

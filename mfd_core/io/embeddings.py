@@ -11,7 +11,7 @@ import pandas as pd
 
 from mfd_core.errors import InputError
 from mfd_core.graphs.build import not_used
-from mfd_core.graphs.given import Given
+from mfd_core.graphs.given import ROUNDING, Given
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
 from mfd_core.io.columns import ROW_NAMES, find, is_label_name
@@ -46,7 +46,7 @@ def with_given(graphs: GraphSet, source: Any, is_matrix: bool | None) -> GraphSe
 
 def _is_square(values: np.ndarray) -> bool:
     is_square = values.ndim == 2 and values.shape[0] == values.shape[1] > 1
-    return is_square and np.allclose(values, values.T, atol=1e-3 * np.nanmax(abs(values)))
+    return is_square and np.allclose(values, values.T, atol=ROUNDING * np.nanmax(abs(values)))
 
 
 def _numbers(source: Any, graphs: GraphSet, is_matrix: bool | None) -> tuple[np.ndarray, list[str]]:

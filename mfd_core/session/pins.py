@@ -197,7 +197,7 @@ class _Writer:
 
     def described(self) -> list[dict[str, Any]]:
         return [
-            {"method": None if study._lens.left_open else study.method}
+            {"method": study._lens.asked_method}
             | {"unit": study._design.asked, "settings": self._plain(study._lens.asked)["of"]}
             for study in self._studies
         ]

@@ -182,7 +182,7 @@ class _Replay:
         if written["ask"] in ("in_size", "turnover", "contrast") and not self.is_same:
             if not len(subject.changes):
                 raise _Skipped
-            arguments[-1] = int(subject.table["strength"].argmax())
+            arguments[-1] = subject.strongest
         answer = self.section.transcript.answer(call, *arguments, shown=shown, **keywords)
         self.answers[place] = answer
 

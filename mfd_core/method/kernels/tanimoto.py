@@ -12,7 +12,7 @@ import numpy as np
 
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.graphs.local_structure import on_cycles
-from mfd_core.graphs.node_data import USE_LABELS, label_keys, scramble, value_keys
+from mfd_core.graphs.node_data import USE_LABELS, label_keys, refined, value_keys
 from mfd_core.method.kernels.bins import Histograms, count
 from mfd_core.method.kernels.histograms import HistogramKernel
 from mfd_core.method.kernels.weisfeiler_lehman import ROUNDS, tie_keys
@@ -52,10 +52,10 @@ class Tanimoto(HistogramKernel):
         own = on_cycles(graphs).astype(np.uint64)
         if self.node_labels:
             own += label_keys(graphs)
-        colours = [_refined(graphs, own, edges)]
+        colours = [refined(graphs, own, edges)]
         for done in range(self.rounds):
             work.report("Refining colours", done, self.rounds)
-            colours.append(_refined(graphs, colours[-1], colours[-1][graphs.indices] + edges))
+            colours.append(refined(graphs, colours[-1], colours[-1][graphs.indices] + edges))
         return np.column_stack(colours)
 
     def scale(self, kernel: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -67,12 +67,6 @@ class Tanimoto(HistogramKernel):
         if self.edge_labels and left.edge_labels is None and len(left.indices):
             return ("The collection's edges have labels and these have none, so few will match.",)
         return ()
-
-
-def _refined(graphs: GraphSet, own: np.ndarray, entries: np.ndarray) -> np.ndarray:
-    """A hash of each node's `own` key and of the multiset of its edges' keys."""
-    totals = np.r_[np.uint64(0), np.cumsum(scramble(entries))]
-    return scramble(scramble(~own) + np.diff(totals[graphs.indptr]))
 
 
 def _fit(graphs: GraphSet, work: Work, *, rounds: int, use_labels: bool) -> Tanimoto:

@@ -27,8 +27,8 @@ def sections(study: Study, view: Mapping[str, str], progress: Callback | None) -
     graphs = study.graphs
     selected, made = unpack(view.get("selected", ""), len(graphs)), []
 
-    def begin(title: str = "") -> Section:
-        made.append(Section(Transcript(progress), title, "", view, selected))
+    def begin() -> Section:
+        made.append(Section(Transcript(progress), view=view, selected=selected))
         made[-1].transcript.about(study)
         return made[-1]
 
@@ -101,7 +101,7 @@ def _timeline(asked: Transcript, study: Study, by: str = "time", ask: str | None
     timeline = asked.answer(study.timeline, by, ask or ("both" if have_places(graphs) else None))
     if not len(timeline.changes):
         return
-    change = int(timeline.table["strength"].argmax())
+    change = timeline.strongest
     asked.answer(timeline.in_size, graphs, change)
     if have_places(graphs):
         asked.answer(timeline.turnover, graphs, change)

@@ -27,8 +27,8 @@ def write(
     progress: Callback | None,
 ) -> list[str]:
     """See `Study.report`."""
-    if (target := Path(path).expanduser()).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: a report is an .html file.")
+    check_name(path)
+    target = Path(path).expanduser()
     writing.check_writable(target)
     old = study._source
     new = old if data is None else _opened(data, old)
@@ -49,6 +49,11 @@ def write(
     return [f"{section.title}: {remark}" for section in sections for remark in section.remarks]
 
 
+def check_name(path: str | os.PathLike[str]) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a report is an .html file.")
+
+
 def titled(sections: Sequence[Section], saved: Sequence[pins.Pin]) -> list[Section]:
     both = zip(sections, saved, strict=True)
     return [dataclasses.replace(each, title=pin.title, note=pin.note) for each, pin in both]
@@ -63,13 +68,13 @@ def _opened(data: Any, like: Source) -> Source:
 
 def _moved(study: Study, new: Source, remarks: list[str]) -> Study:
     done = replay.moved_steps(study.steps, study.opened, new.graphs, remarks)
-    method = None if study._lens.left_open else study.method
-    return Study(new, method, steps=done, unit=study._design.asked, **study._lens.asked)
+    lens = study._lens
+    return Study(new, lens.asked_method, steps=done, unit=study._design.asked, **lens.asked)
 
 
 def _cut(study: Study) -> Study:
     """A single log is cut into the windows that it suggests."""
     if len(study.graphs) > 1 or "time" not in fitting(study.graphs):
         return study
-    method = None if study._lens.left_open else study.method
-    return Study(study, method, steps=[["split", {"by": "time"}]], **study._lens.asked)
+    lens = study._lens
+    return Study(study, lens.asked_method, steps=[["split", {"by": "time"}]], **lens.asked)

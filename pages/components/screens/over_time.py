@@ -61,13 +61,12 @@ def details(state: Clustered, found: Timeline, ask: str | None) -> None:
 
 def _change(state: Clustered, found: Timeline) -> None:
     graphs, times = state.graphs, [shown(time) for time in found.table["time"]]
-    strongest, help = int(found.table["strength"].argmax()), "Or click its mark above the curves."
     k = controls.choose(
         "change",
         "Change",
         range(len(times)),
-        strongest,
-        help=help,
+        found.strongest,
+        help="Or click its mark above the curves.",
         show=lambda k: plain(times[k]),
         style="buttons",
     )
