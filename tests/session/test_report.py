@@ -11,6 +11,7 @@ import mfd_core as mfd
 from mfd_core.command.main import main
 from mfd_core.plots.explorer import layers
 from mfd_core.session import workspace
+from mfd_core.session.report import results
 from tests import reports
 from tests.driver import Page
 
@@ -85,6 +86,17 @@ def test_the_command_repeats_a_timeline_on_next_weeks_log(tmp_path, capsys):
     assert "The timeline" in reports.words(out.read_bytes())
     assert main(["report", str(new), "-o", str(old)]) == 2 and old.read_text().startswith("when")
     assert "a report is an .html file" in capsys.readouterr().err
+
+
+def test_a_result_that_cannot_be_drawn_is_named_to_the_caller(tmp_path, monkeypatch, capsys):
+    def refuse(section, shown):
+        raise mfd.InputError("it is too large to draw.")
+
+    monkeypatch.setitem(results._FORMS, "inspect", refuse)
+    mfd.Study(FAMILIES).save(saved := tmp_path / "w.mfdw")
+    assert main(["report", str(saved), "-o", str(tmp_path / "r.html")]) == 1
+    assert "The audit: Left out: it is too large to draw." in capsys.readouterr().err
+    assert "it is too large to draw." in reports.words((tmp_path / "r.html").read_bytes())
 
 
 @pytest.mark.parametrize(

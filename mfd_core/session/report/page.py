@@ -1,6 +1,5 @@
 """The whole file: a summary, the sections, the Methods and the script."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -28,9 +27,11 @@ _STYLE, _SCRIPT = (Path(__file__).with_suffix(x).read_text("utf-8") for x in (".
 
 
 def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = False) -> bytes:
-    """With `is_shared`, the script reads a workspace, as the source's own files are not at hand."""
+    """With `is_shared`, the script reads a workspace, as the source's own files are not at hand.
+
+    What cannot be drawn is added to its section's remarks.
+    """
     graphs = source.graphs
-    sections = [dataclasses.replace(each, remarks=list(each.remarks)) for each in sections]
     parts = [results.of_section(section) for section in sections]
     answered = [section for section in sections if section.transcript.asked]
     shown = answered[0].transcript.study.graphs if answered else graphs

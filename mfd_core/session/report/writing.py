@@ -55,8 +55,11 @@ def check_name(path: str | os.PathLike[str]) -> None:
 
 
 def titled(sections: Sequence[Section], saved: Sequence[pins.Pin]) -> list[Section]:
-    both = zip(sections, saved, strict=True)
-    return [dataclasses.replace(each, title=pin.title, note=pin.note) for each, pin in both]
+    """Copies with their own remarks, since the app caches the `sections`."""
+    return [
+        dataclasses.replace(each, title=pin.title, note=pin.note, remarks=list(each.remarks))
+        for each, pin in zip(sections, saved, strict=True)
+    ]
 
 
 def _opened(data: Any, like: Source) -> Source:
