@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mfd_core.graphs.columns import is_amount, known
+from mfd_core.graphs.columns import is_amount, known, label_word
 from mfd_core.graphs.graphset import GraphSet, amounts
 from mfd_core.graphs.prepare import STEPS, are_molecules
 from mfd_core.graphs.statistics import statistics
@@ -24,7 +24,7 @@ def overview(graphs: GraphSet) -> dict[str, str]:
         carried.append(f"{width:,} attribute{'s' * (width != 1)}")
     return {
         "Graphs": f"{len(graphs):,}",
-        **_labels(graphs.labels),
+        **_labels(graphs),
         "Nodes": _span(graphs.n_nodes, ","),
         "Arcs" if graphs.directed else "Edges": _span(graphs.n_edges, ","),
         "Weights": _span(amounts(graphs)[amounts(graphs) != 0], ".3g")
@@ -34,11 +34,12 @@ def overview(graphs: GraphSet) -> dict[str, str]:
     }
 
 
-def _labels(labels: np.ndarray | None) -> dict[str, str]:
-    if labels is None:
+def _labels(graphs: GraphSet) -> dict[str, str]:
+    if (labels := graphs.labels) is None:
         return {"Classes": "none"}
     if is_amount(labels):
-        return {"Values": _span(labels[known(labels)], ".3g")}
+        heading = "Values" if (word := label_word(graphs)) == "value" else f"Values of {word}"
+        return {heading: _span(labels[known(labels)], ".3g")}
     return {"Classes": f"{len(pd.unique(labels)):,}"}
 
 

@@ -161,3 +161,37 @@ def test_coordinates_place_the_nodes():
     named = pd.DataFrame(places, columns=list("xyz")).assign(region=list("abcd"))
     for table in named.to_csv(index=False), named.iloc[:, :3].to_csv(index=False, header=False):
         assert joined(False, coords=table)[1].node_places.tolist() == places
+
+
+EIGHT = [f"s{k}.csv" for k in range(1, 9)]
+
+
+def about(numbers, title="kind", years=20):
+    rows = "".join(f"s{k},{'ab'[k % 2]},{years + k}\n" for k in numbers)
+    return f"id,{title},age\n{rows}"
+
+
+@pytest.mark.parametrize("title", ["kind", "group"])
+def test_a_table_for_each_site_gives_what_one_table_would(title):
+    north, south = about(range(1, 5), title), about(range(5, 9), title)
+    graphs = mfd.read_graphs(folder(EIGHT, north=north, south=south))
+    assert graphs.labels.tolist() == list("babababa")
+    whole = mfd.read_graphs(folder(EIGHT, whole=about(range(1, 9), title)))
+    assert pd.DataFrame(graphs.columns).equals(pd.DataFrame(whole.columns))
+    assert not any("Not in the table" in note for note in graphs.notes)
+
+
+def test_a_corrected_table_gives_the_classes_that_the_first_lacked():
+    graphs = mfd.read_graphs(folder(EIGHT, first=about(range(1, 7))))
+    assert graphs.labels[-1] == "unlabelled" and "s7, s8" in graphs.notes[-1]
+    graphs = mfd.read_graphs(graphs, labels=mfd.Upload("all.csv", about(range(1, 9)).encode()))
+    assert graphs.labels.tolist() == graphs.columns["kind"].tolist() == list("babababa")
+    assert not any("Not in the table" in note for note in graphs.notes)
+
+
+def test_a_table_that_contradicts_a_column_is_not_mixed_with_it():
+    graphs = mfd.read_graphs(folder(EIGHT, first=about(range(1, 9))))
+    months = mfd.Upload("later.csv", about(range(1, 7), years=300).encode())
+    graphs = mfd.read_graphs(graphs, labels=months)
+    assert pd.Series(graphs.columns["age"]).dropna().tolist() == list(range(301, 307))
+    assert "Columns that later.csv replaced: age." in graphs.notes

@@ -40,7 +40,7 @@ def test_an_amount_is_never_shown_as_a_class(page):
     values = np.random.default_rng(0).random(30)
     rows = "".join(f"{'C' * (i + 1)}O,{value}\n" for i, value in enumerate(values))
     page.open("data").upload(("potency.csv", f"smiles,y\n{rows}"))
-    assert "Values" in page.text and f"y {values[0]:.3g}" in page.text
+    assert "Values of y" in page.text and f"y {values[0]:.3g}" in page.text
     page.go("clusters").gesture([3])
     assert f"y {values[3]:.3g}" in page.text and "class 0." not in page.text
     assert b"class" not in io.BytesIO(page.download("Assignments")).readline()

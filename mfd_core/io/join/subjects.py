@@ -10,6 +10,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import text
 from mfd_core.io.columns import LAYER, SESSION, is_label_name, key, position
+from mfd_core.io.join import earlier
 from mfd_core.io.join.matching import Match, is_id_name, match
 from mfd_core.io.options import Options, is_given
 from mfd_core.io.refusals import Choice, Unsettled
@@ -38,6 +39,7 @@ _MEASURES = (
     rf"{SESSION}|\w*(age|year|date|time|score|iq|count|num|size|weight|height|dose)\w{{0,5}}"
 )
 _OF_CLASSES = re.compile("label|class|target|group", re.I)
+_CODED = "Codes such as -9999 were read as missing values in: "
 _LACKING = "Not in the table of labels: "
 
 
@@ -70,14 +72,8 @@ def join(
         note for note in graphs.notes if not note.startswith((_LACKING, f"{title} is a table"))
     ]
     notes += [*grid.notes, said]
-    if coded := [
-        k
-        for k, x in columns.items()
-        if x.dtype.kind == "f" and _has_codes(x, cells[:, names.index(k)])
-    ]:
-        notes.append(
-            f"Codes such as -9999 were read as missing values in: {text.some(coded, 500)}."
-        )
+    coded = [name for name, x in columns.items() if _has_codes(x, cells[:, names.index(name)])]
+    notes += [f"{_CODED}{text.some(coded, 500)}."] * bool(coded)
     if header and len(pd.unique(matched.rows[known])) < known.sum():  # It tells whose each is.
         columns = {names[matched.column]: typed(cells[:, matched.column], grid.delimiter)} | columns
     if is_named(table, matched.column, LAYER) and len(others) == 1 and known.all():
@@ -89,23 +85,43 @@ def join(
         columns.pop(names[chosen], None)
     elif options.label is None and graphs.labels is None:
         chosen = _guessed_class(table, others, cells[known])
-    graphs = graphs.replace(columns={**graphs.columns, **columns})
+    elif options.label is None and header:
+        chosen = next((i for i in others if names[i] == graphs.label_name), None)
+    columns, covered, replaced = earlier.columns_after(graphs.columns, columns, known)
+    notes += [f"Columns that {title} replaced: {text.some(replaced, 500)}."] * bool(replaced)
+    graphs = graphs.replace(columns=columns)
     if chosen is not None:
         if options.label is None and header and key(names[chosen]) not in ("label", "class"):
             notes.append(f"The column {names[chosen]!r} was taken for the class label.")
-        labels, merged = _labels(cells[:, chosen], grid.delimiter)
-        graphs, table = (
-            _relabelled(graphs, labels, names[chosen] if header else None),
-            table.giving({"label": chosen}),
-        )
+        name, table = names[chosen] if header else None, table.giving({"label": chosen})
+        graphs, labelled = _with_classes(graphs, cells[:, chosen], name, known, grid, notes)
+        covered |= labelled
+    if not covered.all():
+        notes.append(f"{_LACKING}{text.some(list(graphs.names[~covered]))}.")
+    return graphs.replace(notes=list(dict.fromkeys(notes))), table, said
+
+
+def _with_classes(
+    graphs: GraphSet,
+    cells: np.ndarray,
+    name: str | None,
+    listed: np.ndarray,
+    grid: Grid,
+    notes: list[str],
+) -> tuple[GraphSet, np.ndarray]:
+    """The graphs with a column's classes, and those for which this or an earlier table had one."""
+    labels, merged = _labels(cells, grid.delimiter)
+    notes += merged
+    old = graphs.labels if name and name == graphs.label_name else None
+    if old is not None and (both := earlier.completed(old, labels, listed)) is not None:
+        (labels, merged), listed = _labels(both, ","), both != ""
         notes += merged
-    if not known.all():
-        notes.append(f"{_LACKING}{text.some(list(graphs.names[~known]))}.")
-    return graphs.replace(notes=notes), table, said
+    return _relabelled(graphs, labels, name), listed
 
 
 def _has_codes(values: np.ndarray, cells: np.ndarray) -> bool:
-    return any(cell.lower() not in text.MISSING for cell in cells[np.isnan(values)])
+    missing = cells[np.isnan(values)] if values.dtype.kind == "f" else ()
+    return any(cell.lower() not in text.MISSING for cell in missing)
 
 
 def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
@@ -184,13 +200,12 @@ def with_class(graphs: GraphSet, column: str) -> GraphSet:
 
 def _relabelled(graphs: GraphSet, labels: np.ndarray, name: str | None) -> GraphSet:
     """Earlier labels stay as a column, under their own name, or as the collection's class."""
-    columns, earlier = dict(graphs.columns), graphs.labels
-    if earlier is not None and all(
-        earlier.tolist() != x.tolist() for x in (labels, *columns.values())
-    ):
+    columns, old = dict(graphs.columns), graphs.labels
+    is_lost = old is not None and earlier.contradicts(old, labels).any()
+    if old is not None and is_lost and all(old.tolist() != x.tolist() for x in columns.values()):
         own = graphs.label_name
         named = own and own != name and own not in (*columns, "class", "label")
-        columns[str(own) if named else f"{own or 'class'} in {graphs.title}"] = earlier
+        columns[str(own) if named else f"{own or 'class'} in {graphs.title}"] = old
     return graphs.replace(labels=labels, label_name=name, columns=columns)
 
 

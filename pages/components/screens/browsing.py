@@ -21,7 +21,7 @@ def summary(graphs: GraphSet) -> None:
     st.subheader(plain(graphs.title[:80]), anchor=False)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name, value in jobs.run(overview, graphs).items():
-            st.metric(name, plain(value), width="content")
+            st.metric(plain(name), plain(value), width="content")
 
 
 def notes(graphs: GraphSet) -> None:

@@ -23,7 +23,8 @@ AS_FOUND, NO_ROLE = "as found", "–"
 ROLES_HELP = {
     "edges": "Each row is an edge from Source to Target. Graph or Layer says to which graph it "
     "belongs, Class gives that graph's class, and Time lets you cut the network into windows.",
-    "molecules": "Each row is a molecule, which Graph names.",
+    "molecules": "Each row is a molecule. The column Graph holds its name, and Class its class or"
+    " value.",
     "time-series": "Each row is a time, and each column without a role a region. Graph names the "
     "subject, Layer the session. With one value a row, Node is the region and Weight its value.",
     "nodes": "Node holds the ids that the edges use. Methods compare a Node label; a Node name and "
