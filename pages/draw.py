@@ -3,9 +3,8 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.plots import matrices
-from mfd_core.session.code import drawing_lines
+from mfd_core.session import source
 from mfd_core.session.files import sketch
-from mfd_core.session.source import Source
 from pages.components.state import dataset, history
 from pages.components.views import editor, matrix_view
 from pages.components.widgets import code, controls, method, shell, show, sidebar
@@ -34,7 +33,7 @@ sheet, tables = st.columns(2, gap="medium")
 with sheet:
     editor.sheet(sketches, i)
     editor.edge_list(sketches, i)
-data = Study(Source(graphs, tuple(drawing_lines("graphs", graphs))))
+data = Study(source.drawn("graphs", graphs))
 right = method.panel(data, "probe-mmfd" if graphs.directed else "mfd")
 with tables:
     found = {}

@@ -1,5 +1,6 @@
 """Vectors for a list of words: from a word2vec or GloVe file, from a model, or at random."""
 
+import contextlib
 import gzip
 import io
 import itertools
@@ -135,6 +136,16 @@ def from_model(model: str | os.PathLike[str], words: np.ndarray) -> np.ndarray:
         if tokens := list(itertools.compress(encoding.ids, encoding.attention_mask)):
             vector[:] = table[tokens].astype(float).mean(axis=0)
     return vectors
+
+
+def downloaded_model() -> Path:
+    """The folder of `MODEL` on this machine. Nothing is asked of the network."""
+    with contextlib.suppress(ImportError):
+        from huggingface_hub import try_to_load_from_cache
+
+        if isinstance(path := try_to_load_from_cache(MODEL, "model.safetensors"), str):
+            return Path(path).parent
+    raise InputError(f"the model {MODEL} is not on this machine. Run a table of text with it once.")
 
 
 def _model_file(model: str | os.PathLike[str], name: str) -> str:

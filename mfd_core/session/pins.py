@@ -3,7 +3,6 @@
 docs/workspace.md defines their form, and `replay` asks them again.
 """
 
-import base64
 import dataclasses
 import inspect
 import json
@@ -17,7 +16,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.method.registry import GIVEN
 from mfd_core.runtime.digest import digest_of
-from mfd_core.session import filters, selection, steps, workspace
+from mfd_core.session import carried, filters, selection, steps
 from mfd_core.session.questions import Asked, Question, Transcript
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
@@ -60,7 +59,7 @@ _RESULT_OF = {kind: result for result, kinds in RESULTS.items() for kind in kind
 KEPT = ("steps", "selected", "filters", "colour", "x", "y", "detail", "tested")
 #: The arguments that are graphs' positions.
 POSITIONS = ("first", "second", "which", "include")
-MAX_PINS, MAX_NEW_BYTES = 50, 3_000_000
+MAX_PINS = 50
 
 
 @dataclass(frozen=True)
@@ -101,7 +100,9 @@ def added(pins: Sequence[Pin], new: Pin) -> list[Pin]:
 
 def is_under_given(pin: Pin) -> bool:
     """Whether it rests on the user's own model."""
-    return json.dumps({"method": GIVEN.name})[:-1] in pin.body
+    studies = json.loads(pin.body).get("studies")
+    listed = studies if isinstance(studies, list) else []
+    return any(isinstance(each, dict) and each.get("method") == GIVEN.name for each in listed)
 
 
 def result_of(asked: Asked, transcript: Transcript) -> str:
@@ -114,6 +115,11 @@ def result_of(asked: Asked, transcript: Transcript) -> str:
 def results_in(transcript: Transcript) -> list[str]:
     """Those that a screen shows, in its order."""
     return list(dict.fromkeys(result_of(x, transcript) for x in transcript.asked if x.shown))
+
+
+def can_be_asked_again(transcript: Transcript, opened: GraphSet | None) -> bool:
+    """Whether it is about the `opened` graphs, or about data that a pin can carry."""
+    return transcript.study.opened is opened or transcript.study._source.origin is not None
 
 
 def argument(question: Question, name: str) -> Any:
@@ -151,7 +157,9 @@ def title_for(transcript: Transcript) -> str:
 
 
 def _subject(transcript: Transcript) -> str:
-    results = results_in(transcript)
+    results, source = results_in(transcript), transcript.study._source
+    if source.origin is not None:
+        return f"{carried.title_of(source)}: {results[0].lower()}"
     if results[0] not in (TEST, APART):
         return results[0]
     question = next(x.question for x in transcript.asked if x.question.name in ("test", "explain"))
@@ -171,6 +179,9 @@ def body_of(transcript: Transcript, results: Collection[str], view: Mapping[str,
     shown = [x for x in transcript.asked if x.shown and result_of(x, transcript) in results]
     if not shown:
         raise InputError("Choose at least one result to pin.")
+    own = {} if study._source.origin is None else {"own": carried.pack(study._source)}
+    if own:  # The steps and the selection are about the open graphs.
+        view = {name: view.get(name, "") for name in ("detail", "tested")}
     writer = _Writer(transcript, selection.unpack(view.get("selected", ""), len(study.graphs)))
     if {MAP, TIMELINE} & {*results}:  # They are coloured by cluster.
         for asked in transcript.asked:
@@ -185,7 +196,7 @@ def body_of(transcript: Transcript, results: Collection[str], view: Mapping[str,
         "view": kept | {"steps": steps.to_text(study.steps)}
     }
     body |= {"studies": writer.described(), "questions": writer.questions}
-    return json.dumps(body | writer.new)
+    return json.dumps(body | writer.new | own)
 
 
 class _Writer:
@@ -245,7 +256,7 @@ class _Writer:
             self._studies += [] if value in self._studies else [value]
             return {"is": "study", "of": self._studies.index(value)}
         if isinstance(value, Source):
-            self.new = {"new": _packed(value)}
+            self.new = {"new": carried.pack(value)}
             return {"is": "new"}
         for asked in self.transcript.asked:
             if asked.answer is value:
@@ -256,10 +267,3 @@ class _Writer:
         if isinstance(value, GraphSet):
             return {"is": "graphs" if value is self._studies[0].graphs else "undirected"}
         return None
-
-
-def _packed(new: Source) -> dict[str, Any]:
-    data = workspace.to_bytes(workspace.Workspace(new.graphs, {}))
-    if len(data) > MAX_NEW_BYTES:
-        raise InputError("These new graphs are too many to keep with a pin. Download their table.")
-    return {"graphs": base64.b64encode(data).decode(), "files": new.uploaded}

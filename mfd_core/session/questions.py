@@ -179,11 +179,12 @@ class Transcript:
 
     def script(self, opening: Sequence[str] | None = None) -> str:
         """`opening` sets `graphs`, in place of the lines that the study's source has for that."""
-        return script_of([("", self)], self.study._source.code if opening is None else opening)
+        opening = self.study._source.code if opening is None else opening
+        return code.script(lines_of([("", self)], opening))
 
 
-def script_of(parts: Sequence[tuple[str, Transcript]], opening: Sequence[str]) -> str:
-    """One script for several transcripts on the same source, each under its heading."""
+def lines_of(parts: Sequence[tuple[str, Transcript]], opening: Sequence[str]) -> list[str]:
+    """The code of several transcripts on the same source, each under its heading."""
     writer = _Writer(parts[0][1].study, opening)
     for heading, transcript in parts:
         writer.lines += ["", f"print({f'== {heading}'!r})"] if heading else []
@@ -191,7 +192,7 @@ def script_of(parts: Sequence[tuple[str, Transcript]], opening: Sequence[str]) -
         for asked in transcript.asked:
             writer.write(asked)
     numpy = ["import numpy as np"] * any("np." in line for line in writer.lines)
-    return code.script([*numpy, *writer.lines])
+    return [*numpy, *writer.lines]
 
 
 class _Writer:

@@ -1,6 +1,5 @@
 """Asking a pin's questions again: of the graphs that it was made on, or of new ones."""
 
-import base64
 import contextlib
 import functools
 import json
@@ -16,7 +15,7 @@ from mfd_core.errors import InputError, collecting_caveats
 from mfd_core.graphs.convert import positions_in
 from mfd_core.graphs.graphset import GraphSet, graph_of_entry
 from mfd_core.runtime.work import Callback
-from mfd_core.session import code, filters, originals, pins, selection, steps, workspace
+from mfd_core.session import carried, filters, pins, selection, steps
 from mfd_core.session.questions import PRINTS, Transcript
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
@@ -43,6 +42,12 @@ class Section:
 
     #: That of its page, if the section has others beside it, such as a baseline.
     own_method: str = ""
+
+    @property
+    def carries(self) -> Source | None:
+        """The drawings or texts that it is about, if it is not about the open graphs."""
+        sources = (study._source for study in self.transcript.studies)
+        return next((each for each in sources if each.origin is not None), None)
 
     @property
     def method(self) -> str:
@@ -75,7 +80,9 @@ def section_of(
     """`earlier` are the graphs that the pin was made on, if those of the `source` are others."""
     section = Section(Transcript(progress), is_pinned=True)
     with section.remarking():
-        replay = _Replay(json.loads(body), source, earlier or source.graphs, section)
+        if "own" in (pin := json.loads(body)):
+            source, earlier = carried.unpack(pin["own"], "graphs"), None
+        replay = _Replay(pin, source, earlier or source.graphs, section)
         for place, written in enumerate(replay.pin["questions"]):
             with section.remarking():
                 replay.ask(place, written)
@@ -239,9 +246,4 @@ class _Replay:
 
     @functools.cached_property
     def _new(self) -> Source:
-        """Its code is written here, since a pin holds none."""
-        graphs = workspace.load(base64.b64decode(self.pin["new"]["graphs"])).graphs
-        if self.pin["new"]["files"] is None:
-            return Source(graphs, tuple(code.drawing_lines("new", graphs)))
-        names, asked, faulty = self.pin["new"]["files"]
-        return Source(graphs, originals.lines("new", [(x, x) for x in names], asked, faulty))
+        return carried.unpack(self.pin["new"], "new")

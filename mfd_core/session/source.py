@@ -40,8 +40,13 @@ class Source:
     map: SavedMap | None = None
     #: A message for each file that could not be read.
     problems: tuple[str, ...] = ()
-    #: For new graphs from uploads: the files' names, how they were read, and those left out.
-    uploaded: tuple[list[str], str, list[str]] | None = None
+    #: For graphs other than the open dataset, how they came to be, as JSON: see `carried`.
+    origin: Mapping[str, Any] | None = None
+
+
+def drawn(variable: str, graphs: GraphSet) -> Source:
+    """A few small graphs, whose code sets `variable` node by node."""
+    return Source(graphs, tuple(code.drawing_lines(variable, graphs)), origin={})
 
 
 def named(name: str) -> Source:

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import mfd_core as mfd
-from mfd_core.analysis.prediction import problem
+from mfd_core.analysis.prediction import predictor, problem
+from mfd_core.errors import Caveat
 from mfd_core.method.kernels.weisfeiler_lehman import Subtrees
 
 
@@ -122,3 +123,13 @@ def test_cancelling_keeps_the_finished_folds():
 def test_bad_arguments(arguments, message):
     with pytest.raises(mfd.InputError, match=message):
         mfd.cross_validate(families(), **arguments)
+
+
+def test_unseen_labels_are_named_in_whichever_part_of_the_new_graphs_they_are(monkeypatch):
+    graphs, new = families(), families(2, seed=99)
+    graphs = graphs.replace(node_labels=np.full(graphs.offsets[-1], "C"))
+    new = new.replace(node_labels=np.array(["C"] * (new.offsets[-1] - 1) + ["Xe"]))
+    model = mfd.fit_predictor(graphs, method="wl-oa")
+    monkeypatch.setattr(predictor, "PAIRS", len(graphs))
+    with pytest.warns(Caveat, match=f"'Xe': 1 of {new.offsets[-1]}"):
+        model.table(new)

@@ -21,6 +21,8 @@ PAGES = [
     ("sensitivity", {}),
     ("sensitivity", {"data": "toy-cycles", "vary": "Bounds for two graphs"}),
     ("query", {}),
+    ("draw", {}),
+    ("draw", {"selected": "100", "steps": '[["sample",50]]'}),
     ("prepare", {"prepare_largest_component": True}),
 ]
 
@@ -109,3 +111,45 @@ def test_an_isolating_filter_is_applied_anew_and_stays_open_at_the_top(tmp_path)
     assert not mfd.Study.open(tmp_path / "w.mfdw").report(tmp_path / "r.html", data=new)
     said = f"{(new.n_edges >= 100).sum()} graphs (isolated by edges: from 100)"
     assert said in reports.words((tmp_path / "r.html").read_bytes())
+
+
+def test_a_pin_keeps_the_drawings_that_it_was_made_on(tmp_path):
+    page = Page().open("inspection", data="families").pin(results=["The audit"]).go("draw")
+    before = page.code()["distances"].iloc[0, 2]
+    page.pin("As drawn.").set("Or type its edges", "1-2-3-4-5-6-1").pin("Now a ring.")
+    assert page.code()["distances"].iloc[0, 2] == 0 < before
+    page.go("groups").pin(results=["The test"])
+    (tmp_path / "w.mfdw").write_bytes(page.go("export").download("Workspace"))
+    others = mfd.builtin_graphs("families")[::2]
+    assert not mfd.Study.open(tmp_path / "w.mfdw").report(tmp_path / "r.html", data=others)
+    text = reports.words((tmp_path / "r.html").read_bytes())
+    assert text.count("3 drawings, under MMFD") == 2 and "60 graphs" in text
+    said = reports.printed(report_of(page))
+    first, second = (said.split(f"== {k}. Drawings")[1].split("==")[0] for k in (2, 3))
+    assert f"{before:.4f}" in first and f"{before:.4f}" not in second and "== 4." in said
+
+
+QUESTIONS = "".join(
+    f"PLACE\tWhere is <b>town</b> {i} ?\tq{i % 5}\nPERSON\tWho was king {i} ?\tq{i % 5}\n"
+    for i in range(15)
+)
+
+
+@pytest.mark.parametrize("vectors", ["random", "file"])
+def test_a_prediction_from_texts_is_pinned_with_them(vectors, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "asked.tsv").write_text(f"kind\tquestion\tquiz\n{QUESTIONS}")
+    (tmp_path / "words.txt").write_text("where 1 0 0\ntown 1 .1 0\nwho 0 1 0\nking .1 1 0\n")
+    page = Page().open("predict", learn="texts", folds=3, vectors=vectors, together="quiz")
+    page.upload(tmp_path / "asked.tsv")
+    if vectors == "file":
+        page.upload(tmp_path / "words.txt", box=1)
+    page.click("Run").set("New texts, one a line", "Where is <b>town</b> 3 ?")
+    said = page.code()["printed"].splitlines()
+    page.pin().click("Forget")
+    report = report_of(Page(page.cookies).open("export", **page.view))
+    text = reports.words(report)
+    assert "30 texts from asked.tsv" in text and "Predicted 1 text." in text
+    assert "Where is <b>town</b> 3 ?" in text and "Left out" not in text
+    assert "families" not in text and "kept" not in reports.script(report)
+    assert set(said) <= set(reports.printed(report).splitlines())

@@ -77,7 +77,8 @@ class Predictor(Result):
         amounts come first, and in each class the surest."""
         table = table.drop(columns="nearest position")
         answers = table.columns.intersection(_ANSWERS)
-        table[answers] = table[answers].convert_dtypes(convert_floating=False)
+        classes = table[answers].select_dtypes(exclude=float).columns
+        table[classes] = table[classes].convert_dtypes()  # Whole numbers stay whole beside blanks.
         table.loc[~table["familiar"], answers] = None
         by = table.columns.intersection(["prediction", "probability"]).tolist()
         return table.sort_values(by, ascending=False, kind="stable")
@@ -98,7 +99,11 @@ class Predictor(Result):
             work.report("Predicting", first, len(graphs))
             some = graphs if step >= len(graphs) else graphs[first : first + step]
             parts.append(answer(some, self._learnt.inputs(some, work), work))
-        warn(fitted.caveats(graphs[:step], fitted.graphs, work))
+        # Some caveats need all the pairs, so one part stands for the rest. Labels are cheap.
+        start = graphs[:step]
+        caveats = fitted.caveats(start, fitted.graphs, work)
+        warn([each for each in caveats if each not in fitted.unseen_labels(start)])
+        warn(fitted.unseen_labels(graphs))
         return parts
 
     def _answers(self, graphs: GraphSet, inputs: np.ndarray, work: Work) -> pd.DataFrame:

@@ -104,11 +104,18 @@ def prediction_table(graphs: GraphSet, result: CrossValidation, rows: np.ndarray
     )
 
 
-def label_table(graphs: GraphSet, shortlist: pd.DataFrame, given: Any = None) -> pd.DataFrame:
-    """A predictor's shortlist, beside any targets that the new graphs came with."""
+def label_table(
+    graphs: GraphSet, shortlist: pd.DataFrame, trained: GraphSet, given: Any = None
+) -> pd.DataFrame:
+    """A predictor's shortlist, beside any targets that the new graphs came with. Texts have only
+    numbers for names, so the nearest is written out, at the end."""
     columns = {name: x.array for name, x in shortlist.drop(columns="name").items()}
     columns |= {} if given is None else {"given": np.asarray(given)[shortlist.index]}
-    return _named(graphs, columns, shortlist.index)
+    table = _named(graphs, columns, shortlist.index)
+    if "text" in table and "text" in trained.columns:
+        texts = dict(zip(trained.names, trained.columns["text"], strict=True))
+        table["nearest text"] = table.pop("nearest").map(texts)
+    return table
 
 
 def shortlist_in_words(shortlist: pd.DataFrame, noun: str = "graph") -> str:
@@ -116,12 +123,12 @@ def shortlist_in_words(shortlist: pd.DataFrame, noun: str = "graph") -> str:
     sure = "The probability is that of the predicted class."
     if "low" in shortlist:
         sure = "Nine ranges in ten hold the true value."
-    words = f"Predicted {count(len(shortlist) - strangers, noun)}."
-    words += f" {sure}" * (strangers < len(shortlist))
+    familiar = len(shortlist) - strangers
+    words = f"Predicted {count(familiar, noun)}. {sure}" if familiar else ""
     if not strangers:
         return words
     verbs = ("is", "gets") if strangers == 1 else ("are", "get")
     return (
         f"{words} {count(strangers, noun)} {verbs[0]} unlike all that the model learnt from, and "
         f"{verbs[1]} no prediction."
-    )
+    ).lstrip()

@@ -1,5 +1,6 @@
 """The whole file: a summary, the sections, the Methods and the script."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,11 +8,12 @@ from plotly.offline import get_plotlyjs
 
 from mfd_core.analysis.overview import overview
 from mfd_core.io.own_output import REPORT_MARK
+from mfd_core.io.text import some
 from mfd_core.io.write import safe_name
 from mfd_core.plots import explorer
 from mfd_core.runtime.display import count
-from mfd_core.session import code, methods, steps, workspace
-from mfd_core.session.questions import script_of
+from mfd_core.session import carried, code, methods, steps, workspace
+from mfd_core.session.questions import Transcript, lines_of
 from mfd_core.session.replay import LEFT_OUT, Section
 from mfd_core.session.report import exploring, markup, references, results, what_was_done
 from mfd_core.session.report.markup import Lead, small, tag
@@ -31,11 +33,13 @@ def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = Fals
 
     What cannot be drawn is added to its section's remarks.
     """
-    graphs = source.graphs
+    title = title_of(source, sections)
     parts = [results.of_section(section) for section in sections]
     answered = [section for section in sections if section.transcript.asked]
-    shown = answered[0].transcript.study.graphs if answered else graphs
-    body = [tag("h1", graphs.title), markup.rows(facts := overview(shown), [facts.values()])]
+    shown = [section.transcript.study.graphs for section in answered if not section.carries]
+    body = [tag("h1", title)]
+    if shown or not answered:
+        body += [markup.rows(facts := overview([*shown, source.graphs][0]), [facts.values()])]
     body += _summary(sections, parts)
     for k, (section, own) in enumerate(zip(sections, parts, strict=True), 1):
         body += [f'<section id="part-{k}">', tag("h2", _heading(k, section))]
@@ -48,7 +52,7 @@ def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = Fals
         f'{REPORT_MARK.decode()}<html lang="en"><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        tag("title", f"{graphs.title} · MFD Explorer"),
+        tag("title", f"{title} · MFD Explorer"),
         f"<style>{explorer.STYLE}{_STYLE}</style><body>",
     ]
     whole = "\n".join(body)
@@ -59,6 +63,12 @@ def to_bytes(source: Source, sections: Sequence[Section], is_shared: bool = Fals
     return "\n".join([*head, whole, tail]).encode(errors="replace")
 
 
+def title_of(source: Source, sections: Sequence[Section]) -> str:
+    """That of the open graphs, unless every pin is about data of its own."""
+    own = [section.carries for section in sections if section.transcript.asked]
+    return carried.title_of(own[0]) if own and own[0] and all(own) else source.graphs.title
+
+
 def _heading(k: int, section: Section) -> str:
     return f"{k}. {section.title or 'Untitled'}"
 
@@ -66,7 +76,8 @@ def _heading(k: int, section: Section) -> str:
 def _basis(section: Section) -> str:
     study = section.transcript.study
     done = "; ".join(map(steps.in_full, study.steps))
-    graphs = count(len(study.graphs)) + f" ({done})" * bool(done)
+    graphs = carried.size_of(section.carries) if section.carries else count(len(study.graphs))
+    graphs += f" ({done})" * bool(done)
     subjects = [each.question.subject for each in section.transcript.asked]
     titles = dict.fromkeys(methods.title_of(x.method) for x in subjects if isinstance(x, Study))
     return graphs + f", under {', '.join(titles)}" * bool(titles) + "."
@@ -93,15 +104,23 @@ def _ending(
     yield from (tag("h2", "Methods"), tag("p", done, "methods"))
     if cited := references.cited_in(done):
         yield f'<div class="small">{markup.bullets(cited)}</div>'
-    opening, name = source.code, safe_name(source.graphs.title) + workspace.EXTENSION
     yield tag("h2", "The script")
-    if is_shared or not opening:
+    opening, name = source.code, safe_name(source.graphs.title) + workspace.EXTENSION
+    if (is_shared or not opening) and not all(section.carries for section in answered):
         opening = code.workspace_lines(name)
         yield small(f"It reads the workspace {name}, which must lie beside it.")
-    numbered = [
-        (_heading(k, x), x.transcript) for k, x in enumerate(every, 1) if x.transcript.asked
-    ]
-    script = script_of(numbered, opening)
-    if "\nnew = mfd." in script:
-        yield small("The files of the new graphs must lie beside it.")
-    yield tag("pre", script)
+    by_data: dict[tuple[str, ...], list[tuple[str, Transcript]]] = defaultdict(list)
+    for k, section in enumerate(every, 1):
+        if section.transcript.asked:
+            own = section.carries.code if section.carries else opening
+            by_data[own].append((_heading(k, section), section.transcript))
+    blocks = [lines_of(parts, own) for own, parts in by_data.items()]
+    if files := dict.fromkeys(name for x in answered for name in _files_of(x)):
+        yield small(f"These files must lie beside it: {some(list(files), 20)}.")
+    yield tag("pre", code.script([line for block in blocks for line in (*block, "")][:-1]))
+
+
+def _files_of(section: Section) -> list[str]:
+    given = [value for asked in section.transcript.asked for value in asked.question.arguments]
+    sources = [each for each in (section.carries, *given) if isinstance(each, Source)]
+    return [name for each in sources for name in carried.files_of(each)]

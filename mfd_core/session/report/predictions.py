@@ -9,7 +9,7 @@ from mfd_core.analysis.prediction.results import CrossValidation
 from mfd_core.method.distances.size import BASELINE
 from mfd_core.plots import matrices
 from mfd_core.plots.predictions import fold_scores, predicted_amounts, shortlist_drawings
-from mfd_core.session import methods, steps
+from mfd_core.session import carried, methods, steps
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
 from mfd_core.session.report import markup
@@ -47,11 +47,8 @@ def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
     detail = predicted_amounts(result) if result.task == "regression" else None
     detail = detail or matrices.confusion(result.targets, result.predictions, "predicted")
     wrong = tables.prediction_table(section.transcript.study.graphs, result, result.mistakes)
-    wrong = (
-        wrong.iloc[:, :3].assign(name=wrong["name"].map(markup.name_of))
-        if "name" in wrong
-        else wrong
-    )
+    wrong = wrong.drop(columns=["fold", "group"], errors="ignore")
+    wrong = wrong.assign(name=wrong["name"].map(markup.name_of)) if "name" in wrong else wrong
     both = f"{markup.figure(detail)}<div>{markup.table(wrong, 8)}</div>"
     yield f'<div class="abreast two">{both}</div>'
     for each in (x for x in shown if x.question.name == "by_group"):
@@ -66,13 +63,17 @@ def shortlist(section: Section, shown: list[Asked]) -> Iterator[str]:
         return
     model, table = asked["table"].question.subject, asked["table"].answer
     listed = model.shortlist(table)
-    yield lead(tables.shortlist_in_words(listed))
+    are_texts = bool(carried.texts_in(study._source))
+    yield lead(tables.shortlist_in_words(listed, "text" if are_texts else "graph"))
     if "score" in asked:
         form = "RMSE {:.4g}" if model.task == "regression" else "{:.1%} right"
         yield tag(
             "p", f"Against the targets that came with them: {form.format(asked['score'].answer)}."
         )
     new = steps.apply_to_new(study.opened, study.steps, asked["table"].question.values[0])
+    if are_texts:
+        yield markup.table(tables.label_table(new, listed, study.graphs), LISTED)
+        return
     rows = listed.index[:LISTED].to_numpy()
     drawn = shortlist_drawings(new, rows, study.graphs, table["nearest position"].to_numpy()[rows])
     listed = listed.assign(**{x: listed[x].map(markup.name_of) for x in ("name", "nearest")})

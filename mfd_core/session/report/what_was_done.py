@@ -9,17 +9,19 @@ from importlib import metadata
 from mfd_core.analysis import associations, clustering, timeline
 from mfd_core.analysis.prediction import predictor
 from mfd_core.analysis.why import places, substructures, traits
+from mfd_core.datasets.word_vectors import MODEL
 from mfd_core.graphs.columns import label_word
 from mfd_core.graphs.cores import have_structures
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.learn import calibration, changes
 from mfd_core.method import registry
 from mfd_core.runtime.display import count
-from mfd_core.session import choices, code, methods, steps
+from mfd_core.session import carried, choices, code, methods, steps
 from mfd_core.session.pins import argument
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
 from mfd_core.session.report.references import OF_METHOD
+from mfd_core.session.source import Source
 from mfd_core.session.study import Study
 
 _LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "scikit-learn": "scikit-learn", "Numba": "numba"}
@@ -29,7 +31,8 @@ def paragraph(opened: GraphSet, sections: Sequence[Section]) -> str:
     asked = [each for section in sections for each in section.transcript.asked]
     subjects = [each.question.subject for each in asked]
     studies = list(dict.fromkeys(each for each in subjects if isinstance(each, Study)))
-    said = [_reading(opened), *(_steps(study, studies) for study in studies)]
+    said = [_carried(x.carries) if x.carries else _reading(opened) for x in sections]
+    said += [_steps(study, studies) for study in studies]
     said += [_note(note) for each in studies for note in each.graphs.notes]
     if studies:
         said.append(
@@ -50,6 +53,18 @@ def _reading(graphs: GraphSet) -> str:
     kinds += ["signed"] if graphs.signed else ["weighted"] * graphs.weighted
     what = count(len(graphs), f"{', '.join(kinds)} graph")
     return f"“{graphs.title}” was read as {what}."
+
+
+def _carried(data: Source) -> str:
+    if (origin := carried.texts_in(data)) is None:
+        return f"“{data.graphs.title}” are {count(len(data.graphs))} that were drawn by hand."
+    vectors = f", as the model {MODEL} gives them" if origin.model else ""
+    vectors = f", as {origin.vectors} gives them" if origin.vectors else vectors
+    return (
+        f"{carried.size_of(data)}{' were sampled, and' if origin.sampled else ''} were read from "
+        f"the column “{origin.text}”, with the targets in “{origin.target}”. Each text counts as a "
+        f"graph without edges, whose nodes are its words' vectors{vectors}."
+    )
 
 
 def _note(note: str) -> str:

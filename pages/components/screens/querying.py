@@ -9,9 +9,8 @@ from mfd_core.plots import drawings, points
 from mfd_core.plots.style import Colouring
 from mfd_core.session import facts, steps
 from mfd_core.session.answers import Answer
-from mfd_core.session.code import drawing_lines
 from mfd_core.session.files import sketch
-from mfd_core.session.source import Source
+from mfd_core.session.source import Source, drawn
 from pages.components.state import asking, jobs, view
 from pages.components.text import plain
 from pages.components.views import editor, map_view, new_graphs
@@ -33,7 +32,7 @@ def ask(wide: Any) -> tuple[Source | None, int]:
         sketches = editor.drawings()
         i = editor.pick(sketches)
         st.page_link(shell.path("draw"), label="Edit the drawings", icon=":material/draw:")
-        return _drawn(sketch.to_graphs(sketches)), i
+        return drawn("new", sketch.to_graphs(sketches)), i
     if way == "Type":
         return _typed(), 0
     new = new_graphs.uploaded("query", "Files", "query", "You can also type the edges.", wide)
@@ -50,14 +49,10 @@ def _typed() -> Source | None:
         help=editor.EDGES_HELP,
     )
     try:
-        return _drawn(jobs.run(sketch.typed_graph, text))
+        return drawn("new", jobs.run(sketch.typed_graph, text))
     except InputError as error:
         st.error(plain(error), icon=":material/error:")
         return None
-
-
-def _drawn(graphs: GraphSet) -> Source:
-    return Source(graphs, tuple(drawing_lines("new", graphs)))
 
 
 def portrait(data: Study, new: GraphSet, i: int) -> None:

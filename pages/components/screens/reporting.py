@@ -91,7 +91,8 @@ def download(study: Study) -> None:
         own = writing.titled([answered[pin.body] for pin in now], now)
         return page.to_bytes(source, own or usual.sections(study, asked, None), is_shared)
 
-    name, help = f"{safe_name(study.graphs.title)}-report.html", "Opens in any browser, offline."
+    name = f"{safe_name(page.title_of(source, sections))}-report.html"
+    help = "Opens in any browser, offline."
     with place:
         show.download("Report (HTML)", write, name, "text/html", type="primary", help=help)
 

@@ -39,5 +39,5 @@ def uploaded(name: str, label: str, page: str, otherwise: str, wide: Any = None)
         return None
     named = [(file.name, path) for file, path in zip(box.uploads, box.paths, strict=True)]
     faulty = originals.left_out(report)
-    uploaded = [name for name, _ in named], asked, faulty
-    return Source(report.graphs, originals.lines("new", named, asked, faulty), uploaded=uploaded)
+    origin = {"files": [[name for name, _ in named], asked, faulty]}
+    return Source(report.graphs, originals.lines("new", named, asked, faulty), origin=origin)

@@ -24,10 +24,10 @@ def put(every: list[pins.Pin]) -> None:
 
 
 def offer() -> None:
-    """It stands beside the heading, once the page has results about the open graphs."""
+    """It stands beside the heading, once the page has results."""
     asked = asking.transcript()
     results = pins.results_in(asked)
-    if not results or asked.study.opened is not view.session().graphs:
+    if not results or not pins.can_be_asked_again(asked, view.session().graphs):
         return
     look = {"icon": ":material/push_pin:", "help": "Keep this for the report, with a note."}
     box = st.session_state["heading"].popover("Pin", key=BOX, on_change="rerun", **look)

@@ -10,6 +10,7 @@ from mfd_core import InputError
 from mfd_core.session import warm_up
 from mfd_core.session.background import collecting_caveats
 from mfd_core.session.originals import Unread
+from mfd_core.session.view import PINS
 from pages.components.state import jobs, view
 from pages.components.text import advice
 from pages.components.widgets import chart
@@ -124,7 +125,8 @@ def _went() -> None:
 
 def _finish() -> None:
     jobs.catch_up()
-    if view.get("kept"):
+    # A page about texts opens no graphs, but its pins are kept with those.
+    if view.get("kept") or (view.get(PINS) and view.session().has_graphs()):
         view.session().record()
     view.publish()
 

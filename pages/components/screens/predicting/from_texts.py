@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from mfd_core import InputError, Study
+from mfd_core import InputError, Study, Upload
 from mfd_core.session import texts
 from mfd_core.session.facts import label_column, prediction_in_words, text_column, texts_of
 from mfd_core.session.specs import BASELINE, MAX_PREDICTED, MODEL, TEXT_BASELINES
@@ -50,10 +50,12 @@ def ask() -> Plan:
         text, target, groups = _pick_columns(whole)
         help = "E-OA pairs off two texts' words. TF-IDF, centroid and random vectors are baselines."
         names = plan.pick_methods("text_predictors", METHODS, ["e-oa", "tf-idf", "centroid"], help)
-        vectors = _pick_vectors()
-    chosen = texts.Texts(whole, files.paths[0], header, most, text, target, groups, *vectors)
+        vectors, given = _pick_vectors()
+    sampled = most if len(whole) > most else None
+    origin = texts.Origin(files.paths[0], header, sampled, text, target, groups, **given)
+    chosen = texts.Texts(whole, origin, vectors)
     table = chosen.table
-    used = f" A random {most:,} are used; More settings changes that." if len(whole) > most else ""
+    used = f" A random {most:,} are used; More settings changes that." if sampled else ""
     st.caption(
         f"{count(len(whole), 'text')}, such as “{plain(texts_of(table[text])[0][:90])}”.{used}"
     )
@@ -81,8 +83,8 @@ def _pick_columns(table: pd.DataFrame) -> tuple[str, str, str | None]:
     return text, target, plan.pick_groups(others)[0] if len(others) else None
 
 
-def _pick_vectors() -> tuple[dict[str, Any], str]:
-    """The arguments that give word vectors to `documents`, and the same as code."""
+def _pick_vectors() -> tuple[Upload | None, dict[str, Any]]:
+    """Any file of word vectors, and the fields of an `Origin` that say where they are from."""
     sources = {"random": "random", "file": "from a file", "model": "from a public model"}
     help = "With random vectors only equal words are alike. Learned ones also know related words."
     source = controls.choose(
@@ -90,14 +92,14 @@ def _pick_vectors() -> tuple[dict[str, Any], str]:
     )
     if source == "model":
         st.caption(f"Run downloads {MODEL} (about 90 MB) from Hugging Face, once.")
-        return {"model": MODEL}, f", model={MODEL!r}"
+        return None, {"model": True}
     if source == "random":
-        return {}, ""
+        return None, {}
     help = "GloVe or word2vec, as text or .bin, also gzipped."
     files = uploads.box("vectors", "File of word vectors", "predict", help=help)
     if files is None:
         shell.stop()
-    return {"vectors": files.uploads[0]}, f", vectors={files.paths[0]!r}"
+    return files.uploads[0], {"vectors": files.paths[0]}
 
 
 def _ask_for_new(chosen: texts.Texts) -> Newcomers | None:

@@ -46,7 +46,7 @@ def label_new(asked: Plan, study: Study) -> None:
         worded = f"RMSE {score:.4g}" if model.task == "regression" else f"{score:.1%} right"
         summary += f" Against the targets that came with them, on them all: {worded}."
     st.markdown(summary)
-    table = tables.label_table(items, shortlist, new.targets)
+    table = tables.label_table(items, shortlist, study.graphs, new.targets)
     if asked.noun == "graph":
         _with_drawings(table, predicted.loc[shortlist.index], prepared, study.graphs)
     else:
