@@ -44,6 +44,12 @@ def with_given(graphs: GraphSet, source: Any, is_matrix: bool | None) -> GraphSe
     return graphs.replace(given=given, notes=(*earlier, note))
 
 
+def in_words(graphs: GraphSet) -> str:
+    """Which of the user's models they have, if any."""
+    notes = (note for note in graphs.notes if graphs.given and note.startswith(_NOTE))
+    return next(notes, "").partition(". ")[0].replace("Your", "with your", 1)
+
+
 def _is_square(values: np.ndarray) -> bool:
     is_square = values.ndim == 2 and values.shape[0] == values.shape[1] > 1
     return is_square and np.allclose(values, values.T, atol=ROUNDING * np.nanmax(abs(values)))
@@ -68,7 +74,13 @@ def _in_file(file: Upload, count: int) -> np.ndarray | pd.DataFrame:
     if file.data.startswith(b"\x93NUMPY"):
         with arrays.reading("a NumPy array"):
             return arrays.npy(file.data)
-    if file.name.lower().endswith((".npz", ".pt", ".pth", ".pkl")):
+    if file.name.lower().endswith(".npz"):
+        with arrays.reading("a NumPy archive"):
+            named = arrays.npz(file.data)
+        if len(named) != 1:  # Another may hold the rows' names, or their order.
+            raise InputError(f"it holds several arrays ({text.some([*named])}). Save only one.")
+        return next(iter(named.values()))
+    if file.name.lower().endswith((".pt", ".pth", ".pkl")):
         raise InputError("this kind of file is not read. Save one array with numpy.save.")
     table = frame_of(file.data, None, prose=False)
     # pandas numbers the columns that have no names.

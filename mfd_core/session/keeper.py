@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from mfd_core.errors import InputError
 from mfd_core.graphs.columns import has_classes
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io import embeddings
 from mfd_core.runtime.display import count
 from mfd_core.session import kept, pins, steps
 from mfd_core.session.history import History
@@ -143,4 +144,5 @@ def copies(entry: kept.Entry, entries: Sequence[kept.Entry]) -> list[str]:
 
 def detail_of(graphs: GraphSet, origin: str = "") -> str:
     parts = count(len(graphs)), count(int(graphs.n_edges.sum()), "edge")
-    return ", ".join(filter(None, (*parts, "with classes" * has_classes(graphs.labels), origin)))
+    more = "with classes" * has_classes(graphs.labels), embeddings.in_words(graphs), origin
+    return ", ".join(filter(None, (*parts, *more)))

@@ -19,6 +19,7 @@ from mfd_core.session import carried, filters, pins, selection, steps
 from mfd_core.session.questions import PRINTS, Transcript
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
+from mfd_core.session.view import View
 
 LEFT_OUT = "Left out: "
 #: What a pin that was damaged, or written by hand, can raise.
@@ -196,9 +197,8 @@ class _Replay:
     @functools.cached_property
     def _selected(self) -> np.ndarray:
         """Filters are applied anew."""
-        view, passed = self.section.view, []
-        picked = [["picked", view["selected"]]] if view.get("selected") else []
-        for one in filters.parse(view.get("filters", "")) or picked:
+        passed = []
+        for one in View(self.section.view).filters_in_force():
             is_picked = one[0] == "picked"
             passed.append(self._mask(one[1]) if is_picked else filters.passing(self.graphs, one))
         return functools.reduce(np.intersect1d, passed) if passed else np.empty(0, int)

@@ -27,6 +27,11 @@ def npy(values):
     return mfd.Upload("own.npy", file.getvalue())
 
 
+def npz(*values):
+    np.savez_compressed(file := io.BytesIO(), *values)
+    return mfd.Upload("own.npz", file.getvalue())
+
+
 NAMED = pd.DataFrame(POINTS, FAMILIES.names).iloc[ORDER]
 SQUARE = pd.DataFrame(MATRIX, FAMILIES.names, FAMILIES.names)
 
@@ -36,6 +41,7 @@ SQUARE = pd.DataFrame(MATRIX, FAMILIES.names, FAMILIES.names)
     [
         {"points": POINTS},
         {"points": npy(POINTS)},
+        {"points": npz(POINTS)},
         {"points": NAMED},
         {"points": csv(NAMED)},
         {"points": csv(NAMED.add_prefix("e").assign(label=SIDE), sep=";", decimal=",")},

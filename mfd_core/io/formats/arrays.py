@@ -42,10 +42,8 @@ def parse_npy(data: bytes, name: str, options: Options) -> GraphSet:
 
 
 def parse_npz(data: bytes, name: str, options: Options) -> GraphSet:
-    with reading("a NumPy archive"), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        size = sum(info.file_size for info in archive.infolist())
-        limits.check(size, limits.MAX_FILE_BYTES, "bytes in one file")
-        arrays = {key.removesuffix(".npy"): npy(archive.read(key)) for key in archive.namelist()}
+    with reading("a NumPy archive"):
+        arrays = npz(data)
         if {"format", "shape", "data"} <= set(arrays):
             limits.check_size(nodes=int(arrays["shape"].max()))
             arrays = {name: sparse.load_npz(io.BytesIO(data))}
@@ -72,6 +70,13 @@ def npy(data: bytes) -> np.ndarray:
             "with numpy.savez(file, *matrices)."
         )
     return np.load(io.BytesIO(data), allow_pickle=False)
+
+
+def npz(data: bytes) -> dict[str, Any]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(info.file_size for info in archive.infolist())
+        limits.check(size, limits.MAX_FILE_BYTES, "bytes in one file")
+        return {key.removesuffix(".npy"): npy(archive.read(key)) for key in archive.namelist()}
 
 
 def is_real(array: Any) -> bool:
