@@ -177,3 +177,41 @@ def test_edges_with_many_amounts_are_no_series(more):
     frame = pd.DataFrame(more | ends).join(pd.DataFrame(series(240), columns=REGIONS))
     files = uploads([frame], "x.csv", header=True)
     assert mfd.read_graphs(files, weight="V1").n_nodes.tolist() == [12]
+
+
+def smooth(seed):
+    values = np.random.default_rng(seed).normal(size=(80, 10))
+    for time in range(1, 80):
+        values[time] += (0.3 + 0.2 * seed) * values[time - 1]
+    return pd.DataFrame(values, columns=[f"R{k}" for k in range(10)])
+
+
+CLOCK, NUMBERED = 0.72 * np.arange(80), [f"V{k + 1}" for k in range(80)]
+AS_SAVED = {
+    "atlas codes": lambda x: x.set_axis(2001 + np.arange(10) ** 2, axis=1).to_csv(index=False),
+    "a clock with a name": lambda x: x.assign(t=CLOCK).to_csv(index=False),
+    "a clock with any name": lambda x: x.assign(onset=CLOCK).to_csv(index=False),
+    "a clock without one": lambda x: x.set_axis(CLOCK).to_csv(header=False),
+    "R, turned": lambda x: x.T.set_axis(NUMBERED, axis=1).to_csv(),
+    "R, turned, bare": lambda x: x.T.set_axis(NUMBERED, axis=1).to_csv(index=False),
+    "AFNI": lambda x: (
+        x.assign(File="rest.nii", brick=[f"{k}[?]" for k in range(80)])
+        .set_index(["File", "brick"])
+        .to_csv(sep="\t")
+    ),
+}
+
+
+@pytest.mark.parametrize("way", AS_SAVED)
+def test_numbered_headers_and_clocks_are_no_regions(way):
+    tables = [smooth(seed) for seed in range(3)]
+    written = (AS_SAVED[way](table).encode() for table in tables)
+    graphs = mfd.read_graphs([mfd.Upload(f"all/sub-{i}.csv", x) for i, x in enumerate(written)])
+    for i, table in enumerate(tables):
+        assert np.allclose(graphs.adjacency(i).toarray() + np.eye(10), table.corr())
+
+
+def test_a_subject_who_lacks_a_named_region_turns_nothing_round():
+    tables = [smooth(2), smooth(2).drop(columns="R3"), smooth(1)]
+    graphs = mfd.read_graphs(uploads(tables, header=True))
+    assert graphs.n_nodes.tolist() == [10, 9, 10]

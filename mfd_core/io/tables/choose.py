@@ -201,7 +201,11 @@ def _other_choices(table: Reading) -> list[Choice]:
             "a two-mode matrix, whose rows and columns are different nodes", {"kind": "two-mode"}
         )
     ]
-    return [*found, *matrices.TRIANGLES] if grid.width > 5 else found
+    found += matrices.TRIANGLES if grid.width > 5 else ()
+    is_long = max(grid.index.shape) > 20
+    return found + [
+        Choice(words, {"kind": kind}) for kind, words in SERIES_KINDS.items() if is_long
+    ]
 
 
 def _uneven(grid: Grid) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from mfd_core.io import series
+from mfd_core.io import series, text
 from mfd_core.io.columns import ROLE_NAMES, SESSION, SUBJECT, find, position
 from mfd_core.io.options import ROLES_IN, Options, is_given
 from mfd_core.io.tables.matrix_rules import has_words_in
@@ -85,6 +85,15 @@ def unexplained(found: Reading, options: Options) -> list[int]:
     return [*layers, *(i for i in others if not is_about(found, i))]
 
 
+def is_scale(cells: np.ndarray) -> bool:
+    """Whether numbers rise as a clock does, by even steps, or as an atlas's whole codes do."""
+    values = np.array([text.number(cell.replace(",", ".")) for cell in cells], float)
+    steps = np.diff(values)
+    if len(steps) < 8 or not np.isfinite(values).all() or steps.min() <= 0:
+        return False
+    return bool(np.ptp(steps) <= 0.05 * steps.mean() or not (values % 1).any())
+
+
 def is_about(found: Reading, column: int) -> bool:
     """Whether a column has one value in each graph, as an age does."""
     count, graphs = found.body.count_distinct, found.graph_columns
@@ -105,11 +114,13 @@ def others_in(found: Reading, options: Options) -> list[int]:
     # A region that is zero or missing throughout is whole too.
     is_code = is_whole & np.nan_to_num(values).any(axis=0) & ((~is_whole).sum() >= 3)
 
+    is_rising = np.diff(values, axis=0).min(axis=0, initial=1) > 0
+
     def is_other(i: int) -> bool:
         if np.isnan(values[:, i]).mean() > 0.5 and has_words_in(cells[:, i]):
             return True
         if not is_still[i]:
-            return bool(is_code[i])
+            return bool(is_code[i]) or (is_rising[i] and is_scale(cells[:, i]))
         varies = len(found.body.distinct(i)) > 1
         is_counted = varies and all(each.isdecimal() for each in found.body.distinct(i))
         return bool(is_code[i]) or is_counted or (varies and is_about(found, i))

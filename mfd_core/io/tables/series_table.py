@@ -4,6 +4,7 @@ A region has a column. Or, with the roles "node" and "weight", a row holds one v
 """
 
 import dataclasses
+import re
 from typing import NoReturn
 
 import numpy as np
@@ -22,6 +23,7 @@ from mfd_core.io.tables.numbers import counts_up, numbers
 from mfd_core.io.tables.reading import Reading
 
 _EDGES = Choice("edges", {"kind": "edges"})
+_MADE_UP = re.compile(r"(?i)(v|x|var|col(umn)?|t|tr|time|vol(ume)?|frame)[ _.]?\d+")
 
 
 def proposed(table: Reading, options: Options) -> list[Reading]:
@@ -41,8 +43,8 @@ def proposed(table: Reading, options: Options) -> list[Reading]:
 def _one_region_a_line(found: Reading, options: Options, is_guess: bool) -> list[Reading]:
     """`is_guess` says that no name points to the column of subjects."""
     regions = _regions(found, options)[:2000]
-    named_rows = found.index and has_words_in(found.body.head[:, 0]) and not found.graph_columns
-    named_columns = found.header and has_words_in(found.grid.head[0, int(found.index) :])
+    named_rows = found.index and name_regions(found.body.head[:, 0]) and not found.graph_columns
+    named_columns = found.header and name_regions(found.grid.head[0, int(found.index) :])
     body = found.body.rows(series_roles.first_scan(found)[:2000])
     if len(regions) < 3 or (named_rows and named_columns):
         return []
@@ -61,6 +63,12 @@ def _one_region_a_line(found: Reading, options: Options, is_guess: bool) -> list
         return [] if options.states_roles else _ask(found)
     named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
     return [found.replace(kind=series.kind_of(values, found.file, named))]
+
+
+def name_regions(cells: np.ndarray) -> bool:
+    """Distinct words, but not those that a program numbers for want of names."""
+    made_up = all(map(_MADE_UP.fullmatch, cells))
+    return has_words_in(cells) and not made_up and 2 * len(set(cells)) > len(cells)
 
 
 def _ask(found: Reading) -> NoReturn:
@@ -92,14 +100,16 @@ def stated(table: Reading, options: Options) -> Reading:
 
 
 def _laid_out(table: Reading, options: Options) -> Reading:
-    """A first row or column that holds words, or counts the times or the regions, is no data."""
+    """A first row or column that holds words, or numbers the times or the regions, is no data."""
     grid = trim.aligned(table.grid)
     top, side = grid.head[0], grid.head[1:, 0]
     header = has_words_in(top[1:]) or (len(top) > 2 and (counts_up(top) or counts_up(top[1:])))
+    header = header or series_roles.is_scale(top[1:])
     found = Reading(grid, options.kind, header if options.header is None else options.header)
     if options.kind != series.BY_ROW:
         found = series_roles.with_roles(found, options)
     counts = len(side) > 2 and counts_up(grid.head[int(found.header) :, 0])
+    counts = counts or series_roles.is_scale(grid.head[int(found.header) :, 0])
     unnamed = found.header and key(top[0]) in ("", "index")
     return found.replace(index=0 in found.free and (unnamed or counts or has_words_in(side)))
 
