@@ -440,3 +440,9 @@ def test_opening_other_data_lets_older_results_go(monkeypatch):
         cache.remember(key, lambda: np.zeros(1000))
     Session({}, "browser").open_named("toy-stars")
     assert set(cache._entries) == {7, 8}
+
+
+def test_recent_names_the_users_own_model(page):
+    points = "".join(f"{k % 7}.5,{k % 5}.25\n" for k in range(120))
+    page.open("data", open="Your own model").upload(("gnn.csv", points))
+    assert "with your own model's points, of 2 coordinates, from gnn.csv" in entries(page)[0].detail

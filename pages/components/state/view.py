@@ -55,7 +55,9 @@ def publish() -> None:
     if long := {name: value for name, value in entries.items() if name not in shown}:
         shown[LONG] = digest_of(long)[:8]
         st.session_state.setdefault("long values", LRUCache(50))[shown[LONG]] = long
-    if st.session_state.pop("returned", False) or shown != st.query_params.to_dict():
+    if st.session_state.pop("returned", False):  # The browser takes no notice of an empty address.
+        st.query_params.from_dict(shown or {"data": session().keeper.source_name()})
+    elif shown != st.query_params.to_dict():
         st.query_params.from_dict(shown)
 
 
