@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mfd_core.errors import InputError
+from mfd_core.graphs.build import not_used
 from mfd_core.graphs.convert import to_graphset
 from mfd_core.graphs.direction import other_notes
 from mfd_core.graphs.graphset import GraphSet
@@ -146,6 +147,7 @@ def read_report(
             parts = _within_limits(read_all(gathered.files, shared, per_file))
             stated = {part for part in parts if part.options.kind != shared.kind}
             _read_again(parts, "kind", agreement.on_series(parts))
+            _read_again(parts, "kind", agreement.on_molecules(parts))
             beside = roles.side_files(parts, stated)
             aside = set(beside)
             main = [part for part in parts if part not in aside]
@@ -227,7 +229,7 @@ def _joined(main: list[Part], beside: list[Part], titles: list[str]) -> GraphSet
         graphs = collect(read, titles)
     for part in about:
         assert graphs
-        graphs = _with_table(graphs, part)
+        graphs = _with_table(graphs, part, within=sides.graphs_for(part, about, read))
         if part.error and not (isinstance(part.error, Unsettled) or part.options.kind == "graphs"):
             _set_aside(part, part.error)
     return graphs
@@ -240,12 +242,12 @@ def _set_aside(part: Part, cause: Any) -> None:
     )
 
 
-def _with_table(graphs: GraphSet, part: Part) -> GraphSet:
-    """With a table about the graphs. One that is refused changes none."""
+def _with_table(graphs: GraphSet, part: Part, asked: bool = False, within: Any = True) -> GraphSet:
+    """With a table about the graphs, as for `subjects.join`. One that is refused changes none."""
     grid = sides.table_of(part)
 
     def parse(options: Options) -> tuple[GraphSet, Reading]:
-        joined, reading, remark = subjects.join(graphs, grid, part.shown, options)
+        joined, reading, remark = subjects.join(graphs, grid, part.shown, options, asked, within)
         part.report = dataclasses.replace(part.report.under(reading), remark=remark)
         return joined, reading
 
@@ -275,20 +277,40 @@ def _with_labels(report: Report, options: Options, per_file: Mapping[str, Option
     )
     part = Part(File(title, 0, bytes), FileReport(title), own)
     try:
-        part.grid = load_any(table, own.delimiter)
+        grids = load_any(table, own.delimiter)
+        sheets = [dataclasses.replace(part, grid=grid) for grid in grids]
+        fitting = [x for x in sheets[: sides.MAX_TRIED] if len(sheets) > 1 and _fits(x, graphs)]
+        part.grid = [*fitting, *sheets][0].grid
         part.shows(Reading(sides.table_of(part), header=True))
         opened = Part(part.file, FileReport(title), options, graphs)
         if sides.is_about_graphs(part, graphs, asked=True) or not sides.join_nodes(
             part, [opened], asked=True
         ):
-            opened.graphs = _with_table(graphs, part)
-        graphs = opened.graphs
+            opened.graphs = _with_table(graphs, part, asked=True)
+        graphs = _with_sheets(opened.graphs, [x for x in sheets if x.grid is not part.grid])
     except InputError as error:
         part.error = error
     part.report = dataclasses.replace(part.report, name=LABELS_TABLE)
     file = _final(part)
     problems = (*report.problems, *filter(None, [file.problem]))
     return Report(graphs, problems, (*report.files, file), report.skipped)
+
+
+def _fits(table: Part, graphs: GraphSet) -> bool:
+    return sides.is_about_graphs(table, graphs, asked=False)
+
+
+def _with_sheets(graphs: GraphSet | None, sheets: list[Part]) -> GraphSet:
+    """The further sheets of a workbook are joined as if they lay beside the graphs, or named."""
+    assert graphs
+    unused = []
+    for count, part in enumerate(sheets):
+        assert part.grid is not None
+        part.options, part.report = Options(), FileReport(f"{part.file.name} [{part.grid.sheet}]")
+        if fits := count < sides.MAX_TRIED and _fits(part, graphs):
+            graphs = _with_table(graphs, part)
+        unused += [str(part.grid.sheet)] if part.error or not fits else []
+    return graphs.replace(notes=(*graphs.notes, *not_used("Sheets", unused))) if unused else graphs
 
 
 def _offer_choices(parts: list[Part]) -> None:

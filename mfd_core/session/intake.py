@@ -41,6 +41,8 @@ class Intake:
         session = self.session
         files = session.own.files() if self.view["data"] == "own" else None
         shared, own = reading.split(self.view["reading"] if files else "")
+        if files and files.tables and session.graphs:
+            table = originals.named_apart(table, files.tables, session.graphs)
         own.pop(table.name + JOINED, None)
         if files := files or (session.graphs and Originals.of_graphs(session.graphs)) or None:
             self._arrive(files.joining(table), reading.to_text(shared | {"files": own}))

@@ -1,7 +1,9 @@
 """The files that graphs were opened from: reading them as a view asks, and the code for that."""
 
+import contextlib
 import dataclasses
 import io
+import itertools
 import os
 import zipfile
 from collections.abc import Sequence
@@ -14,9 +16,12 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io.files import Upload, natural
+from mfd_core.io.join import subjects
 from mfd_core.io.options import KINDS, Options
 from mfd_core.io.read import LABELS_TABLE, read_report
 from mfd_core.io.report import FileReport, Report
+from mfd_core.io.tables.header import trimmed
+from mfd_core.io.tables.load import load_any
 from mfd_core.io.write import safe_name
 from mfd_core.runtime.digest import digest_of
 from mfd_core.session import code, reading, workspace
@@ -111,6 +116,22 @@ def _joined(report: Report, table: Upload, given: dict[str, Any]) -> Report:
 
 def is_about(table: Upload, graphs: GraphSet) -> bool:
     return not read_report(graphs, Options(labels=table)).problems
+
+
+def named_apart(table: Upload, earlier: Sequence[Upload], graphs: GraphSet) -> Upload:
+    """A table of an earlier one's name takes its place, unless it lacks some of that one's graphs,
+    as that of another site does. It then gets a number."""
+    stem, extension = os.path.splitext(table.name)
+    names = (table.name if k == 1 else f"{stem} ({k}){extension}" for k in itertools.count(1))
+    own, others = _listed(table, graphs), {each.name: each for each in earlier}
+    free = (x for x in names if x not in others or not (_listed(others[x], graphs) & ~own).any())
+    return Upload(next(free), table.data)
+
+
+def _listed(table: Upload, graphs: GraphSet) -> np.ndarray:
+    with contextlib.suppress(InputError):
+        return subjects.match_of(graphs, trimmed(load_any(table)[0])).rows >= 0
+    return np.zeros(len(graphs), bool)
 
 
 def can_be_settled(report: Report) -> bool:

@@ -1,5 +1,7 @@
 """Tables of subjects and of nodes join as they are."""
 
+import io
+
 import pandas as pd
 import pytest
 
@@ -184,14 +186,96 @@ def test_a_table_for_each_site_gives_what_one_table_would(title):
 def test_a_corrected_table_gives_the_classes_that_the_first_lacked():
     graphs = mfd.read_graphs(folder(EIGHT, first=about(range(1, 7))))
     assert graphs.labels[-1] == "unlabelled" and "s7, s8" in graphs.notes[-1]
-    graphs = mfd.read_graphs(graphs, labels=mfd.Upload("all.csv", about(range(1, 9)).encode()))
+    graphs = joined_later(graphs, "all.csv", about(range(1, 9)))
     assert graphs.labels.tolist() == graphs.columns["kind"].tolist() == list("babababa")
     assert not any("Not in the table" in note for note in graphs.notes)
 
 
-def test_a_table_that_contradicts_a_column_is_not_mixed_with_it():
-    graphs = mfd.read_graphs(folder(EIGHT, first=about(range(1, 9))))
-    months = mfd.Upload("later.csv", about(range(1, 7), years=300).encode())
-    graphs = mfd.read_graphs(graphs, labels=months)
-    assert pd.Series(graphs.columns["age"]).dropna().tolist() == list(range(301, 307))
-    assert "Columns that later.csv replaced: age." in graphs.notes
+def joined_later(graphs, name, table):
+    return mfd.read_graphs(graphs, labels=mfd.Upload(name, table.encode()))
+
+
+def test_tables_complete_one_another_whatever_the_case_of_their_columns():
+    parts = about([1, 2, 3], "group"), about([4, 5], "Group").replace("age", "Age")
+    graphs = mfd.read_graphs(folder(EIGHT, a=parts[0], b=parts[1], c=about([6, 7, 8], "group")))
+    assert graphs.labels.tolist() == list("babababa") and list(graphs.columns) == ["age"]
+
+
+def test_a_few_corrections_change_only_their_graphs_and_are_named():
+    first = mfd.read_graphs(folder(EIGHT, first=about(range(1, 9), "group")))
+    graphs = joined_later(first, "fix.csv", "id,group,age\ns3,a,n/a\n")
+    assert graphs.labels.tolist() == list("baaababa")
+    assert pd.Series(graphs.columns["age"]).fillna(0).tolist() == [21, 22, 0, *range(24, 29)]
+    assert "fix.csv has another 'age' for s3. Its own values hold." in graphs.notes
+
+
+def test_of_tables_side_by_side_the_first_prevails():
+    table = about(range(1, 9), "group")
+    graphs = mfd.read_graphs(folder(EIGHT, who=table, who_old=table.replace("b,23", "a,99")))
+    assert (graphs.labels[2], graphs.columns["age"][2]) == ("b", 23)
+    assert "who_old.csv has another 'group' for s3. The earlier values hold." in graphs.notes
+
+
+def test_two_measures_of_one_name_both_stay_and_are_not_mixed():
+    years, months = about(range(1, 9)), about(range(1, 7), years=300)
+    beside = mfd.read_graphs(folder(EIGHT, a=years, b=months)).columns
+    after = joined_later(mfd.read_graphs(folder(EIGHT, a=years)), "b.csv", months).columns
+    assert beside["age"].tolist() == after["age before b.csv"].tolist() == list(range(21, 29))
+    for values in beside["age in b.csv"], after["age"]:
+        assert pd.Series(values).dropna().tolist() == list(range(301, 307))
+
+
+def test_a_table_in_each_sites_folder_is_about_that_site():
+    sites = {"north/participants": about(range(1, 9))}
+    sites["south/participants"] = about(range(1, 9), years=60)
+    names = [f"{site}/{name}" for site in ("north", "south") for name in EIGHT]
+    ages = mfd.read_graphs(folder(names, **sites)).columns["age"]
+    assert ages.tolist() == [*range(21, 29), *range(61, 69)]
+
+
+def test_ids_of_another_site_or_database_do_not_match_by_their_numbers():
+    graphs = mfd.read_graphs(folder([f"NYU0{k}.csv" for k in range(1, 9)]))
+    with pytest.raises(mfd.InputError, match="no column holds"):
+        joined_later(graphs, "ucla.csv", about(range(1, 9)).replace("\ns", "\nUCLA0"))
+
+
+def test_every_sheet_of_a_workbook_is_joined_or_named():
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        pd.DataFrame({"About": ["Collected in spring."]}).to_excel(book, sheet_name="Notes")
+        for name, numbers in ("North", range(1, 5)), ("South", range(5, 9)):
+            pd.read_csv(io.StringIO(about(numbers))).to_excel(book, sheet_name=name, index=False)
+    graphs = mfd.read_graphs(folder(EIGHT), labels=mfd.Upload("sites.xlsx", file.getvalue()))
+    assert graphs.columns["age"].tolist() == list(range(21, 29))
+    assert "Sheets not used: Notes." in graphs.notes
+
+
+@pytest.mark.parametrize("name", ["people", "nodes"])
+@pytest.mark.parametrize("keys", ["graph_id,person_id", "graph_id,id", "school,pupil"])
+def test_a_table_of_members_is_no_graph_though_their_ages_look_like_their_ids(name, keys):
+    pairs = [(g, k) for g in (1, 2, 3) for k in range(1, 21)]
+    edges = "graph_id,source,target\n" + "".join(f"{g},{k},{k % 20 + 1}\n" for g, k in pairs)
+    rows = "".join(f"{g},{k},{'FM'[k % 2]},{11 + g * k % 5}\n" for g, k in pairs)
+    graphs = mfd.read_graphs(folder([], edges=edges, **{name: f"{keys},type,age\n{rows}"}))
+    assert len(graphs) == 3 and graphs.node_labels.tolist() == list("MF" * 30)
+
+
+@pytest.mark.parametrize("units", ["", "-,,,\n"])
+def test_nor_is_it_with_its_columns_in_another_order_or_a_row_of_units(units):
+    pairs = [(g, k) for g in (1, 2, 3) for k in range(1, 7)]
+    edges = "graph_id,source,target\n" + "".join(f"{g},{k},{k % 6 + 1}\n" for g, k in pairs)
+    rows = "".join(f"{1 + g * k % 5},{k},{'FM'[k % 2]},{g}\n" for g, k in pairs)
+    people = f"age,person,type,graph_id\n{units}{rows}"
+    graphs = mfd.read_graphs(folder([], edges=edges, people=people))
+    assert len(graphs) == 3 and graphs.node_labels.tolist() == list("MF" * 9)
+
+
+def test_a_table_that_repeats_another_files_molecules_is_joined_to_them():
+    pytest.importorskip("rdkit", reason='needs the molecules extra: pip install ".[molecules]"')
+
+    def assay(title, size=0):
+        rows = "".join(f"c{k},{'C' * (k + size)}O,{k}.5\n" for k in range(1, 7))
+        return f"id,smiles,{title}\n{rows}"
+
+    graphs = mfd.read_graphs(folder([], a=assay("pIC50"), b=assay("logP")))
+    assert len(graphs) == 6 and {"pIC50", "logP"} <= set(graphs.columns)
+    assert len(mfd.read_graphs(folder([], a=assay("pIC50"), b=assay("pIC50", 1)))) == 12

@@ -207,3 +207,15 @@ def test_take_it_with_me(page, tmp_path, monkeypatch):
     later = Page().open("data").upload(tmp_path / "study.mfdw")
     assert points_of(later) == places
     assert "Isolate 12 graphs" in later.text and later.view["rank"] == "5"
+
+
+def test_a_second_table_of_one_name_completes_the_first_or_takes_its_place(page):
+    def table(numbers, years):
+        return "participants.csv", "id,age\n" + "".join(f"s{k},{years + k}\n" for k in numbers)
+
+    edges = "graph,source,target\n" + "".join(f"s{k},1,{k + 1}\n" for k in range(1, 7))
+    page.open("data").upload(("edges.csv", edges))
+    page.upload(table([1, 2, 3], 20), box=1).upload(table([4, 5, 6], 90), box=1)
+    assert page.code()["graphs"].columns["age"].tolist() == [21, 22, 23, 94, 95, 96]
+    columns = page.upload(table([4, 5, 6], 20), box=1).reload("data").code()["graphs"].columns
+    assert list(columns) == ["age"] and columns["age"].tolist() == list(range(21, 27))

@@ -1,4 +1,4 @@
-"""One decision for files that were each read on their own: on direction, and on time series."""
+"""One decision for files that were each read on their own: on direction, time series, molecules."""
 
 from collections import Counter, defaultdict
 
@@ -9,6 +9,10 @@ from mfd_core.graphs.graphset import GraphSet
 from mfd_core.io import series
 from mfd_core.io.options import SERIES_KINDS
 from mfd_core.io.parts import Part
+from mfd_core.io.tables.series_table import name_regions
+
+#: Among more files than this, none is taken to repeat another's molecules.
+MAX_COMPARED = 50
 
 
 def on_direction(parts: list[Part]) -> tuple[dict[Part, bool], str]:
@@ -56,9 +60,8 @@ def on_series(parts: list[Part]) -> dict[Part, str]:
         votes = Counter(part.report.kind for part in family if part.report.kind in SERIES_KINDS)
         if len(family) < 2 or 2 * (len(unsure) + votes.total()) <= len(family):
             continue
-        shapes = np.array([getattr(x.error, "shape", x.report.shape) or (0, 0) for x in family])
-        rows, columns = (np.ptp(shapes, axis=0) > 0) & shapes.all()
-        if not votes and max(shapes[0]) >= 2 * min(shapes[0]):
+        rows, columns = _varying_sides(family)
+        if not votes and unsure and max(unsure[0].shape) >= 2 * min(unsure[0].shape):
             votes = Counter(error.choices[0].options["kind"] for error in unsure)
         by_shape = [series.BY_COLUMN if rows else series.BY_ROW] * int(rows != columns)
         for kind in (by_shape or [kind for kind, _ in votes.most_common()])[:1]:
@@ -67,4 +70,36 @@ def on_series(parts: list[Part]) -> dict[Part, str]:
                 for part in family
                 if part.report.kind != kind and not part.options.kind
             }
+    return kinds
+
+
+def _varying_sides(family: list[Part]) -> np.ndarray:
+    """Whether the files differ in their numbers of rows, and of columns. That tells nothing where
+    the regions have names, as a subject may lack some."""
+    varying, first = np.zeros(2, bool), family[0].report
+    sides = first.columns[1:] if first.header else (), [row[0] for row in first.rows]
+    if any(name_regions(np.array(cells, object)) for cells in sides):
+        return varying
+    # An error's shape is that of the numbers alone, and a report's that of the table.
+    unsure = [x.error.shape for x in family if isinstance(x.error, series.Unoriented)]
+    read = [x.report.shape for x in family if not isinstance(x.error, series.Unoriented)]
+    for shapes in unsure, read:
+        varying |= np.ptp(shapes, axis=0) > 0 if shapes and all(shapes) else False
+    return varying
+
+
+def on_molecules(parts: list[Part]) -> dict[Part, str]:
+    """The tables to read again as tables about graphs: each of their molecules is in another file
+    of the same folder, with the same name and size."""
+    known = {
+        part: set(zip(map(str, graphs.names), graphs.n_nodes, graphs.n_edges, strict=True))
+        for part in parts
+        if len(parts) <= MAX_COMPARED and (graphs := part.graphs) and "smiles" in graphs.columns
+    }
+    tables = [x for x in known if x.report.kind == "molecules" and not x.options.kind]
+    kinds: dict[Part, str] = {}
+    for table in reversed(tables):
+        others = (x for x in known if x is not table and x not in kinds)
+        if any(x.file.folders == table.file.folders and known[table] <= known[x] for x in others):
+            kinds[table] = "graphs"
     return kinds

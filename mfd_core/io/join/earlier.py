@@ -1,37 +1,74 @@
-"""A table meets the values that an earlier one gave: it completes them, or else replaces them."""
+"""A table meets the values that an earlier one gave under the same name.
+
+It completes them, and may correct a few. If it differs in many, it may hold another measure, such
+as the total of another questionnaire, so both columns stay and are never mixed.
+"""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from mfd_core.io import text
+from mfd_core.io.columns import key
 
 UNLABELLED = "unlabelled"
-#: A table completes a column if it contradicts it for fewer than this share of its graphs.
-CONTRADICTED = 0.25
+#: A table may correct this share of a column's values, or one.
+FEW = 0.1
 
 
-def columns_after(
-    earlier: Mapping[str, np.ndarray], later: Mapping[str, np.ndarray], listed: np.ndarray
-) -> tuple[dict[str, np.ndarray], np.ndarray, list[str]]:
-    """All the columns, the graphs that either table is about, and the names of those replaced."""
-    columns, covered, replaced = {**earlier, **later}, listed.copy(), []
-    for name in (name for name in later if name in earlier):
-        if (both := completed(earlier[name], later[name], listed)) is None:
-            replaced.append(name)
-        else:
-            columns[name] = text.typed(both)
-            covered |= both != ""
-    return columns, covered, replaced
+@dataclass
+class Meeting:
+    title: str
+    #: The graphs' names, and a mask of those that the table has a row for.
+    names: np.ndarray
+    listed: np.ndarray
+    #: Whether the user joined it afterwards. Of tables that lie side by side, the first prevails.
+    prevails: bool
+    notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        #: The graphs that this table or the ones that it completes are about.
+        self.covered = self.listed.copy()
 
-def completed(earlier: np.ndarray, later: np.ndarray, listed: np.ndarray) -> np.ndarray | None:
-    """Both as cells of text, with the `later` values for the graphs that are `listed`. None if
-    those are rather a correction of the whole column, or mean something else."""
-    if contradicts(earlier, later)[listed].mean() >= CONTRADICTED:
-        return None
-    return np.where(_cells(later) == "", _cells(earlier), _cells(later))
+    def columns(
+        self, earlier: Mapping[str, np.ndarray], later: Mapping[str, np.ndarray]
+    ) -> dict[str, np.ndarray]:
+        columns, spelled = dict(earlier), {key(name): name for name in earlier}
+        for own, values in later.items():
+            name = own if own in earlier else spelled.get(key(own), own)
+            if name not in earlier or (name != own and name in later):
+                columns[own] = values
+            elif (both := self.completed(name, earlier[name], values)) is not None:
+                columns[name] = text.typed(both)
+            elif self.prevails:
+                columns[name], columns[self.apart(name, "before")] = values, earlier[name]
+            else:
+                columns[self.apart(name, "in")] = values
+        return columns
+
+    def completed(self, name: str, earlier: np.ndarray, later: np.ndarray) -> np.ndarray | None:
+        """The two as one column of text, or None if they differ too much for that."""
+        before, after = _cells(earlier), _cells(later)
+        few = max(1, FEW * np.count_nonzero(before != ""))
+        changed = self.listed & contradicts(earlier, later)
+        if changed.sum() > few:  # So many blanks are no corrections: the table does not say.
+            changed &= after != ""
+        if changed.sum() > few:
+            return None
+        if changed.any():
+            which = "Its own values hold" if self.prevails else "The earlier values hold"
+            graphs = text.some(list(self.names[changed]))
+            self.notes.append(f"{self.title} has another {name!r} for {graphs}. {which}.")
+        self.covered |= before != ""
+        return np.where((before == "") | (changed & self.prevails), after, before)
+
+    def apart(self, name: str, word: str) -> str:
+        """The name for one of two columns that both stay."""
+        other = f"{name} {word} {self.title}"
+        self.notes.append(f"{self.title} has other values of {name!r}, so there is also {other!r}.")
+        return other
 
 
 def contradicts(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:

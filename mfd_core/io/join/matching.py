@@ -18,6 +18,8 @@ from mfd_core.io.tables.numbers import counts_up, mostly_numbers
 
 #: Only so many columns are searched for ids, and an id has at most so many parts.
 MAX_COLUMNS, MAX_PARTS = 50, 6
+#: A prefix that belongs to the id, such as a site's or a database's: NYU01 is not UCLA01.
+_CODE = re.compile(r"(?<![A-Z])(?!SUB)([A-Z]{3,})-?\d")
 
 
 @dataclass(frozen=True)
@@ -201,6 +203,9 @@ def _run_together(column: int, cells: np.ndarray, places: list[str]) -> Match:
 
 def _by_number(column: int, cells: np.ndarray, places: list[str]) -> Match:
     """An id's number, whatever its prefix, at the one place in the names where it is one to one."""
+    theirs, ours = (set(_CODE.findall(" ".join(x[:200]))) for x in (cells, places))
+    if theirs and ours and not any(a in b or b in a for a in theirs for b in ours):
+        return Match(column, np.full(len(places), -1))
     rows: dict[str, int] = {}
     for row, cell in enumerate(cells):
         if len(found := _numbers(re.sub(r"\.0$", "", cell))) == 1:

@@ -20,7 +20,7 @@ from mfd_core.io.columns import NODE, ROLE_NAMES, ROW_NAMES, SUBJECT, find, posi
 from mfd_core.io.join.matching import Match
 from mfd_core.io.options import ROLES_IN, Options, is_given
 from mfd_core.io.tables.evidence import is_named
-from mfd_core.io.tables.grid import Grid
+from mfd_core.io.tables.grid import COMPARED, Grid
 from mfd_core.io.tables.numbers import are_fractions, is_number, mostly_numbers, numbers
 from mfd_core.io.tables.reading import Reading
 
@@ -80,7 +80,7 @@ def join(
         f"{title} is a table of nodes. By {by}, {len(used):,} of its {len(table.body):,} rows "
         f"matched {(rows >= 0).sum():,} of {len(rows):,} nodes, such as "
         f"{table.body.place(rows[rows >= 0][0])} and node {str(example)!r:.40}. "
-        f"Read: {table.roles_in_words().replace('node_', '') or 'none of its columns'}."
+        f"Read: {table.roles_in_words().replace(' as node_', ' as ') or 'none of its columns'}."
     ) + "".join(table.notes)
     spare = [
         i
@@ -169,17 +169,23 @@ def _keys_in(grid: Grid) -> dict[str, int]:
 
 
 def keys_by_values(graphs: GraphSet, grid: Grid) -> dict[str, int]:
-    """The same, where one column repeats the graphs' names and another has the nodes' words."""
-    if len(graphs) < 2 or graphs.node_names is None or graphs.node_names.dtype != object:
+    """The same, where one column repeats the graphs' names, another has the nodes', and no two
+    rows have the same pair."""
+    if len(graphs) < 2 or graphs.node_names is None:
         return {}
-    wanted = {"graph": graphs.names, "node": graphs.node_names}
-    keys = {
-        role: i
-        for role, names in wanted.items()
-        for i in range(min(grid.width, 50))[::-1]
-        if grid.distinct(i).issuperset(map(str, names))
-    }
-    return keys if len(set(keys.values())) == 2 and not grid.is_unique(keys["graph"]) else {}
+
+    def having(names: np.ndarray) -> list[int]:
+        wanted = set(map(str, pd.unique(names)))
+        return [i for i in range(min(grid.width, 50)) if grid.distinct(i) >= wanted]
+
+    repeating = [i for i in having(graphs.names) if not grid.is_unique(i)]
+    if graphs.node_names.dtype != object and len(grid) < COVERAGE * graphs.offsets[-1]:
+        return {}  # Numbers fit by chance, as codes 1 to 3 do the names of three layers.
+    for graph in sorted(repeating, key=lambda i: len(grid.distinct(i))):
+        for node in having(graphs.node_names):
+            if node != graph and grid.count_distinct([graph, node]) == min(len(grid), COMPARED):
+                return {"graph": graph, "node": node}
+    return {}
 
 
 def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> Reading | None:
@@ -191,7 +197,7 @@ def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> R
         for role, x in asked.items()
         if is_given(x) and options.kind == "nodes"
     }
-    keys = (_keys_in(grid) or keys_by_values(graphs, grid)) | stated
+    keys = (keys_by_values(graphs, grid) or _keys_in(grid)) | stated
     if "node" in keys:
         tables = [headed.giving(keys)]
     elif graphs.node_names is None:

@@ -11,13 +11,14 @@ from collections import Counter
 import numpy as np
 
 from mfd_core.io import series, text
-from mfd_core.io.columns import NODE, find
+from mfd_core.io.columns import NODE, ROLE_NAMES, find, pointing
 from mfd_core.io.join import nodes
 from mfd_core.io.options import SERIES_KINDS, SIDE_KINDS
 from mfd_core.io.parts import Part
 from mfd_core.io.refusals import NotGraphs, SideFile, Unplaced, Unsettled
 from mfd_core.io.tables import header
 from mfd_core.io.tables.evidence import overlap
+from mfd_core.io.tables.grid import COMPARED, Grid
 from mfd_core.io.tables.numbers import mostly_numbers
 
 #: A file with one of these names is meant to hold graphs, so it is never passed over as unknown.
@@ -128,9 +129,25 @@ def _is_doubtful(part: Part) -> bool:
         return True
     ends = [part.report.roles.get(end, "") for end in ("source", "target")]
     if len(named := np.flatnonzero(np.isin(grid.head[0], ends))) == 2 and part.report.header:
-        return part.is_named_as_side or not overlap(grid, *named)
+        return part.is_named_as_side or not overlap(grid, *named) or _lists_members(part, grid)
+    if part.report.header and find(ROLE_NAMES["graph"], part.report.columns[:1]) == 0:
+        return _is_keyed(part)
     chained = ((degrees.repeat(degrees) > 1) & (degrees[part.graphs.indices] > 1)).any()
     return _is_keyed(part) + part.is_named_as_side + (not chained) > 1
+
+
+def _lists_members(part: Part, grid: Grid) -> bool:
+    """A row for each member of each group: once in its graph, or numbered within the group."""
+    names, roles = list(grid.head[0]), part.report.roles
+    if header.twins(names) or pointing(names):
+        return False
+    if roles.get("graph") in names:
+        graph, *ends = (names.index(roles[role]) for role in ("graph", "source", "target"))
+        return any(grid.count_distinct([graph, end]) == min(len(grid), COMPARED) for end in ends)
+    groups, members = grid.head[1:, :2].T
+    steps = np.diff(np.array([text.number(cell) for cell in members], float))
+    same = groups[1:] == groups[:-1]
+    return bool(same.mean() > 0.5 and (steps[same] == 1).all()) if len(same) else False
 
 
 def _is_affine(part: Part) -> bool:

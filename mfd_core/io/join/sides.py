@@ -76,6 +76,20 @@ def join_nodes(table: Part, parts: list[Part], asked: bool = False) -> bool:
     return True
 
 
+def graphs_for(table: Part, tables: list[Part], parts: list[Part]) -> np.ndarray:
+    """A mask of the graphs of `parts` that a table about graphs may be for. Where each site has a
+    folder with its own table, they may well number their subjects alike."""
+
+    def below(each: Part) -> np.ndarray:
+        folders = each.file.folders
+        inside = [part.file.folders[: len(folders)] == folders for part in parts]
+        return np.repeat(inside, [len(part.graphs or ()) for part in parts])
+
+    own = below(table)
+    others = [x for x in map(below, tables) if own.any() and not (x & own).any()]
+    return ~np.any([np.zeros_like(own), *others], axis=0)
+
+
 def partners(table: Part, parts: list[Part]) -> list[Part]:
     """The files that a table of nodes is for: that of its own name, or with "edges" in place of
     "nodes"; or else all that lie in its folder or below."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,14 +51,18 @@ def match_of(graphs: GraphSet, grid: Grid, column: int | None = None) -> Match:
 
 
 def join(
-    graphs: GraphSet, grid: Grid, title: str, options: Options
+    graphs: GraphSet, grid: Grid, title: str, options: Options, asked: bool, within: Any = True
 ) -> tuple[GraphSet, Reading, str]:
-    """The graphs with the table's columns, its reading, and how it matched."""
+    """The graphs with the table's columns, its reading, and how it matched.
+
+    The user `asked` for it, or it lay beside the graphs. It is about those `within` a mask.
+    """
     stated = options.kind == "graphs" and is_given(options.graph)
     column = (
         position(options.graph or 0, Reading(grid, header=True).names, "graph") if stated else None
     )
     matched = _with_offset(graphs, grid, match_of(graphs, grid, column), options.offset)
+    matched = dataclasses.replace(matched, rows=np.where(within, matched.rows, -1))
     if not (known := matched.rows >= 0).any():
         raise InputError(f"no column holds the graphs' names ({text.some(list(graphs.names))}).")
     whole = grid.cells()
@@ -68,9 +73,8 @@ def join(
     others = [i for i in table.free if whole[0, i] or not header]
     columns = {names[i]: measured(cells[:, i], grid.delimiter) for i in others}
     said = _how_matched(graphs, table, matched, title)
-    notes = [
-        note for note in graphs.notes if not note.startswith((_LACKING, f"{title} is a table"))
-    ]
+    outdated = (_LACKING, f"{title} is a table") if asked else _LACKING
+    notes = [note for note in graphs.notes if not note.startswith(outdated)]
     notes += [*grid.notes, said]
     coded = [name for name, x in columns.items() if _has_codes(x, cells[:, names.index(name)])]
     notes += [f"{_CODED}{text.some(coded, 500)}."] * bool(coded)
@@ -79,44 +83,46 @@ def join(
     if is_named(table, matched.column, LAYER) and len(others) == 1 and known.all():
         return graphs.replace(names=cells[:, others[0]], notes=notes), table, said
     # A stray file beside a dataset, such as one of image names, must not replace its classes.
-    meant = graphs.labels is None or options.labels is not None or _OF_CLASSES.search(title)
+    meant = graphs.labels is None or asked or _OF_CLASSES.search(title)
     chosen = _stated_class(table, others, options, bool(meant))
     if chosen is not None:
         columns.pop(names[chosen], None)
     elif options.label is None and graphs.labels is None:
         chosen = _guessed_class(table, others, cells[known])
     elif options.label is None and header:
-        chosen = next((i for i in others if names[i] == graphs.label_name), None)
-    columns, covered, replaced = earlier.columns_after(graphs.columns, columns, known)
-    notes += [f"Columns that {title} replaced: {text.some(replaced, 500)}."] * bool(replaced)
-    graphs = graphs.replace(columns=columns)
+        chosen = next((i for i in others if _is_the_class(graphs, names[i])), None)
+    meeting = earlier.Meeting(title, graphs.names, known, asked, notes)
+    graphs = graphs.replace(columns=meeting.columns(graphs.columns, columns))
     if chosen is not None:
-        if options.label is None and header and key(names[chosen]) not in ("label", "class"):
-            notes.append(f"The column {names[chosen]!r} was taken for the class label.")
         name, table = names[chosen] if header else None, table.giving({"label": chosen})
-        graphs, labelled = _with_classes(graphs, cells[:, chosen], name, known, grid, notes)
-        covered |= labelled
-    if not covered.all():
-        notes.append(f"{_LACKING}{text.some(list(graphs.names[~covered]))}.")
+        is_plain = name is None or key(name) in ("label", "class") or _is_the_class(graphs, name)
+        if options.label is None and not is_plain:
+            notes.append(f"The column {name!r} was taken for the class label.")
+        graphs = _with_classes(graphs, cells[:, chosen], name, grid.delimiter, meeting)
+    if not meeting.covered.all():
+        notes.append(f"{_LACKING}{text.some(list(graphs.names[~meeting.covered]))}.")
     return graphs.replace(notes=list(dict.fromkeys(notes))), table, said
 
 
+def _is_the_class(graphs: GraphSet, name: str | None) -> bool:
+    return bool(name and graphs.label_name) and key(name) == key(graphs.label_name)
+
+
 def _with_classes(
-    graphs: GraphSet,
-    cells: np.ndarray,
-    name: str | None,
-    listed: np.ndarray,
-    grid: Grid,
-    notes: list[str],
-) -> tuple[GraphSet, np.ndarray]:
-    """The graphs with a column's classes, and those for which this or an earlier table had one."""
-    labels, merged = _labels(cells, grid.delimiter)
-    notes += merged
-    old = graphs.labels if name and name == graphs.label_name else None
-    if old is not None and (both := earlier.completed(old, labels, listed)) is not None:
-        (labels, merged), listed = _labels(both, ","), both != ""
-        notes += merged
-    return _relabelled(graphs, labels, name), listed
+    graphs: GraphSet, cells: np.ndarray, name: str | None, delimiter: str, meeting: earlier.Meeting
+) -> GraphSet:
+    labels, merged = _labels(cells, delimiter)
+    meeting.notes += merged
+    if graphs.labels is None or not _is_the_class(graphs, name):
+        return _relabelled(graphs, labels, name)
+    name = str(graphs.label_name)
+    if (both := meeting.completed(name, graphs.labels, labels)) is not None:
+        labels, merged = _labels(both, ",")
+        meeting.notes += merged
+        return graphs.replace(labels=labels, label_name=name)
+    if meeting.prevails:
+        return _relabelled(graphs, labels, name)
+    return graphs.replace(columns={**graphs.columns, meeting.apart(name, "in"): labels})
 
 
 def _has_codes(values: np.ndarray, cells: np.ndarray) -> bool:

@@ -29,7 +29,13 @@ _NOUNS = (
 )
 #: How the names of two columns differ when they are the ends of edges.
 _ENDINGS = (("1", "2"), ("a", "b"), ("u", "v"), ("i", "j"), ("x", "y"), ("0", "1"))
-_PREFIXES = (("source", "target"), ("src", "dst"), ("from", "to"), ("pre", "post"))
+_PREFIXES = (
+    ("source", "target"),
+    ("src", "dst"),
+    ("from", "to"),
+    ("pre", "post"),
+    ("ego", "alter"),
+)
 _ID_TITLES = rf"{SUBJECT}|{NODE}|index|(?!g$)({ROW_NAMES})"
 
 

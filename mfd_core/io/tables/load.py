@@ -64,19 +64,19 @@ def load(
     return [grid for grid in grids if len(grid)], hidden
 
 
-def load_any(source: Any, delimiter: str | None = None) -> Grid:
-    """A path, an upload, a DataFrame, or a Series or dict of name to label."""
+def load_any(source: Any, delimiter: str | None = None) -> list[Grid]:
+    """The tables of a path, an upload, a DataFrame, or a Series or dict of name to label."""
     if isinstance(source, Mapping | pd.Series):
         source = pd.DataFrame(list(source.items()), columns=["name", "label"])
     if not isinstance(source, pd.DataFrame):
-        return load(one_file(source)[1], delimiter)[0][0]
+        return load(one_file(source)[1], delimiter)[0]
     indexed = not isinstance(source.index, pd.RangeIndex)
     frame = source.reset_index(allow_duplicates=True) if indexed else source
     rows = [list(frame.columns), *frame.astype(object).fillna("").to_numpy()]
     grid = from_rows((i, [str(cell) for cell in row]) for i, row in enumerate(rows, 1))
     if not len(grid):
         raise InputError("it is empty.")
-    return grid
+    return [grid]
 
 
 def one_file(source: Any) -> tuple[str, bytes]:

@@ -61,6 +61,7 @@ def _above_numbers(grid: Grid, usual: int) -> int:
         or not all(map(is_id, rows[top:, :2].ravel()))
     ):
         return 0
+    top -= all(map(_UNIT.fullmatch, rows[top - 1])) and all(rows[top - 2, :usual])  # Units.
     last = [cell for cell in rows[top - 1] if cell]
     if len(last) == usual and grid.delimiter != " " and any(map(is_number, last)):
         return 0  # That is a row with a fault.
