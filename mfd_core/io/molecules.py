@@ -133,6 +133,16 @@ def convert(
     return without_bound_hydrogens(graphs), np.array(kept)
 
 
+def are_one(first: str, second: str) -> bool:
+    """Whether two SMILES are of the same molecule."""
+    if first == second:
+        return True
+    chem, base = rdkit()
+    with base.BlockLogs():
+        both = [chem.MolFromSmiles(str(each)) for each in (first, second)]
+    return None not in both and len({chem.MolToSmiles(each) for each in both}) == 1
+
+
 def _molecule(chem: Any, reader: str, record: str, sanitize: bool) -> Any:
     """The molecule, or None. RDKit would remove only some hydrogens, so it removes none here."""
     if reader == "MolFromMol2Block" and not re.search(r"(?m)^\s*\d+ .*\d\s+H(\s|\.|$)", record):

@@ -36,6 +36,8 @@ class FileReport:
     #: Its role, a key of `KINDS`; and for a table, the column that has each role.
     kind: str | None = None
     header: bool = False
+    #: As `Reading.named`.
+    named: bool = False
     columns: tuple[str, ...] = ()
     roles: Mapping[str, str] = field(default_factory=dict)
     #: The first rows below the header, as text, and the numbers of all its rows and columns.
@@ -54,6 +56,7 @@ class FileReport:
             format=KINDS.get(reading.kind or "", "table"),
             kind=reading.kind,
             header=reading.header,
+            named=reading.named,
             columns=tuple(reading.names[:COLUMNS]),
             roles={role: reading.names[i] for role, i in reading.roles.items()},
             rows=tuple(map(tuple, grid.cells(slice(top, top + ROWS), slice(COLUMNS)))),

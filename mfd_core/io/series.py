@@ -23,6 +23,8 @@ class Unoriented(Unsettled):
     """Numbers that may be time series. Other files of its kind may settle that by their `shape`."""
 
     shape: tuple[int, ...]
+    #: Whether only its header and its length speak, and disagree.
+    is_torn = False
 
 
 def could_be(values: np.ndarray, file: str) -> bool:
@@ -35,16 +37,20 @@ def could_be(values: np.ndarray, file: str) -> bool:
     return bool(measured) and (known == 0).mean() < 0.3 and not np.allclose(corner, corner.T)
 
 
-def kind_of(values: np.ndarray, file: str, named: str | None = None) -> str:
-    """Which way round they are: as the regions are `named`, or by smoothness and length."""
+def kind_of(values: np.ndarray, file: str, named: str | None = None, headed: bool = False) -> str:
+    """Which way round they are: as the regions are `named`, or by smoothness and length. Columns
+    that are `headed` V1, V2 and so on are regions, where smoothness says nothing."""
     down, across = _smoothness(values), _smoothness(values.T)
     length = np.log(len(values) / values.shape[1])
     votes = {
         np.sign(x) for x, least in ((down - across, SMOOTHER), (length, 0.6)) if abs(x) > least
     }
+    if is_hint := headed and abs(across - down) <= SMOOTHER:
+        votes.add(1.0)
     if abs(length) > 3:  # No atlas has twenty times as many regions as a scan has times.
         named = named or (BY_COLUMN if length > 0 else BY_ROW)
-    best = named or (BY_COLUMN if down - across + length / 4 > 0 else BY_ROW)
+    lead = sum(votes) or down - across + length / 4
+    best = named or (BY_COLUMN if lead > 0 else BY_ROW)
     if (NAMED.search(file) or max(down, across) > 2 * SMOOTHER) and (named or len(votes) == 1):
         return best
     kinds = sorted(SERIES_KINDS, key=lambda kind: kind != best)
@@ -53,8 +59,23 @@ def kind_of(values: np.ndarray, file: str, named: str | None = None) -> str:
         f"its {len(values):,} rows of {values.shape[1]:,} numbers may be time series.",
         [*choices, Choice("a two-mode matrix", {"kind": "two-mode"})],
     )
-    error.shape = values.shape
+    error.shape, error.is_torn = values.shape, is_hint and len(votes) > 1 and not named
     raise error
+
+
+def is_smoother_in_time(values: np.ndarray, kind: str) -> bool:
+    lead = _smoothness(values) - _smoothness(values.T)
+    return (lead if kind == BY_COLUMN else -lead) > SMOOTHER
+
+
+def rivals_triangles(values: np.ndarray) -> bool:
+    """Whether rows of a triangle's length, such as 300, may as well be time series. Subjects differ
+    from their mean in no order, and connections are seldom both signed and large."""
+    values = np.nan_to_num(values)
+    is_signal = values.min() < -1 and values.max() > 1
+    centred = values - values.mean(axis=0)
+    down, across = _smoothness(values), _smoothness(centred.T)
+    return len(values) > 9 and (max(down, across) > SMOOTHER if is_signal else down > 3 * SMOOTHER)
 
 
 def kind_in(notes: Sequence[str]) -> str | None:

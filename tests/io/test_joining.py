@@ -1,6 +1,7 @@
 """Tables of subjects and of nodes join as they are."""
 
 import io
+import itertools
 
 import pandas as pd
 import pytest
@@ -235,8 +236,13 @@ def test_a_table_in_each_sites_folder_is_about_that_site():
 
 def test_ids_of_another_site_or_database_do_not_match_by_their_numbers():
     graphs = mfd.read_graphs(folder([f"NYU0{k}.csv" for k in range(1, 9)]))
-    with pytest.raises(mfd.InputError, match="no column holds"):
-        joined_later(graphs, "ucla.csv", about(range(1, 9)).replace("\ns", "\nUCLA0"))
+    table = mfd.Upload("ucla.csv", about(range(1, 9)).replace("\ns", "\nUCLA0").encode())
+    with pytest.raises(mfd.InputError, match=r"another prefix\. Set offset=0"):
+        mfd.read_graphs(graphs, labels=table)
+    assert "age" in mfd.read_graphs(graphs, labels=table, offset=0).columns
+    beside = mfd.read_graphs([*folder([f"NYU_0{k}.csv" for k in range(1, 9)]), table])
+    assert not beside.columns and "another prefix" in beside.notes[-1]
+    assert "age" in mfd.read_graphs([*folder([f"0{k}_AAL90.csv" for k in range(9)]), table]).columns
 
 
 def test_every_sheet_of_a_workbook_is_joined_or_named():
@@ -279,3 +285,45 @@ def test_a_table_that_repeats_another_files_molecules_is_joined_to_them():
     graphs = mfd.read_graphs(folder([], a=assay("pIC50"), b=assay("logP")))
     assert len(graphs) == 6 and {"pIC50", "logP"} <= set(graphs.columns)
     assert len(mfd.read_graphs(folder([], a=assay("pIC50"), b=assay("pIC50", 1)))) == 12
+    assert len(mfd.read_graphs(folder([], a=assay("y"), b="id,smiles\nc1,CO\nc1,CO\n"))) == 8
+    ortho, para = (f"id,smiles\n1,{x}\n2,CCO\n" for x in ("Fc1ccccc1C", "Fc1ccc(C)cc1"))
+    assert len(mfd.read_graphs(folder([], ortho=ortho, para=para))) == 4
+
+
+@pytest.mark.parametrize("node", ["node_id", "person"])
+def test_the_row_numbers_of_a_table_of_nodes_are_not_its_ids(node):
+    edges = pd.DataFrame([(g, k, k + 1) for g in (1, 2, 3) for k in range(1, 6)])
+    nodes = pd.DataFrame([(g, k, "CN"[k % 2]) for g in (1, 2, 3) for k in range(1, 7)])
+    edges = edges.to_csv(index=False, header=["graph_id", "source", "target"])
+    nodes = nodes.to_csv(header=["graph_id", node, "label"])
+    assert mfd.read_graphs(folder([], edges=edges, nodes=nodes)).node_labels.tolist() == [*"NC" * 9]
+
+
+@pytest.mark.parametrize("who", ["Ann Bo Cy Di", "1 2 3 4"])
+def test_trees_beside_another_list_of_edges_are_graphs(who):
+    trees = "graph,boss,worker\nA,{0},{1}\nA,{0},{2}\nA,{1},{3}\nB,{1},{0}\nB,{1},{2}\nB,{2},{3}\n"
+    ring = "source,target\n{0},{1}\n{1},{2}\n{2},{0}\n"
+    files = folder([], ring=ring.format(*who.split()), trees=trees.format(*who.split()))
+    assert len(mfd.read_graphs(files)) == 3
+
+
+def test_tables_of_different_columns_reach_beyond_their_folders():
+    names = [f"{session}/{name}" for session in ("pre", "post") for name in EIGHT]
+    outcome = "id,response\n" + "".join(f"s{k},{k}.5\n" for k in range(1, 9))
+    tables = {"pre/who": about(range(1, 9)), "post/outcome": outcome}
+    columns = mfd.read_graphs(folder(names, **tables)).columns
+    assert pd.DataFrame(columns)[["age", "response"]].notna().all(axis=None)
+
+
+def test_measures_that_disagree_wherever_they_overlap_are_not_mixed():
+    names = [f"s{k}.csv" for k in range(1, 41)]
+    tables = {"bdi": about(range(1, 33)), "stai": about(range(30, 41), years=70)}
+    assert "age in stai.csv" in mfd.read_graphs(folder(names, **tables)).columns
+
+
+def test_a_table_of_members_with_unknown_names_keeps_no_graph_from_opening():
+    who = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
+    edges = "".join(f"{g},{a},{b}\n" for g in "ABC" for a, b in itertools.pairwise(who))
+    rows = "".join(f"{g},{x},{'xy'[(k + ord(g)) % 2]}\n" for g in "ABC" for k, x in enumerate(who))
+    files = folder([], edges=f"graph,source,target\n{edges}", people=f"team,person,role\n{rows}")
+    assert mfd.read_graphs(files).node_labels.tolist() == [*"yxyxyxxyxyxyyxyxyx"]

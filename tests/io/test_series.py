@@ -211,7 +211,24 @@ def test_numbered_headers_and_clocks_are_no_regions(way):
         assert np.allclose(graphs.adjacency(i).toarray() + np.eye(10), table.corr())
 
 
-def test_a_subject_who_lacks_a_named_region_turns_nothing_round():
+@pytest.mark.parametrize("header", [True, False])
+def test_a_subject_who_lacks_a_region_turns_nothing_round(header):
     tables = [smooth(2), smooth(2).drop(columns="R3"), smooth(1)]
-    graphs = mfd.read_graphs(uploads(tables, header=True))
+    graphs = mfd.read_graphs(uploads(tables, header=header))
     assert graphs.n_nodes.tolist() == [10, 9, 10]
+
+
+def test_short_scans_under_numbered_columns_are_not_turned_by_their_length_alone():
+    tables = np.random.default_rng(0).normal(size=(3, 30, 80))
+    with pytest.raises(mfd.InputError, match="may be time series"):
+        mfd.read_graphs(uploads(tables, header=NUMBERED))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_as_many_regions_or_times_as_a_triangle_has_values(turned):
+    noise = np.random.default_rng(0).normal(size=(120, 300))
+    table = pd.DataFrame(noise).ewm(alpha=0.3).mean().to_numpy() * 5
+    tables = [table.T if turned else table]
+    assert mfd.read_graphs(uploads(tables * 2, "timeseries-{}.csv")).n_nodes.tolist() == [300, 300]
+    with pytest.raises(mfd.InputError, match="time series, or flattened triangles"):
+        mfd.read_graphs(uploads(tables))

@@ -6,12 +6,11 @@ import numpy as np
 
 from mfd_core.graphs.direction import BY_PAIRS, DROPPED, KEPT, STRAY, note_in
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import series
+from mfd_core.io import molecules, series
 from mfd_core.io.options import SERIES_KINDS
 from mfd_core.io.parts import Part
-from mfd_core.io.tables.series_table import name_regions
 
-#: Among more files than this, none is taken to repeat another's molecules.
+#: Among more tables than this, none is taken to repeat another's molecules.
 MAX_COMPARED = 50
 
 
@@ -61,7 +60,8 @@ def on_series(parts: list[Part]) -> dict[Part, str]:
         if len(family) < 2 or 2 * (len(unsure) + votes.total()) <= len(family):
             continue
         rows, columns = _varying_sides(family)
-        if not votes and unsure and max(unsure[0].shape) >= 2 * min(unsure[0].shape):
+        is_long = bool(unsure) and max(unsure[0].shape) >= 2 * min(unsure[0].shape)
+        if not votes and is_long and not any(error.is_torn for error in unsure):
             votes = Counter(error.choices[0].options["kind"] for error in unsure)
         by_shape = [series.BY_COLUMN if rows else series.BY_ROW] * int(rows != columns)
         for kind in (by_shape or [kind for kind, _ in votes.most_common()])[:1]:
@@ -75,10 +75,9 @@ def on_series(parts: list[Part]) -> dict[Part, str]:
 
 def _varying_sides(family: list[Part]) -> np.ndarray:
     """Whether the files differ in their numbers of rows, and of columns. That tells nothing where
-    the regions have names, as a subject may lack some."""
-    varying, first = np.zeros(2, bool), family[0].report
-    sides = first.columns[1:] if first.header else (), [row[0] for row in first.rows]
-    if any(name_regions(np.array(cells, object)) for cells in sides):
+    most of them show where their regions lie, as a subject may lack some."""
+    varying, shown = np.zeros(2, bool), Counter(x.report.kind for x in family if x.report.named)
+    if 2 * max(shown.values(), default=0) > len(family):
         return varying
     # An error's shape is that of the numbers alone, and a report's that of the table.
     unsure = [x.error.shape for x in family if isinstance(x.error, series.Unoriented)]
@@ -89,17 +88,20 @@ def _varying_sides(family: list[Part]) -> np.ndarray:
 
 
 def on_molecules(parts: list[Part]) -> dict[Part, str]:
-    """The tables to read again as tables about graphs: each of their molecules is in another file
-    of the same folder, with the same name and size."""
-    known = {
-        part: set(zip(map(str, graphs.names), graphs.n_nodes, graphs.n_edges, strict=True))
+    """The tables to read again as tables about graphs: each of their molecules is listed once, and
+    is in another file of the same folder under the same name."""
+    smiles = {
+        part: dict(zip(map(str, graphs.names), graphs.columns["smiles"], strict=True))
         for part in parts
-        if len(parts) <= MAX_COMPARED and (graphs := part.graphs) and "smiles" in graphs.columns
+        if (graphs := part.graphs) and "smiles" in graphs.columns
     }
-    tables = [x for x in known if x.report.kind == "molecules" and not x.options.kind]
+    tables = [x for x in smiles if x.report.kind == "molecules" and not x.options.kind]
     kinds: dict[Part, str] = {}
-    for table in reversed(tables):
-        others = (x for x in known if x is not table and x not in kinds)
-        if any(x.file.folders == table.file.folders and known[table] <= known[x] for x in others):
+    for table in reversed(tables if len(tables) <= MAX_COMPARED else []):
+        beside = (x for x in smiles if x.file.folders == table.file.folders and x is not table)
+        known = {name: each for x in beside if x not in kinds for name, each in smiles[x].items()}
+        own = smiles[table]
+        is_listed = len(own) == len(table.graphs or ()) and own.keys() <= known.keys()
+        if is_listed and all(molecules.are_one(each, known[name]) for name, each in own.items()):
             kinds[table] = "graphs"
     return kinds

@@ -55,7 +55,10 @@ class Meeting:
         changed = self.listed & contradicts(earlier, later)
         if changed.sum() > few:  # So many blanks are no corrections: the table does not say.
             changed &= after != ""
-        if changed.sum() > few:
+        shared = np.count_nonzero((before != "") & (after != ""))
+        added = np.count_nonzero(after != "") - shared
+        # A list of corrections disagrees throughout too, but it is not mostly about other graphs.
+        if changed.sum() > (min(few, max(1, shared / 2)) if added > shared else few):
             return None
         if changed.any():
             which = "Its own values hold" if self.prevails else "The earlier values hold"

@@ -19,7 +19,7 @@ from mfd_core.io.tables.numbers import counts_up, mostly_numbers
 #: Only so many columns are searched for ids, and an id has at most so many parts.
 MAX_COLUMNS, MAX_PARTS = 50, 6
 #: A prefix that belongs to the id, such as a site's or a database's: NYU01 is not UCLA01.
-_CODE = re.compile(r"(?<![A-Z])(?!SUB)([A-Z]{3,})-?\d")
+_CODE = re.compile(r"(?!SUB|PAT|PID|ROI|F?MRI|D[TW]I|SCAN|CONN|MAT)[A-Z]{3,}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Match:
     session: int | None = None
     #: Whether only the ids' numbers were compared, and not their prefixes.
     by_number: bool = False
+    #: An id and a name that were matched so, though their prefixes are different codes.
+    unlike: tuple[str, str] | None = None
 
     @property
     def count(self) -> int:
@@ -203,9 +205,6 @@ def _run_together(column: int, cells: np.ndarray, places: list[str]) -> Match:
 
 def _by_number(column: int, cells: np.ndarray, places: list[str]) -> Match:
     """An id's number, whatever its prefix, at the one place in the names where it is one to one."""
-    theirs, ours = (set(_CODE.findall(" ".join(x[:200]))) for x in (cells, places))
-    if theirs and ours and not any(a in b or b in a for a in theirs for b in ours):
-        return Match(column, np.full(len(places), -1))
     rows: dict[str, int] = {}
     for row, cell in enumerate(cells):
         if len(found := _numbers(re.sub(r"\.0$", "", cell))) == 1:
@@ -218,9 +217,22 @@ def _by_number(column: int, cells: np.ndarray, places: list[str]) -> Match:
         hits = np.array([rows.get(number, -1) for _, number in picked])
         subjects = all(prefix in ("sub", "subj", "subject") for prefix, _ in picked)
         if subjects or len(set(hits[hits >= 0].tolist())) == np.count_nonzero(hits >= 0):
-            matched = Match(column, hits, loose=True, by_number=True)
+            unlike = _unlike(cells, places, hits, slot)
+            matched = Match(column, hits, loose=True, by_number=True, unlike=unlike)
             options.append((subjects and matched.count > 0, matched))
     return _only_best(options, len(places))
+
+
+def _unlike(
+    cells: np.ndarray, places: list[str], hits: np.ndarray, slot: int
+) -> tuple[str, str] | None:
+    for i in np.flatnonzero(hits >= 0)[:200]:
+        id, place = cells[hits[i]], places[i]
+        theirs, ours = (re.findall(r"([A-Za-z]*)[-_ ]?\d+", each) for each in (id, place))
+        one, other = theirs[0], ours[slot]
+        if _CODE.fullmatch(one) and _CODE.fullmatch(other) and not (one in other or other in one):
+            return id, place
+    return None
 
 
 def _only_best(options: list[tuple[bool, Match]], graphs: int) -> Match:

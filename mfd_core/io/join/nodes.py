@@ -176,12 +176,12 @@ def keys_by_values(graphs: GraphSet, grid: Grid) -> dict[str, int]:
 
     def having(names: np.ndarray) -> list[int]:
         wanted = set(map(str, pd.unique(names)))
-        return [i for i in range(min(grid.width, 50)) if grid.distinct(i) >= wanted]
+        fitting = [i for i in range(min(grid.width, 50)) if grid.distinct(i) >= wanted]
+        return sorted(fitting, key=lambda i: len(grid.distinct(i)))  # Row numbers come last.
 
-    repeating = [i for i in having(graphs.names) if not grid.is_unique(i)]
     if graphs.node_names.dtype != object and len(grid) < COVERAGE * graphs.offsets[-1]:
         return {}  # Numbers fit by chance, as codes 1 to 3 do the names of three layers.
-    for graph in sorted(repeating, key=lambda i: len(grid.distinct(i))):
+    for graph in (i for i in having(graphs.names) if not grid.is_unique(i)):
         for node in having(graphs.node_names):
             if node != graph and grid.count_distinct([graph, node]) == min(len(grid), COMPARED):
                 return {"graph": graph, "node": node}
@@ -197,9 +197,9 @@ def _by_id(graphs: GraphSet, grid: Grid, options: Options, coverage: float) -> R
         for role, x in asked.items()
         if is_given(x) and options.kind == "nodes"
     }
-    keys = (keys_by_values(graphs, grid) or _keys_in(grid)) | stated
-    if "node" in keys:
-        tables = [headed.giving(keys)]
+    keys, other = _keys_in(grid) | stated, keys_by_values(graphs, grid) | stated
+    if "node" in keys | other:
+        tables = [headed.giving(each) for each in (keys, other) if "node" in each]
     elif graphs.node_names is None:
         return None
     else:

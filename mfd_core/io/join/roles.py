@@ -51,9 +51,15 @@ def side_files(parts: list[Part], stated: set[Part]) -> list[Part]:
             named = part.is_named_as_side or _is_legend(part) or _IMAGING.search(part.title)
             return bool(named) or _look(part) not in looks
         same_header = part.report.header and any(look[2] == part.report.columns for look in looks)
-        return not same_header and _is_passed_over(part, written)
+        return not same_header and (_is_passed_over(part, written) or _lists_nodes_of(main, part))
 
     return [part for part in parts if part.options.kind in SIDE_KINDS or is_side(part)]
+
+
+def _lists_nodes_of(main: set[Part], part: Part) -> bool:
+    if len(main) > 1 or part.grid is None or not (graphs := next(iter(main)).graphs):
+        return False
+    return not _names_ends(part) and bool(nodes.keys_by_values(graphs, part.grid))
 
 
 def _main(parts: list[Part]) -> list[Part]:
@@ -142,8 +148,11 @@ def _lists_members(part: Part, grid: Grid) -> bool:
     if header.twins(names) or pointing(names):
         return False
     if roles.get("graph") in names:
-        graph, *ends = (names.index(roles[role]) for role in ("graph", "source", "target"))
-        return any(grid.count_distinct([graph, end]) == min(len(grid), COMPARED) for end in ends)
+        columns = [names.index(roles[role]) for role in ("graph", "source", "target")]
+        graphs, *ends = grid.cells(slice(1, COMPARED), columns).T
+        sides = sorted((set(zip(graphs, end, strict=True)) for end in ends), key=len)
+        are_trees = len(sides[0] - sides[1]) == len(set(graphs))  # Each has one root.
+        return mostly_numbers(ends[0]) and len(sides[1]) == len(graphs) and not are_trees
     groups, members = grid.head[1:, :2].T
     steps = np.diff(np.array([text.number(cell) for cell in members], float))
     same = groups[1:] == groups[:-1]

@@ -7,6 +7,7 @@ import numpy as np
 
 from mfd_core.graphs.convert import concatenate
 from mfd_core.graphs.graphset import GraphSet
+from mfd_core.io.columns import key
 from mfd_core.io.join import nodes, subjects
 from mfd_core.io.join.matching import Match
 from mfd_core.io.options import is_given
@@ -78,15 +79,19 @@ def join_nodes(table: Part, parts: list[Part], asked: bool = False) -> bool:
 
 def graphs_for(table: Part, tables: list[Part], parts: list[Part]) -> np.ndarray:
     """A mask of the graphs of `parts` that a table about graphs may be for. Where each site has a
-    folder with its own table, they may well number their subjects alike."""
+    folder with a table of the same columns, they may well number their subjects alike."""
 
     def below(each: Part) -> np.ndarray:
         folders = each.file.folders
         inside = [part.file.folders[: len(folders)] == folders for part in parts]
         return np.repeat(inside, [len(part.graphs or ()) for part in parts])
 
+    def is_alike(other: Part) -> bool:
+        titles = [set(map(key, table_of(each).head[0])) for each in (table, other)]
+        return other.title == table.title or len(titles[0] & titles[1]) > 1
+
     own = below(table)
-    others = [x for x in map(below, tables) if own.any() and not (x & own).any()]
+    others = [x for x in map(below, filter(is_alike, tables)) if own.any() and not (x & own).any()]
     return ~np.any([np.zeros_like(own), *others], axis=0)
 
 

@@ -62,6 +62,7 @@ def join(
         position(options.graph or 0, Reading(grid, header=True).names, "graph") if stated else None
     )
     matched = _with_offset(graphs, grid, match_of(graphs, grid, column), options.offset)
+    _check_prefixes(matched, options, asked)
     matched = dataclasses.replace(matched, rows=np.where(within, matched.rows, -1))
     if not (known := matched.rows >= 0).any():
         raise InputError(f"no column holds the graphs' names ({text.some(list(graphs.names))}).")
@@ -102,6 +103,16 @@ def join(
     if not meeting.covered.all():
         notes.append(f"{_LACKING}{text.some(list(graphs.names[~meeting.covered]))}.")
     return graphs.replace(notes=list(dict.fromkeys(notes))), table, said
+
+
+def _check_prefixes(matched: Match, options: Options, asked: bool) -> None:
+    """A table that only lies beside the graphs is then passed over, and not asked about."""
+    if matched.unlike and options.offset is None:
+        cause = "its {!r:.40} has the number of {!r:.60}, but another prefix.".format(
+            *matched.unlike
+        )
+        error = Unsettled(cause, [Choice("joining by the numbers", {"offset": 0})])
+        raise error if asked else InputError(str(error))
 
 
 def _is_the_class(graphs: GraphSet, name: str | None) -> bool:

@@ -5,9 +5,10 @@ import re
 import numpy as np
 
 from mfd_core.errors import InputError
-from mfd_core.io import matrices, text
+from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import ROLE_NAMES, ROW_NAMES, SUBJECT, find, key
-from mfd_core.io.options import Options
+from mfd_core.io.options import SERIES_KINDS, Options
+from mfd_core.io.refusals import Choice, Unsettled
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables import matrix, smiles, trim
 from mfd_core.io.tables.grid import Grid
@@ -18,6 +19,8 @@ from mfd_core.io.tables.reading import Reading
 MAX_FRAME = 4
 #: Rows of so many numbers are not a triangle's by chance.
 LONG_TRIANGLE = 100
+#: With one of these, a name such as "roi_connectivity" is not that of time series.
+_CONNECTIONS = re.compile(r"conn|corr|tri[aul]|edges|vector|feature|(?<![a-z])[fs]c(?![a-z])", re.I)
 
 
 def adjacency_list(grid: Grid) -> bool:
@@ -130,7 +133,17 @@ def triangles(table: Reading, options: Options) -> list[Reading]:
     if length < LONG_TRIANGLE or len(found.body) < 2 or not matrices.triangle_side(length):
         return []
     values = found.body.cells(slice(5), slice(start, stop))
-    return [found] if _are_values(values) and not set(values.ravel()) <= {"0", "1"} else []
+    if not _are_values(values) or set(values.ravel()) <= {"0", "1"}:
+        return []
+    if series.NAMED.search(table.file) and not _CONNECTIONS.search(table.file):
+        return []
+    some = found.body.rows(slice(200))
+    measured = numbers(some.array(columns=slice(start, stop)), ";").reshape(len(some), -1)
+    if not series.rivals_triangles(measured):
+        return [found]
+    choices = [Choice(words, {"kind": kind}) for kind, words in SERIES_KINDS.items()]
+    cause = f"its rows of {length:,} numbers may be time series, or flattened triangles."
+    raise Unsettled(cause, [*choices, *matrices.TRIANGLES])
 
 
 def lists_neighbours(table: Reading, options: Options) -> list[Reading]:

@@ -24,7 +24,8 @@ class Reading:
     #: further layers, as "layer 2".
     roles: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    #: Whether the header or the user says which columns hold the ends of edges or the SMILES.
+    #: Whether the header or the user says which columns hold the ends of edges or the SMILES. For
+    #: time series, whether names or smoothness say where the regions lie.
     named: bool = False
     #: The name of its file or sheet.
     file: str = ""

@@ -86,12 +86,12 @@ def unexplained(found: Reading, options: Options) -> list[int]:
 
 
 def is_scale(cells: np.ndarray) -> bool:
-    """Whether numbers rise as a clock does, by even steps, or as an atlas's whole codes do."""
+    """Whether numbers rise as a clock or an atlas's codes do: for long, evenly, or being whole."""
     values = np.array([text.number(cell.replace(",", ".")) for cell in cells], float)
     steps = np.diff(values)
     if len(steps) < 8 or not np.isfinite(values).all() or steps.min() <= 0:
         return False
-    return bool(np.ptp(steps) <= 0.05 * steps.mean() or not (values % 1).any())
+    return len(steps) >= 20 or bool(np.ptp(steps) <= 0.05 * steps.mean() or not (values % 1).any())
 
 
 def is_about(found: Reading, column: int) -> bool:

@@ -23,7 +23,8 @@ from mfd_core.io.tables.numbers import counts_up, numbers
 from mfd_core.io.tables.reading import Reading
 
 _EDGES = Choice("edges", {"kind": "edges"})
-_MADE_UP = re.compile(r"(?i)(v|x|var|col(umn)?|t|tr|time|vol(ume)?|frame)[ _.]?\d+")
+_VARIABLE = re.compile(r"(?i)(v|x|var|col(umn)?)[ _.]?\d+")
+_MOMENT = re.compile(r"(?i)(t|tr|time|vol(ume)?|frame)[ _.]?\d+")
 
 
 def proposed(table: Reading, options: Options) -> list[Reading]:
@@ -43,8 +44,8 @@ def proposed(table: Reading, options: Options) -> list[Reading]:
 def _one_region_a_line(found: Reading, options: Options, is_guess: bool) -> list[Reading]:
     """`is_guess` says that no name points to the column of subjects."""
     regions = _regions(found, options)[:2000]
-    named_rows = found.index and name_regions(found.body.head[:, 0]) and not found.graph_columns
-    named_columns = found.header and name_regions(found.grid.head[0, int(found.index) :])
+    named_rows = found.index and _name_regions(found.body.head[:, 0]) and not found.graph_columns
+    named_columns = found.header and _name_regions(found.grid.head[0, int(found.index) :])
     body = found.body.rows(series_roles.first_scan(found)[:2000])
     if len(regions) < 3 or (named_rows and named_columns):
         return []
@@ -62,13 +63,22 @@ def _one_region_a_line(found: Reading, options: Options, is_guess: bool) -> list
             return [found.replace(kind=series.BY_COLUMN)]
         return [] if options.states_roles else _ask(found)
     named = series.BY_ROW if named_rows else series.BY_COLUMN if named_columns else None
-    return [found.replace(kind=series.kind_of(values, found.file, named))]
+    kind = series.kind_of(values, found.file, named, _has_numbered_regions(found))
+    return [found.replace(kind=kind, named=bool(named) or series.is_smoother_in_time(values, kind))]
 
 
-def name_regions(cells: np.ndarray) -> bool:
-    """Distinct words, but not those that a program numbers for want of names."""
-    made_up = all(map(_MADE_UP.fullmatch, cells))
-    return has_words_in(cells) and not made_up and 2 * len(set(cells)) > len(cells)
+def _has_numbered_regions(found: Reading) -> bool:
+    """Its header is V1, V2 and so on, or has codes with gaps between them, as an atlas does."""
+    top = found.grid.head[0, int(found.index) :]
+    if found.header and all(map(str.isdecimal, top)):
+        return len(set(np.diff(top.astype(float)))) > 1
+    return found.header and all(map(_VARIABLE.fullmatch, top))
+
+
+def _name_regions(cells: np.ndarray) -> bool:
+    """Words that differ, but not those that a program numbers for want of names."""
+    made_up = all(_VARIABLE.fullmatch(cell) or _MOMENT.fullmatch(cell) for cell in cells)
+    return has_words_in(cells) and not made_up and len(set(cells)) > 1
 
 
 def _ask(found: Reading) -> NoReturn:
