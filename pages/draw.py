@@ -3,11 +3,11 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.plots import matrices
-from mfd_core.session import source
+from mfd_core.session import pins, source
 from mfd_core.session.files import sketch
 from pages.components.state import dataset, history
 from pages.components.views import editor, matrix_view
-from pages.components.widgets import code, controls, method, shell, show, sidebar
+from pages.components.widgets import code, controls, method, pinning, shell, show, sidebar
 
 shell.begin("Draw", "Change a graph by hand, and watch its distances to the others move.")
 sidebar.data()
@@ -26,7 +26,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if controls.once(
         "Use as the dataset", "drawings", type="primary", icon=":material/arrow_forward:", help=help
     ):
+        own = list(filter(pins.is_on_drawings, pinning.pinned()))
         history.open_own(graphs)
+        pinning.put(own)
         st.switch_page(shell.path("distances"))
 
 sheet, tables = st.columns(2, gap="medium")

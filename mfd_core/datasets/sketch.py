@@ -127,6 +127,9 @@ def typed_graph(text: str) -> GraphSet:
     report = read_report(Upload("Typed edges", text.encode()), options)
     if report.graphs is None:
         raise InputError("\n".join(report.problems))
+    skipped = any(note.startswith("Rows taken for") for note in report.graphs.notes)
+    if skipped or re.search(r"(?m)^ *\w+[~+]\w+ *$", text):
+        raise InputError("Type every edge in one way: as in “a-b” and “a~b”, or as in “a b 0.5”.")
     return report.graphs.replace(names=["Your graph"])
 
 

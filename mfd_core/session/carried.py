@@ -4,7 +4,11 @@ A pin holds no code. The lines that give the data again are written from its `or
 """
 
 import base64
-from collections.abc import Mapping
+import contextlib
+import dataclasses
+import itertools
+import posixpath
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,16 +42,40 @@ def pack(data: Source) -> dict[str, Any]:
     return packed
 
 
+def apart(packed: Mapping[str, Any], earlier: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Where earlier pins read other data from files of the same names, as after a corrected upload,
+    the script looks for these in a folder of their own."""
+    names = set(_names_in(packed))
+    rivals = [each for each in earlier if names & set(_names_in(each))]
+    if same := [each for each in rivals if each.get("graphs") == packed["graphs"]]:
+        return {**packed, "folder": same[0]["folder"]} if "folder" in same[0] else dict(packed)
+    taken = {str(each.get("folder")) for each in rivals}
+    folder = next(name for k in itertools.count(2) if (name := f"upload-{k}") not in taken)
+    return {**packed, "folder": folder} if rivals else dict(packed)
+
+
+def _names_in(packed: Mapping[str, Any]) -> list[str]:
+    """Those of the files that its code reads. A damaged pin has none."""
+    with contextlib.suppress(LookupError, TypeError):
+        names = [packed["texts"]["table"]] if "texts" in packed else packed["files"][0]
+        return [str(name) for name in names if name]
+    return []
+
+
 def unpack(packed: Mapping[str, Any], variable: str) -> Source:
     """Its code sets `variable`."""
     graphs = _graphs_of(packed["graphs"])
+    folder = f"{packed['folder']}/" if "folder" in packed else ""
+    kept = {key: packed[key] for key in ("texts", "files", "folder") if key in packed}
     if "texts" in packed:
         origin = texts.Origin(**packed["texts"])
-        return origin.source(variable, _with_vectors(graphs, origin, packed))
+        origin = dataclasses.replace(origin, table=origin.table and folder + origin.table)
+        graphs = _with_vectors(graphs, origin, packed)
+        return Source(graphs, origin.source(variable, graphs).code, origin=kept)
     if "files" in packed:
         names, asked, faulty = packed["files"]
-        lines = originals.lines(variable, [(name, name) for name in names], asked, faulty)
-        return Source(graphs, lines, origin={"files": packed["files"]})
+        lines = originals.lines(variable, [(name, folder + name) for name in names], asked, faulty)
+        return Source(graphs, lines, origin=kept)
     return source.drawn(variable, graphs)
 
 
@@ -68,10 +96,10 @@ def size_of(data: Source) -> str:
 
 
 def files_of(data: Source) -> list[str]:
-    """The names of those that its code reads."""
-    if origin := texts_in(data):
-        return [name for name in (origin.table, origin.vectors) if name]
-    return list(data.origin["files"][0]) if data.origin and "files" in data.origin else []
+    """The paths of those that its code reads."""
+    origin, about = data.origin or {}, texts_in(data)
+    paths = [posixpath.join(origin.get("folder", ""), name) for name in _names_in(origin)]
+    return [*paths, about.vectors] if about and about.vectors else paths
 
 
 def _with_vectors(graphs: GraphSet, origin: texts.Origin, packed: Mapping[str, Any]) -> GraphSet:

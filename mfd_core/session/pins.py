@@ -55,6 +55,7 @@ RESULTS = {
     "Preparing": ("prepare",),
 }
 _RESULT_OF = {kind: result for result, kinds in RESULTS.items() for kind in kinds}
+_OF_PAIRS = ("pair", "match_nodes")
 #: The entries of the view that a pin keeps.
 KEPT = ("steps", "selected", "filters", "colour", "x", "y", "detail", "tested")
 #: The arguments that are graphs' positions.
@@ -89,6 +90,9 @@ def to_text(pins: Sequence[Pin]) -> str:
 
 def added(pins: Sequence[Pin], new: Pin) -> list[Pin]:
     """The same result is not pinned twice. It takes the new title, and any new note is added."""
+    body, earlier = json.loads(new.body), [x for pin in pins for x in _carried_by(pin).values()]
+    body |= {key: carried.apart(packed, earlier) for key, packed in _carried_by(new).items()}
+    new = dataclasses.replace(new, body=json.dumps(body))
     if all(pin.body != new.body for pin in pins):
         if len(pins) >= MAX_PINS:
             raise InputError(f"A report has at most {MAX_PINS} pins. Remove some first.")
@@ -96,6 +100,15 @@ def added(pins: Sequence[Pin], new: Pin) -> list[Pin]:
     old = next(pin for pin in pins if pin.body == new.body)
     note = old.note if new.note in old.note else f"{old.note}\n\n{new.note}".strip()
     return [dataclasses.replace(new, note=note) if pin is old else pin for pin in pins]
+
+
+def _carried_by(pin: Pin) -> dict[str, Any]:
+    body = json.loads(pin.body)
+    return {key: body[key] for key in ("own", "new") if isinstance(body.get(key), dict)}
+
+
+def is_on_drawings(pin: Pin) -> bool:
+    return _carried_by(pin).get("own", {}).keys() == {"graphs"}
 
 
 def is_under_given(pin: Pin) -> bool:
@@ -160,6 +173,11 @@ def _subject(transcript: Transcript) -> str:
     results, source = results_in(transcript), transcript.study._source
     if source.origin is not None:
         return f"{carried.title_of(source)}: {results[0].lower()}"
+    if "Agreement" in results:
+        return "Do methods agree?"
+    if pairs := [x.question for x in transcript.asked if x.question.name in _OF_PAIRS]:
+        two = [argument(pairs[0], "first") or 0, argument(pairs[0], "second") or 0]
+        return " and ".join(f"{name!s:.40}" for name in transcript.study.graphs.names[two])
     if results[0] not in (TEST, APART):
         return results[0]
     question = next(x.question for x in transcript.asked if x.question.name in ("test", "explain"))
@@ -258,6 +276,8 @@ class _Writer:
         if isinstance(value, Source):
             self.new = {"new": carried.pack(value)}
             return {"is": "new"}
+        if value is self._studies[0].graphs:  # A step that changes nothing answers with these too.
+            return {"is": "graphs"}
         for asked in self.transcript.asked:
             if asked.answer is value:
                 return {"is": "answer", "of": self.place_of(asked)}
@@ -265,5 +285,5 @@ class _Writer:
                 if item is value:
                     return {"is": "answer", "of": self.place_of(asked), "item": i}
         if isinstance(value, GraphSet):
-            return {"is": "graphs" if value is self._studies[0].graphs else "undirected"}
+            return {"is": "undirected"}
         return None

@@ -50,6 +50,10 @@ class Section:
         sources = (study._source for study in self.transcript.studies)
         return next((each for each in sources if each.origin is not None), None)
 
+    def answer_to(self, name: str) -> Any:
+        """That of its first call of this name, or None."""
+        return next((x.answer for x in self.transcript.asked if x.question.name == name), None)
+
     @property
     def method(self) -> str:
         return self.own_method or self.transcript.study.method

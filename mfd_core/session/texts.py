@@ -19,9 +19,6 @@ from mfd_core.runtime.sampling import sample
 from mfd_core.session import code
 from mfd_core.session.source import Source
 
-#: The column of the documents that says which belong together.
-GROUP = "group"
-
 
 @dataclass(frozen=True)
 class Newcomers:
@@ -55,6 +52,11 @@ class Origin:
     vectors: str | None = None
     model: bool = False
 
+    @property
+    def grouping(self) -> str | None:
+        """The documents' column that holds the `groups`. They have a column "text" already."""
+        return "group" if self.groups == "text" else self.groups
+
     def source(self, variable: str, graphs: GraphSet) -> Source:
         """Its code sets `variable`. What a pin keeps names the files without their folders."""
         files = {"table": self.table, "vectors": self.vectors}
@@ -75,7 +77,7 @@ class Origin:
         targets = f", table[{self.target!r}]" if self.target else ""
         yield f"{variable} = mfd.documents({texts}{targets}{vectors})"
         if self.groups:
-            columns = f"{{**{variable}.columns, {GROUP!r}: table[{self.groups!r}]}}"
+            columns = f"{{**{variable}.columns, {self.grouping!r}: table[{self.groups!r}]}}"
             yield f"{variable} = {variable}.replace(columns={columns})"
 
 
@@ -96,7 +98,7 @@ class Texts:
         graphs = self._documents(texts_of(table[origin.text]), table[origin.target].to_numpy())
         if origin.groups:
             groups = table[origin.groups].to_numpy()
-            graphs = graphs.replace(columns={**graphs.columns, GROUP: groups})
+            graphs = graphs.replace(columns={**graphs.columns, str(origin.grouping): groups})
         return origin.source("graphs", graphs)
 
     def typed(self, texts: list[str]) -> Newcomers:

@@ -21,6 +21,7 @@ PAGES = [
     ("sensitivity", {}),
     ("sensitivity", {"data": "toy-cycles", "vary": "Bounds for two graphs"}),
     ("query", {}),
+    ("prepare", {}),
     ("draw", {}),
     ("draw", {"selected": "100", "steps": '[["sample",50]]'}),
     ("prepare", {"prepare_largest_component": True}),
@@ -153,3 +154,39 @@ def test_a_prediction_from_texts_is_pinned_with_them(vectors, tmp_path, monkeypa
     assert "Where is <b>town</b> 3 ?" in text and "Left out" not in text
     assert "families" not in text and "kept" not in reports.script(report)
     assert set(said) <= set(reports.printed(report).splitlines())
+
+
+def test_two_tables_of_one_name_are_two_files_in_the_script(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "upload-2").mkdir()
+    page, said = Page().open("predict", learn="texts", folds=3), []
+    for folder, count in (".", 30), ("upload-2", 24):
+        (path := tmp_path / folder / "asked.tsv").write_text(
+            "\n".join(QUESTIONS.split("\n")[:count])
+        )
+        said += page.upload(path).click("Run").code()["printed"].splitlines()
+        page.pin().pin("again")
+    report = report_of(page)
+    assert "asked.tsv, upload-2/asked.tsv." in reports.words(report)
+    assert set(said) <= set(reports.printed(report).splitlines())
+    assert len([x for x in page.controls if x.label == "Note"]) == 2
+
+
+def test_pins_on_drawings_follow_them_when_they_become_the_dataset():
+    page = Page().open("inspection", data="families").pin("old").go("draw").pin("drawn")
+    page.click("Use as the dataset").go("export")
+    assert [x.value for x in page.controls if x.label == "Note"] == ["drawn"]
+
+
+def test_a_timelines_matrix_and_path_are_reported_as_such():
+    page = Page().open("timeline", data="office", along="Matrix and path").pin()
+    report = report_of(page)
+    assert b", in order" in report and b"The path across the map" in report
+
+
+def test_a_report_says_that_node_labels_were_left_out():
+    pytest.importorskip("rdkit", reason='needs the molecules extra: pip install ".[molecules]"')
+    rows = "".join(f"{'C' * k}{'NO'[k % 2]}\n" for k in range(1, 30))
+    page = Page().open("data").upload(("m.csv", f"smiles\n{rows}")).go("query")
+    report = report_of(page.click("Compare without").pin())
+    assert "lack the collection's node labels" in reports.words(report)

@@ -169,5 +169,7 @@ def test_new_graphs_keep_their_reading(page):
 def test_a_typed_list_of_nodes_gets_advice_for_users(page, text):
     page.open("draw").set("Or type its edges", text)
     assert "Join nodes with dashes" in page.text and "drawings" not in page.view
+    page.set("Or type its edges", "a~b\nb-c\nc-a\nc d 2.5")
+    assert "Type every edge in one way" in page.text and "drawings" not in page.view
     page.set("Or type its edges", "1-2-3-4-1")
     assert page.control("Or type its edges").value == "1 2\n1 4\n2 3\n3 4"

@@ -74,7 +74,7 @@ class Assignment(NodeMatching):
 
     def _facts(self) -> dict[str, Any]:
         numbers = {"similarity": f"{self.similarity:.3f}", "total": f"{self.total:.3f}"}
-        return numbers | {"matched nodes": len(self.pairs)}
+        return numbers | {"matched nodes": int((self.scores > 0).sum())}
 
     @property
     def total(self) -> float:

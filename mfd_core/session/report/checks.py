@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mfd_core.analysis.audit.finding import Severity, clean_in_words
+from mfd_core.analysis.overview import totals
 from mfd_core.io.text import some
 from mfd_core.plots import evidence
 from mfd_core.plots.thumbnails import thumbnail
@@ -51,3 +52,9 @@ def oddest(section: Section, shown: list[Asked]) -> Iterator[str]:
     captions = [f"{markup.name_of(graphs.names[i])}: {scores[i]:.3g}" for i in chosen]
     yield markup.pictures([thumbnail(graphs, i) for i in chosen], captions)
     yield small("The score is the mean distance to the ten nearest graphs.")
+
+
+def preparing(section: Section, shown: list[Asked]) -> Iterator[str]:
+    before, after = shown[0].question.values[0], shown[0].answer
+    yield markup.table(totals(before=before, after=after))
+    yield markup.bullets(after.notes[len(before.notes) :])

@@ -8,7 +8,8 @@ from mfd_core.analysis.why.contrast import MADE_FROM_THEM
 from mfd_core.analysis.why.explanation import Explanation
 from mfd_core.graphs.columns import shown as in_short
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.plots import evidence, networks, places, timelines
+from mfd_core.io.text import some
+from mfd_core.plots import evidence, matrices, networks, places, timelines
 from mfd_core.plots import triads as triad_figures
 from mfd_core.plots.style import colour
 from mfd_core.plots.thumbnails import of_pattern, thumbnail
@@ -27,6 +28,9 @@ def scores(section: Section, shown: list[Asked]) -> Iterator[str]:
         "information and adjusted Rand index. “Size and density” clusters on the counts of nodes "
         "and edges, “size only” on that of nodes, and “largest class” puts every graph there."
     )
+    if (found := section.answer_to("cluster")) is not None:
+        classes = section.transcript.study.graphs.labels
+        yield markup.figure(matrices.confusion(classes, found.labels + 1))
 
 
 def clusters(section: Section, shown: list[Asked]) -> Iterator[str]:
@@ -106,6 +110,8 @@ def timeline(section: Section, shown: list[Asked]) -> Iterator[str]:
     yield markup.figure(timelines.over_time(graphs, found, line, labels, section.selected))
     if len(found.table):
         yield markup.table(found.table.drop(columns="position"))
+    if odd := list(graphs.names[found.odd]):
+        yield small(f"Odd ones, far from the graphs around them or bursts: {some(odd, 12)}.")
     if "in_size" in asked:
         change = asked["in_size"].question.arguments[-1]
         yield tag("h4", f"Before and after {in_short(found.table['time'][change])}")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs.columns import label_word
+from mfd_core.plots import timelines
 from mfd_core.plots.explorer import layers
 from mfd_core.plots.style import Colouring
 from mfd_core.runtime.display import count
@@ -25,6 +26,11 @@ SIZES = ("nodes", "edges")
 def the_map(section: Section, shown: list[Asked]) -> Iterator[str]:
     asked = {each.question.name: each for each in section.transcript.asked}
     study, view = section.transcript.study, section.view
+    if "timeline" in asked and "map" in asked:
+        under = methods.title_of(asked["map"].question.subject.method)
+        drawn = asked["timeline"].answer, asked["map"].answer, study.graphs.names
+        yield markup.figure(timelines.path(*drawn, f"The path across the map of {under}"))
+        return
     graphs, line = study.graphs, methods.line(study)
     classes = Colouring("class", np.zeros(len(graphs), int), ("",))
     if graphs.labels is not None:

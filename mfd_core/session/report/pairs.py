@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.analysis.defaults import FEW
-from mfd_core.plots import matching, matrices, ordering
+from mfd_core.analysis.timeline import Timeline
+from mfd_core.plots import matching, matrices, ordering, timelines
 from mfd_core.plots.convergence import convergence_panels, moving_clouds, runs_to_show
 from mfd_core.plots.shares import node_shares
 from mfd_core.plots.style import Colouring
@@ -34,6 +35,9 @@ def distances(section: Section, shown: list[Asked]) -> Iterator[str]:
         yield markup.pictures([thumbnail(graphs, i) for i in two], names)
         yield markup.table(pd.DataFrame([each.answer for each in pairs]))
     tables = [each for each in shown if each.question.name == "distances"]
+    if (timeline := section.answer_to("timeline")) is not None:
+        yield from (_in_order(timeline, each) for each in tables)
+        return
     if tables and (size := len(tables[0].answer)):
         titles = " and ".join(methods.title_of(each.question.subject.method) for each in tables)
         yield lead(f"How far apart every two of {count(size)} lie, under {titles}.")
@@ -51,6 +55,14 @@ def distances(section: Section, shown: list[Asked]) -> Iterator[str]:
             yield markup.figure(matrices.heatmap(ordered, graphs.names, groups, title))
         else:
             yield markup.figure(matrices.plain_heatmap(values, title))
+
+
+def _in_order(timeline: Timeline, asked: Asked) -> str:
+    """On new files the timeline has other rows than the pin names, so they are taken from it."""
+    study = asked.question.subject
+    values = study.distances(timeline.order[timelines.rows_of(timeline)]).to_numpy()
+    figure = timelines.matrix(timeline, values, f"{methods.title_of(study.method)}, in order")
+    return markup.figure(figure) + small("Dark is alike. A cycle shows as stripes.")
 
 
 def neighbours(section: Section, shown: list[Asked]) -> Iterator[str]:

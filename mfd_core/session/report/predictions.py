@@ -27,16 +27,17 @@ def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
         title, is_split = methods.title_of(each.answer.method), len(each.answer.scores) == 1
         (main if title not in main else on_split if is_split else ordinary)[title] = each.answer
     best, size = tables.best_of(main), main.get(methods.title_of(BASELINE))
-    opening = f"{best} does best, with" if len(main) > 1 else f"{best} gets"
-    yield lead(tables.best_in_words(opening, result := main[best], size))
+    equals, result = tables.equals_of(main, best), main[best]
+    tied = f" (tied with {' and '.join(equals)})" if equals else ""
+    opening = f"{best} does best{tied}, with" if len(main) > 1 else f"{best} gets"
+    doubt = "" if result.beats_guessing else " That is not clearly better than guessing."
+    yield lead(tables.best_in_words(opening, result, size) + doubt)
     if best in ordinary:
         yield tag("p", tables.together_in_words(result, ordinary[best]))
     elif result.together:
         yield tag("p", result.together)
     if best in on_split:
         yield lead(tables.split_in_words(result, on_split[best]))
-    if not result.beats_guessing:
-        yield tag("p", "That is not clearly better than guessing.")
     every = on_split if on_split.keys() == main.keys() else None
     yield markup.table(tables.score_table(main, every).drop(columns="seconds"))
     yield markup.figure(fold_scores(main))

@@ -8,13 +8,14 @@ import pandas as pd
 
 from mfd_core.analysis.bounds import Bounds
 from mfd_core.analysis.overview import overview
-from mfd_core.analysis.query import Answer
+from mfd_core.analysis.query import Answer, lacking
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.runtime.display import Result
-from mfd_core.session import pins
+from mfd_core.session import pins, steps
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
 from mfd_core.session.report import checks, differences, exploring, markup, pairs, predictions
+from mfd_core.session.source import Source
 
 #: By the first call that `pins.RESULTS` lists for the result.
 _FORMS = {
@@ -38,6 +39,7 @@ _FORMS = {
     "match_nodes": pairs.matches,
     "cross_validate": predictions.validation,
     "fit_predictor": predictions.shortlist,
+    "prepare": checks.preparing,
 }
 
 
@@ -46,11 +48,27 @@ def of_section(section: Section) -> list[str]:
     for asked in (each for each in section.transcript.asked if each.shown):
         grouped[pins.result_of(asked, section.transcript)].append(asked)
     parts: list[str] = []
+    with section.remarking():
+        section.remarks += _left_out_node_data(section)
     for result, shown in grouped.items():
         with section.remarking():
             own = list(_FORMS.get(pins.RESULTS[result][0], _plain)(section, shown))
             parts += [markup.tag("h3", result)] * bool(parts and own) + own
     return parts
+
+
+def _left_out_node_data(section: Section) -> Iterator[str]:
+    """What the pages say where new graphs lack node data that the collection has."""
+    given = (value for asked in section.transcript.asked for value in asked.question.arguments)
+    for new in (value.graphs for value in given if isinstance(value, Source)):
+        study = section.transcript.study
+        missing = lacking(steps.apply_to_new(study.opened, study.steps, new), study.graphs)
+        unread = [words for name, words in missing.items() if study.settings.get(name) is False]
+        if unread:
+            yield (
+                f"The new graphs lack the collection's node {' and '.join(unread)}, so they were "
+                "compared without. Clusters and scores may differ from those elsewhere."
+            )
 
 
 def _plain(section: Section, shown: list[Asked]) -> Iterator[str]:

@@ -24,6 +24,7 @@ from mfd_core.session.report.references import OF_METHOD
 from mfd_core.session.source import Source
 from mfd_core.session.study import Study
 
+_NO_UNIT = "No column was found to make some graphs belong together."
 _LIBRARIES = {"NumPy": "numpy", "SciPy": "scipy", "scikit-learn": "scikit-learn", "Numba": "numba"}
 
 
@@ -40,7 +41,8 @@ def paragraph(opened: GraphSet, sections: Sequence[Section]) -> str:
         )
     for lens in (study._lens for study in studies):
         said += [lens.scale_in_words, lens._space.inference() if lens._space else ""]
-    said += map(_unit, studies)
+    is_grouped = any(isinstance(each.question.keywords.get("groups"), str) for each in asked)
+    said += [methods.together(study) or _NO_UNIT * (not is_grouped) for study in studies]
     for each in asked:
         said += _TOLD[each.question.kind](each) if each.question.kind in _TOLD else ()
     seeds = sorted({0, *(study._lens.seed for study in studies)})
@@ -87,10 +89,6 @@ def _method(study: Study) -> str:
     settings = code.keywords({name: study.settings[name] for name in names}).removeprefix(", ")
     about = "; ".join(filter(None, [OF_METHOD.get(study.method), settings]))
     return methods.title_of(study.method) + (f" ({about})" if about else "")
-
-
-def _unit(study: Study) -> str:
-    return methods.together(study) or "No column was found to make some graphs belong together."
 
 
 def _versions(graphs: GraphSet) -> str:
@@ -189,15 +187,19 @@ def _validation(asked: Asked) -> Iterator[str]:
         machine = "a decision tree"
     elif result.from_coordinates:
         machine = f"{'ridge' if amounts else 'logistic'} regression on the coordinates"
-    target = argument(asked.question, "targets")
-    target = target if target is not None else label_word(asked.question.subject.graphs)
+    target, study = argument(asked.question, "targets"), asked.question.subject
+    if target is None:
+        about = carried.texts_in(study._source)
+        target = about.target if about else study.graphs.label_name or label_word(study.graphs)
     target = f"“{target}”" if isinstance(target, str) else "the given values"
-    yield f"Under {methods.title_of(result.method)}, {machine} predicted {target}."
+    done = f"Under {methods.title_of(result.method)}, {machine} predicted {target}"
     if isinstance(folds, str) and len(result.scores) == 1:
-        yield f"The split in the column “{folds}” was tested."
+        yield f"{done}, on the split in the column “{folds}”."
     else:
-        folds = count(len(result.scores), "fold")
-        yield f"Scores are means of {folds}, with settings chosen by inner folds."
+        groups = argument(asked.question, "groups")
+        how = f" by “{groups}”" if isinstance(groups, str) else " at random" * (groups is False)
+        yield f"{done}, in {count(len(result.scores), 'fold')}{how}."
+        yield "Scores are means of the folds, with settings chosen by inner folds."
     if result.from_coordinates and "leaf" not in chosen:
         yield "The coordinates were fitted once, on all the graphs and without their targets."
     if result.auc is not None:

@@ -63,7 +63,7 @@ def ask() -> Plan:
         table[target], table[groups] if groups else None, task, folds, "text"
     )
     studies = functools.partial(_studies, chosen, names)
-    given = plan.given(groups=groups and texts.GROUP, task=task)
+    given = plan.given(groups=origin.grouping, task=task)
     return Plan("text", summary, studies, given, folds, functools.partial(_ask_for_new, chosen))
 
 
