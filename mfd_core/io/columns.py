@@ -44,7 +44,7 @@ TIME = r"\w*(time|timestamp|date)|ts?|year|day|when|sent(at)?|createdat|epoch"
 AMOUNTS = (
     r"v3|x3|2|r|rho|z|n|fc|sim|syn|qty|flux|total|\w{3,}[^isu]s|(num|nb)\w{3,}|\w*(weight|count|score"
     r"|amount|freq|flow|volume|strength|similarity|corr|intensity|affinity|confidence|capacity|value"
-    r"|quantity|traffic|connectivity|prob|duration|rating|trust|number|sum)\w*"
+    r"|quantity|traffic|connectivity|prob|duration|rating|trust|closeness|number|sum)\w*"
 )
 #: Numbers that are codes, and neither amounts nor the names of graphs; and those that name things.
 CODES = r"\w*(type?|kind|code|flag|status|class|colou?r|label|category|method|evidence|database)s?"

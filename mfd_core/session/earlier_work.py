@@ -11,7 +11,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from mfd_core.io.options import SIDE_KINDS
+from mfd_core.io.columns import ROLE_NAMES, find
+from mfd_core.io.options import SERIES_KINDS, SIDE_KINDS
 from mfd_core.session import kept, reading, source
 from mfd_core.session.originals import Originals
 
@@ -46,7 +47,7 @@ def today(paths: tuple[str, ...], launched: str, entry: kept.Entry | None) -> li
             return [asked, launched]
     said = re.match(r"[\d,]+(?= graph)", entry.detail)
     if said and entry.paths == list(paths) and _last_change(paths) < entry.used:
-        for asked in READINGS:
+        for asked in itertools.chain(READINGS, _with_false_graph(paths)):
             digest, count = outcome(paths, asked)
             if count == int(said[0].replace(",", "")):
                 return [asked, digest]
@@ -54,10 +55,18 @@ def today(paths: tuple[str, ...], launched: str, entry: kept.Entry | None) -> li
 
 
 def _with_false_graph(paths: tuple[str, ...]) -> Iterator[str]:
-    """Version 1 could take a side table for edges, and its selections count that graph too."""
+    """Version 1 could take a side table for edges or molecules, and time series for triangles. Its
+    selections count those graphs too."""
     files = source.report_of(Originals(paths), READINGS[0]).files
-    for name in [file.name for file in files if file.kind in SIDE_KINDS and file.columns][:3]:
-        yield reading.to_text(_THEN | {"files": {name: _AS_EDGES}})
+    sides = [file for file in files if file.kind in SIDE_KINDS and file.columns]
+    for file, how in itertools.product(sides[:3], (_AS_EDGES, {"kind": "edges"})):
+        asked = reading.to_text(_THEN | {"files": {file.name: how}})
+        if not source.report_of(Originals(paths), asked).problems:
+            yield asked
+    if named := [x.name for x in sides if find(ROLE_NAMES["smiles"], x.columns) is not None]:
+        yield reading.to_text(_THEN | {"files": {name: {"kind": "molecules"} for name in named}})
+    if any(file.kind in SERIES_KINDS or file.offers for file in files):
+        yield reading.to_text(_THEN | {"kind": "upper-triangles"})
 
 
 def _last_change(paths: Sequence[str]) -> float:

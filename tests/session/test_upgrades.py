@@ -13,12 +13,17 @@ import pytest
 
 import mfd_core as mfd
 from mfd_core.graphs.scaling import SCALE
-from mfd_core.session import kept
+from mfd_core.session import earlier_work, kept
 from mfd_core.session.state import Session
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-1-launched"
-#: As opened, after keeping the strongest half, and after the logarithm.
-OPENED, THINNED, LOGGED = "b832b7cd70e05c3a", "6e7c632d68e820fe", "bec5e732853919a0"
+#: As opened, after keeping the strongest half, and after the logarithm, to nine decimals.
+OPENED, THINNED, LOGGED = "b832b7cd70e05c3a", "6e7c632d68e820fe", "4c10b50fe615104b"
+
+
+def rounded(graphs):
+    """The last bit of a logarithm differs between processors."""
+    return graphs.replace(weights=graphs.weights.round(9))
 
 
 def tab(view=()):
@@ -44,7 +49,7 @@ def test_kept_work_on_a_launched_file(launched):
         now = each()
         study = now.study()
         assert study.opened.content_digest.startswith(OPENED) and not now.notices
-        assert study.graphs.content_digest.startswith(LOGGED)
+        assert rounded(study.graphs).content_digest.startswith(LOGGED)
         assert (now.view["selected"], now.view[SCALE.name]) == ("1.4", "none")
         assert now.view["kept"] == entry.id and now.shelf.get(entry.id).version == 2
     now.history.undo(study.steps)
@@ -61,7 +66,7 @@ def test_new_work_is_not_taken_for_old(launched):
 
 def test_a_workspace_of_signed_graphs():
     study = mfd.Study.open(FIXTURES / "payments.mfdw")
-    assert study.graphs.content_digest.startswith(LOGGED) and not study.graphs.directed
+    assert rounded(study.graphs).content_digest.startswith(LOGGED) and not study.graphs.directed
 
 
 @pytest.mark.parametrize("since", ["nothing", "the file changed", "it gives more graphs"])
@@ -86,3 +91,15 @@ def test_work_on_launched_files_that_now_read_better(tmp_path, monkeypatch, sinc
         fits = since == "nothing"
         assert (session.view["selected"], bool(session.notices)) == ("1.2" * fits, not fits)
         assert [entry.version for entry in session.shelf.entries()] == [2 if fits else 1]
+
+
+def test_work_on_molecules_that_were_listed_twice_still_finds_them_all(tmp_path):
+    pytest.importorskip("rdkit", reason='needs the molecules extra: pip install ".[molecules]"')
+    for name in "ab":
+        rows = "".join(f"c{k},{'C' * k}O,{k}.5\n" for k in range(1, 7))
+        (tmp_path / f"{name}.csv").write_text(f"id,smiles,{name}x\n{rows}")
+    paths, launched = (str(tmp_path),), "4dd98570"
+    entry = kept.Entry("", "", "12 graphs", {"launched": launched}, version=1)
+    asked, now = earlier_work.today(paths, launched, entry)
+    assert now == launched and earlier_work.outcome(paths, asked) == (launched, 12)
+    assert len(mfd.read_graphs(tmp_path)) == 6

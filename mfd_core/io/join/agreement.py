@@ -82,6 +82,9 @@ def _varying_sides(family: list[Part]) -> np.ndarray:
     # An error's shape is that of the numbers alone, and a report's that of the table.
     unsure = [x.error.shape for x in family if isinstance(x.error, series.Unoriented)]
     read = [x.report.shape for x in family if not isinstance(x.error, series.Unoriented)]
+    is_unanimous = not unsure and len({x.report.kind for x in family}) == 1
+    if is_unanimous and len(read) > 2 and max(Counter(read).values()) == len(read) - 1:
+        return varying  # One file that differs does not overrule them all.
     for shapes in unsure, read:
         varying |= np.ptp(shapes, axis=0) > 0 if shapes and all(shapes) else False
     return varying
@@ -93,9 +96,9 @@ def on_molecules(parts: list[Part]) -> dict[Part, str]:
     smiles = {
         part: dict(zip(map(str, graphs.names), graphs.columns["smiles"], strict=True))
         for part in parts
-        if (graphs := part.graphs) and "smiles" in graphs.columns
+        if (graphs := part.graphs) and "smiles" in graphs.columns and not part.options.kind
     }
-    tables = [x for x in smiles if x.report.kind == "molecules" and not x.options.kind]
+    tables = [x for x in smiles if x.report.kind == "molecules"]
     kinds: dict[Part, str] = {}
     for table in reversed(tables if len(tables) <= MAX_COMPARED else []):
         beside = (x for x in smiles if x.file.folders == table.file.folders and x is not table)
