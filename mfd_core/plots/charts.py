@@ -115,3 +115,9 @@ def histogram(
 def _whole_ticks(span: float) -> dict[str, int]:
     """Over a short span, Plotly would put ticks between whole numbers."""
     return {"dtick": 1} if span < 6 else {}
+
+
+def objective(values: np.ndarray) -> go.Figure:
+    """How k-distributions converges."""
+    curve = {"objective": (range(len(values)), values)}
+    return curves(curve, "round", "Σ MFD² to the nearest centre")

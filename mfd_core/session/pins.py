@@ -57,7 +57,7 @@ RESULTS = {
 _RESULT_OF = {kind: result for result, kinds in RESULTS.items() for kind in kinds}
 _OF_PAIRS = ("pair", "match_nodes")
 #: The entries of the view that a pin keeps.
-KEPT = ("steps", "selected", "filters", "colour", "x", "y", "detail", "tested")
+KEPT = ("steps", "selected", "filters", "colour", "x", "y", "tab", "detail", "tested")
 #: The arguments that are graphs' positions.
 POSITIONS = ("first", "second", "which", "include")
 MAX_PINS = 50

@@ -232,3 +232,10 @@ def test_as_many_regions_or_times_as_a_triangle_has_values(turned):
     assert mfd.read_graphs(uploads(tables * 2, "timeseries-{}.csv")).n_nodes.tolist() == [300, 300]
     with pytest.raises(mfd.InputError, match="time series, or flattened triangles"):
         mfd.read_graphs(uploads(tables))
+
+
+def test_nor_does_one_such_subject_where_only_the_header_shows_the_regions():
+    tables = [np.random.default_rng(k).normal(size=(30, 24 - (k == 2))) for k in range(4)]
+    written = (pd.DataFrame(x).add_prefix("V").to_csv(index=False).encode() for x in tables)
+    files = [mfd.Upload(f"all/timeseries-{k}.csv", x) for k, x in enumerate(written)]
+    assert mfd.read_graphs(files).n_nodes.tolist() == [24, 24, 23, 24]

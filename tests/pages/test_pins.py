@@ -7,6 +7,7 @@ import mfd_core as mfd
 from tests import reports
 from tests.driver import Page
 
+EGOS = '[["keep","40"],["split",{"by":"ego"}]]'
 PAGES = [
     ("clusters", {}),
     ("clusters", {"selected": "1.5.9.40.41", "x": "edges", "tab": "Choosing K"}),
@@ -22,6 +23,11 @@ PAGES = [
     ("sensitivity", {"data": "toy-cycles", "vary": "Bounds for two graphs"}),
     ("query", {}),
     ("prepare", {}),
+    (
+        "clusters",
+        {"data": "office", "steps": EGOS, "tab": "Roles"},
+    ),
+    ("timeline", {"data": "office", "along": "Play"}),
     ("draw", {}),
     ("draw", {"selected": "100", "steps": '[["sample",50]]'}),
     ("prepare", {"prepare_largest_component": True}),
@@ -190,3 +196,10 @@ def test_a_report_says_that_node_labels_were_left_out():
     page = Page().open("data").upload(("m.csv", f"smiles\n{rows}")).go("query")
     report = report_of(page.click("Compare without").pin())
     assert "lack the collection's node labels" in reports.words(report)
+
+
+def test_the_centres_are_reported_if_they_were_shown():
+    view = {"data": "families", "method": "mfd", "algorithm": "mfd-kd", "k": 2}
+    page = Page().open("clusters", tab="Centres", steps='[["sample",20]]', **view)
+    assert "nearest to each centre" in page.text
+    assert "Nearest to centre 2" in reports.words(report_of(page.pin()))

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from mfd_core.analysis.clustering import Clustering
 from mfd_core.graphs.columns import label_word
-from mfd_core.plots import timelines
+from mfd_core.graphs.graphset import GraphSet
+from mfd_core.plots import charts, timelines
 from mfd_core.plots.explorer import layers
 from mfd_core.plots.style import Colouring
+from mfd_core.plots.thumbnails import thumbnail
 from mfd_core.runtime.display import count
 from mfd_core.session import filters, methods
 from mfd_core.session.questions import Asked
@@ -66,6 +69,19 @@ def the_map(section: Section, shown: list[Asked]) -> Iterator[str]:
     state["colour"] = view.get("colour", "cluster")
     yield markup.with_data(KIND, {"state": state, "layers": packed})
     yield markup.small(" ".join(said))
+    if "cluster" in asked and view.get("tab") == "Centres":
+        yield from _centres(graphs, asked["cluster"].answer)
+
+
+def _centres(graphs: GraphSet, found: Clustering) -> Iterator[str]:
+    if found.objective is None or found.centre_distances is None:
+        return
+    yield markup.figure(charts.objective(found.objective))
+    for k, distances in enumerate(found.centre_distances.T, 1):
+        nearest = np.argsort(distances, kind="stable")[:6]
+        captions = (f"{markup.name_of(graphs.names[i])}, at {distances[i]:.3g}" for i in nearest)
+        yield markup.tag("h4", f"Nearest to centre {k}")
+        yield markup.pictures([thumbnail(graphs, i) for i in nearest], captions)
 
 
 def _axes(study: Study, line: np.ndarray, *names: str) -> list[pd.Series]:

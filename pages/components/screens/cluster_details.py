@@ -149,8 +149,7 @@ def _choosing_k(state: Clustered) -> None:
 def _centres(state: Clustered, colours: Colouring) -> None:
     objective, distances = state.clusters.objective, state.clusters.centre_distances
     assert objective is not None and distances is not None
-    curve = {"objective": (range(len(objective)), objective)}
-    show.chart(charts.curves(curve, "round", "Σ MFD² to the nearest centre"), "objective")
+    show.chart(charts.objective(objective), "objective")
     st.caption("The graphs nearest to each centre, one centre a row.")
     nearest = np.argsort(distances, axis=0, kind="stable")[:6].T
     captions = [
