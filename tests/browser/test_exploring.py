@@ -72,3 +72,22 @@ def test_the_scores_are_explained_and_naming_closes_its_box(app):
     box.press("Enter")
     box.wait_for(state="hidden")
     assert app.settle().download("Assignments").splitlines()[0].endswith(b",mine")
+
+
+def test_a_search_is_shown_though_it_is_sent_with_a_request_for_a_drawing(app):
+    """Streamlit sends all changes of one instant together, and then runs only the fragment."""
+    box = app.open(data="families").page.get_by_role("textbox", name="Search by name")
+    box.fill("Tree 12")
+    box.evaluate(
+        """(box) => {
+            // Hold Streamlit's sending back, so that both changes are sure to share a message.
+            const later = setTimeout;
+            window.setTimeout = (call, ms, ...rest) => later(call, ms || 600, ...rest);
+            later(() => (window.setTimeout = later), 1000);
+            mfdPeek(5);
+        }"""
+    )
+    app.page.wait_for_timeout(300)
+    box.press("Enter")
+    app.page.wait_for_url("**selected=*")
+    assert app.settle().chosen().sum() == 1

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 from cachetools import LRUCache
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mfd_core.session import environment, kept
 from mfd_core.session.background import digest_of
@@ -49,7 +50,16 @@ def get(name: str, default: str = "") -> str:
     return everything().get(name, default)
 
 
+def redraw_if_changed() -> None:
+    """A fragment's first call. Streamlit sends the changes of one instant together, and if a
+    fragment's is among them, it runs the others' callbacks but draws only the fragment."""
+    run = get_script_run_ctx()
+    if run and run.fragment_ids_this_run and everything() != st.session_state.get("published"):
+        st.rerun()
+
+
 def publish() -> None:
+    st.session_state["published"] = dict(everything())
     entries = {name: value for name, value in everything().items() if name != PINS}
     shown = {name: value for name, value in entries.items() if len(value) <= MAX_URL_VALUE}
     if long := {name: value for name, value in entries.items() if name not in shown}:

@@ -9,6 +9,7 @@ from mfd_core.plots.style import colour
 from mfd_core.plots.thumbnails import thumbnail
 from mfd_core.session.background import digest_of
 from mfd_core.session.facts import Wanted
+from pages.components.state import view
 
 _component = st.components.v2.component(
     "peek", js=Path(__file__).with_suffix(".js").read_text("utf-8")
@@ -17,6 +18,7 @@ _component = st.components.v2.component(
 
 @st.fragment
 def serve(graphs: GraphSet, marked: Wanted | None) -> None:
+    view.redraw_if_changed()
     data: dict[str, object] = {"of": digest_of(graphs.digest, marked)}
     asked = st.session_state.get("peek", {}).get("asked") or {}
     if isinstance(i := asked.get("graph"), int) and 0 <= i < len(graphs):

@@ -11,7 +11,7 @@ import streamlit as st
 
 from mfd_core import Study
 from mfd_core.session import frames
-from pages.components.state import jobs
+from pages.components.state import jobs, view
 
 _component = st.components.v2.component(
     "sliders", js=Path(__file__).with_suffix(".js").read_text("utf-8")
@@ -25,6 +25,7 @@ def follow(study: Study, sweeps: Sequence[frames.Sweep] = ()) -> None:
 
 @st.fragment
 def _serve(at: dict[str, str], sweeps: list[frames.Sweep]) -> None:
+    view.redraw_if_changed()
     data: dict[str, Any] = {"at": at, "keys": [sweep.key for sweep in sweeps]}
     data["stops"] = [sweep.count for sweep in sweeps]
     if asked := st.session_state.get("sliders", {}).get("asked"):
