@@ -327,3 +327,17 @@ def test_a_table_of_members_with_unknown_names_keeps_no_graph_from_opening():
     rows = "".join(f"{g},{x},{'xy'[(k + ord(g)) % 2]}\n" for g in "ABC" for k, x in enumerate(who))
     files = folder([], edges=f"graph,source,target\n{edges}", people=f"team,person,role\n{rows}")
     assert mfd.read_graphs(files).node_labels.tolist() == [*"yxyxyxxyxyxyyxyxyx"]
+
+
+def test_a_table_with_one_compound_more_than_an_sd_file_does_not_double_the_others():
+    chem = pytest.importorskip(
+        "rdkit.Chem", reason='needs the molecules extra: pip install ".[molecules]"'
+    )
+    blocks = (
+        f"c{k}{chem.MolToMolBlock(chem.MolFromSmiles('C' * k + 'O'))}$$$$\n" for k in range(1, 6)
+    )
+    rows = "".join(f"c{k},{'C' * k}O,{k}.5\n" for k in range(1, 7))
+    structures = mfd.Upload("study/ligands.sdf", "".join(blocks).encode())
+    graphs = mfd.read_graphs([structures, *folder([], assay=f"id,smiles,pIC50\n{rows}")])
+    assert graphs.columns["pIC50"].tolist() == [1.5, 2.5, 3.5, 4.5, 5.5]
+    assert any("5 of its 6 rows matched" in note for note in graphs.notes)

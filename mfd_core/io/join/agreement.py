@@ -92,7 +92,8 @@ def _varying_sides(family: list[Part]) -> np.ndarray:
 
 def on_molecules(parts: list[Part]) -> dict[Part, str]:
     """The tables to read again as tables about graphs: each of their molecules is listed once, and
-    is in another file of the same folder under the same name."""
+    is in another file of the same folder under the same name. Beside files of structures, such as
+    an SD file, most will do."""
     smiles = {
         part: dict(zip(map(str, graphs.names), graphs.columns["smiles"], strict=True))
         for part in parts
@@ -101,10 +102,12 @@ def on_molecules(parts: list[Part]) -> dict[Part, str]:
     tables = [x for x in smiles if x.report.kind == "molecules"]
     kinds: dict[Part, str] = {}
     for table in reversed(tables if len(tables) <= MAX_COMPARED else []):
-        beside = (x for x in smiles if x.file.folders == table.file.folders and x is not table)
+        beside = [x for x in smiles if x.file.folders == table.file.folders and x is not table]
         known = {name: each for x in beside if x not in kinds for name, each in smiles[x].items()}
         own = smiles[table]
-        is_listed = len(own) == len(table.graphs or ()) and own.keys() <= known.keys()
-        if is_listed and all(molecules.are_one(each, known[name]) for name, each in own.items()):
+        shared, has_structures = own.keys() & known.keys(), set(tables).isdisjoint(beside)
+        enough = len(own) // 2 + 1 if has_structures else len(own)
+        is_listed = len(own) == len(table.graphs or ()) and len(shared) >= enough
+        if is_listed and all(molecules.are_one(own[name], known[name]) for name in shared):
             kinds[table] = "graphs"
     return kinds
