@@ -150,6 +150,11 @@ ALGORITHMS = (
 )
 
 
+def nearest_to_centres(distances: np.ndarray) -> np.ndarray:
+    """From a clustering's `centre_distances`: a row for each centre, of its six nearest graphs."""
+    return np.argsort(distances, axis=0, kind="stable")[:6].T
+
+
 def algorithms_for(method: str) -> dict[str, Algorithm]:
     """Those that suit a method, by the paper's names for them."""
     entry = registry.lookup(method)

@@ -17,7 +17,7 @@ from mfd_core.errors import InputError
 from mfd_core.graphs import libraries, tensors
 from mfd_core.graphs.build import REPEATS, counted, from_matrices, merge_notes
 from mfd_core.graphs.direction import KEPT, Decision, note_in, other_notes
-from mfd_core.graphs.graphset import GraphSet, amounts, starts
+from mfd_core.graphs.graphset import UNLABELLED, GraphSet, amounts, starts
 from mfd_core.graphs.molecules import from_molecules, rdkit, without_bound_hydrogens
 from mfd_core.graphs.shared_nodes import node_ids
 from mfd_core.graphs.values import as_column, with_gaps
@@ -135,7 +135,7 @@ def concatenate(sets: Sequence[GraphSet]) -> GraphSet:
         notes.append("Node attributes were dropped: the graphs do not all have the same number.")
     elif widths != {0}:
         attributes = _stack([s.node_attributes for s in sets])
-    labels = join("a class label", [s.labels for s in sets], graphs, "unlabelled")
+    labels = join("a class label", [s.labels for s in sets], graphs, UNLABELLED)
     label_names = {s.label_name for s in sets if s.labels is not None}
     node_labels = join("node labels", [s.node_labels for s in sets], nodes, "")
     edge_labels = join("edge labels", [s.edge_labels for s in sets], entries, "")

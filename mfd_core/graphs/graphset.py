@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 PER_NODE = ("node_names", "node_labels", "node_attributes", "node_groups", "node_places")
 PER_ENTRY = ("weights", "arcs", "edge_labels")
+#: The class of a graph that has none, among graphs that do.
+UNLABELLED = "unlabelled"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.graphs.columns import everything, has_classes, is_amount, known, same
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import UNLABELLED, GraphSet
 from mfd_core.runtime import cache
 
 _NAMED = re.compile(r"predict|(?<![a-z])preds?(?![a-z])|y_?hat", re.I)
@@ -36,7 +36,7 @@ def with_errors(graphs: GraphSet) -> GraphSet:
 
 def _errors(truth: np.ndarray, predicted: np.ndarray) -> tuple[float, np.ndarray] | None:
     """How badly it does, and a word for each graph. None if it cannot be meant for this truth."""
-    both = known(truth) & known(predicted) & (truth.astype(object) != "unlabelled")
+    both = known(truth) & known(predicted) & (truth.astype(object) != UNLABELLED)
     truth, predicted, words = truth[both], predicted[both], np.full(len(both), "", object)
     is_number = predicted.dtype.kind in "iuf"
     if is_amount(truth) and is_number:

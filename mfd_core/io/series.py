@@ -14,6 +14,7 @@ from mfd_core.io.options import SERIES_KINDS, Options
 from mfd_core.io.refusals import Choice, Unsettled
 
 BY_COLUMN, BY_ROW = SERIES_KINDS
+CHOICES = {kind: Choice(words, {"kind": kind}) for kind, words in SERIES_KINDS.items()}
 NAMED = re.compile(r"time[-_ ]?(series|courses?)|(?<![a-z])(ts|bold|rois?)(?![a-z])|\.1d$", re.I)
 #: Time is the way along which successive values correlate by so much more than along the other.
 SMOOTHER = 0.25
@@ -54,7 +55,7 @@ def kind_of(values: np.ndarray, file: str, named: str | None = None, headed: boo
     if (NAMED.search(file) or max(down, across) > 2 * SMOOTHER) and (named or len(votes) == 1):
         return best
     kinds = sorted(SERIES_KINDS, key=lambda kind: kind != best)
-    choices = [Choice(SERIES_KINDS[kind], {"kind": kind}) for kind in kinds]
+    choices = [CHOICES[kind] for kind in kinds]
     error = Unoriented(
         f"its {len(values):,} rows of {values.shape[1]:,} numbers may be time series.",
         [*choices, Choice("a two-mode matrix", {"kind": "two-mode"})],

@@ -1,7 +1,7 @@
 """For the pages: the types of the library's answers, their fixed sentences, and their tables."""
 
 from mfd_core.analysis.audit.finding import Examples, Finding, Severity, clean_in_words, with_names
-from mfd_core.analysis.clustering import Clustering
+from mfd_core.analysis.clustering import Clustering, nearest_to_centres
 from mfd_core.analysis.comparison import AGREEMENT, Changes
 from mfd_core.analysis.levels import Group, Level
 from mfd_core.analysis.mapping import Map, Places

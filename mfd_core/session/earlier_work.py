@@ -42,12 +42,14 @@ def today(paths: tuple[str, ...], launched: str, entry: kept.Entry | None) -> li
         return entry.former[1:]
     if not entry or entry.version != 1 or entry.view.get("launched") != launched:
         return [READINGS[0], launched] if outcome(paths, READINGS[0])[0] == launched else []
+    tried = []
     for asked in itertools.chain(READINGS, _with_false_graph(paths)):
         if outcome(paths, asked)[0] == launched:
             return [asked, launched]
+        tried.append(asked)
     said = re.match(r"[\d,]+(?= graph)", entry.detail)
     if said and entry.paths == list(paths) and _last_change(paths) < entry.used:
-        for asked in itertools.chain(READINGS, _with_false_graph(paths)):
+        for asked in tried:
             digest, count = outcome(paths, asked)
             if count == int(said[0].replace(",", "")):
                 return [asked, digest]

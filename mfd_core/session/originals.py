@@ -121,9 +121,11 @@ def is_about(table: Upload, graphs: GraphSet) -> bool:
 def named_apart(table: Upload, earlier: Sequence[Upload], graphs: GraphSet) -> Upload:
     """A table of an earlier one's name takes its place, unless it lacks some of that one's graphs,
     as that of another site does. It then gets a number."""
+    if table.name not in (others := {each.name: each for each in earlier}):
+        return table
     stem, extension = os.path.splitext(table.name)
     names = (table.name if k == 1 else f"{stem} ({k}){extension}" for k in itertools.count(1))
-    own, others = _listed(table, graphs), {each.name: each for each in earlier}
+    own = _listed(table, graphs)
     free = (x for x in names if x not in others or not (_listed(others[x], graphs) & ~own).any())
     return Upload(next(free), table.data)
 

@@ -177,6 +177,12 @@ class Transcript:
     def asked(self) -> list[Asked]:
         return list(self._asked.values())
 
+    @property
+    def newcomers(self) -> list[Source]:
+        """The new graphs that it placed or predicted."""
+        given = (value for each in self.asked for value in each.question.arguments)
+        return [value for value in given if isinstance(value, Source)]
+
     def script(self, opening: Sequence[str] | None = None) -> str:
         """`opening` sets `graphs`, in place of the lines that the study's source has for that."""
         opening = self.study._source.code if opening is None else opening

@@ -101,8 +101,8 @@ class Predictor(Result):
             parts.append(answer(some, self._learnt.inputs(some, work), work))
         # Some caveats need all the pairs, so one part stands for the rest. Labels are cheap.
         start = graphs[:step]
-        caveats = fitted.caveats(start, fitted.graphs, work)
-        warn([each for each in caveats if each not in fitted.unseen_labels(start)])
+        caveats, partial = fitted.caveats(start, fitted.graphs, work), fitted.unseen_labels(start)
+        warn([each for each in caveats if each not in partial])
         warn(fitted.unseen_labels(graphs))
         return parts
 

@@ -76,10 +76,11 @@ def best_of(results: Mapping[str, CrossValidation]) -> str:
     return min(results, key=lambda name: signs[results[name].task] * results[name].mean)
 
 
-def equals_of(results: Mapping[str, CrossValidation], name: str) -> list[str]:
-    """The other names with the same score."""
+def ties_in_words(results: Mapping[str, CrossValidation], name: str) -> str:
+    """The other names with the same score, in brackets after a blank; or nothing."""
     mean = results[name].mean
-    return [x for x in results if x != name and math.isclose(results[x].mean, mean)]
+    equals = [x for x in results if x != name and math.isclose(results[x].mean, mean)]
+    return f" (tied with {' and '.join(equals)})" if equals else ""
 
 
 def fold_table(result: CrossValidation) -> pd.DataFrame:

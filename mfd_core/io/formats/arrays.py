@@ -208,7 +208,7 @@ def _without_squares(arrays: dict[str, Any], name: str, options: Options) -> Gra
     if may_be_series:  # Triangles would lie in one array, and not in one for each subject.
         kind = series.BY_COLUMN if len(table) > table.shape[1] else series.BY_ROW
         is_many = sum(_is_like(x, table, kind == series.BY_ROW) for x in arrays.values()) > 1
-        choices.insert(0 if is_many else len(choices), Choice(SERIES_KINDS[kind], {"kind": kind}))
+        choices.insert(0 if is_many else len(choices), series.CHOICES[kind])
     raise Unsettled(cause, [*choices, _TWO_MODE])
 
 

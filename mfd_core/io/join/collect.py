@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from mfd_core.graphs.convert import concatenate
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import UNLABELLED, GraphSet
 from mfd_core.io import text
 from mfd_core.io.files import stem
 from mfd_core.io.join.subjects import FOLDER
@@ -28,7 +28,7 @@ def collect(parts: list[Part], titles: list[str]) -> GraphSet:
     if len(sets) == 1:
         return graphs
     paths, counts = _differing([part.file.folders for part in parts]), [len(each) for each in sets]
-    tops = [path[0] if path else "unlabelled" for path in paths]
+    tops = [path[0] if path else UNLABELLED for path in paths]
     are_classes = len(set(tops)) > 1 and not _are_subjects(tops, parts)
     if are_classes and graphs.labels is None:
         note = "Subfolder names were taken for the class labels."

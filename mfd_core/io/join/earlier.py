@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from mfd_core.graphs.graphset import UNLABELLED
 from mfd_core.io import text
 from mfd_core.io.columns import key
 
-UNLABELLED = "unlabelled"
 #: A table may correct this share of a column's values, or one.
 FEW = 0.1
 
@@ -52,7 +52,7 @@ class Meeting:
         """The two as one column of text, or None if they differ too much for that."""
         before, after = _cells(earlier), _cells(later)
         few = max(1, FEW * np.count_nonzero(before != ""))
-        changed = self.listed & contradicts(earlier, later)
+        changed = self.listed & _differ(before, after)
         if changed.sum() > few:  # So many blanks are no corrections: the table does not say.
             changed &= after != ""
         shared = np.count_nonzero((before != "") & (after != ""))
@@ -76,8 +76,11 @@ class Meeting:
 
 def contradicts(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
     """For each graph, whether it had a value and now has another, or none."""
-    before = _cells(earlier)
-    return (before != "") & (before != _cells(later))
+    return _differ(_cells(earlier), _cells(later))
+
+
+def _differ(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    return (before != "") & (before != after)
 
 
 def _cells(values: np.ndarray) -> np.ndarray:

@@ -82,8 +82,7 @@ def graphs_for(table: Part, tables: list[Part], parts: list[Part]) -> np.ndarray
     folder with a table of the same columns, they may well number their subjects alike."""
 
     def below(each: Part) -> np.ndarray:
-        folders = each.file.folders
-        inside = [part.file.folders[: len(folders)] == folders for part in parts]
+        inside = [_lies_below(part, each) for part in parts]
         return np.repeat(inside, [len(part.graphs or ()) for part in parts])
 
     def is_alike(other: Part) -> bool:
@@ -91,15 +90,23 @@ def graphs_for(table: Part, tables: list[Part], parts: list[Part]) -> np.ndarray
         return other.title == table.title or len(titles[0] & titles[1]) > 1
 
     own = below(table)
-    others = [x for x in map(below, filter(is_alike, tables)) if own.any() and not (x & own).any()]
-    return ~np.any([np.zeros_like(own), *others], axis=0)
+    elsewhere = np.zeros_like(own)
+    for other in tables if own.any() else ():
+        if not ((theirs := below(other)) & own).any() and is_alike(other):
+            elsewhere |= theirs
+    return ~elsewhere
+
+
+def _lies_below(part: Part, table: Part) -> bool:
+    """Whether it is in the table's folder, or in one inside that."""
+    return part.file.folders[: len(table.file.folders)] == table.file.folders
 
 
 def partners(table: Part, parts: list[Part]) -> list[Part]:
     """The files that a table of nodes is for: that of its own name, or with "edges" in place of
     "nodes"; or else all that lie in its folder or below."""
     folders, name = table.file.folders, _bare(table)
-    below = [part for part in parts if part.file.folders[: len(folders)] == folders]
+    below = [part for part in parts if _lies_below(part, table)]
     return (
         [part for part in below if part.file.folders == folders and _bare(part) == name]
         or below

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mfd_core.errors import InputError
-from mfd_core.graphs.graphset import GraphSet
+from mfd_core.graphs.graphset import UNLABELLED, GraphSet
 from mfd_core.io import text
 from mfd_core.io.columns import LAYER, SESSION, is_label_name, key, position
 from mfd_core.io.join import earlier
@@ -148,7 +148,7 @@ def _labels(cells: np.ndarray, delimiter: str) -> tuple[np.ndarray, list[str]]:
     missing = np.isin(cells, _NO_CLASS) | coded_among_words(cells)
     if amounts.dtype.kind == "f":
         missing |= np.isnan(amounts) & [is_number(cell) for cell in cells]
-    return classes(np.where(missing, "unlabelled", cells), delimiter)
+    return classes(np.where(missing, UNLABELLED, cells), delimiter)
 
 
 def _with_offset(graphs: GraphSet, grid: Grid, matched: Match, offset: int | None) -> Match:
@@ -211,7 +211,7 @@ def with_class(graphs: GraphSet, column: str) -> GraphSet:
     """A column as the classes. Those that there were stay, as a column."""
     values = graphs.columns[column]
     if values.dtype == object:
-        values = np.where(pd.isna(values) | (values == ""), "unlabelled", values)
+        values = np.where(pd.isna(values) | (values == ""), UNLABELLED, values)
     return _relabelled(graphs, values, column)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mfd_core.graphs.build import counted
 from mfd_core.graphs.graphset import GraphSet
-from mfd_core.io import matrices, text
+from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import key
 from mfd_core.io.options import ROLES, SERIES_KINDS, TRIANGLE_KINDS, Options, is_given
 from mfd_core.io.refusals import Choice, NotGraphs, SideFile, Unplaced, Unsettled
@@ -202,10 +202,7 @@ def _other_choices(table: Reading) -> list[Choice]:
         )
     ]
     found += matrices.TRIANGLES if grid.width > 5 else ()
-    is_long = max(grid.index.shape) > 20
-    return found + [
-        Choice(words, {"kind": kind}) for kind, words in SERIES_KINDS.items() if is_long
-    ]
+    return [*found, *series.CHOICES.values()] if max(grid.index.shape) > 20 else found
 
 
 def _uneven(grid: Grid) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 from mfd_core.errors import InputError
 from mfd_core.io import matrices, series, text
 from mfd_core.io.columns import ROLE_NAMES, ROW_NAMES, SUBJECT, find, key
-from mfd_core.io.options import SERIES_KINDS, Options
-from mfd_core.io.refusals import Choice, Unsettled
+from mfd_core.io.options import Options
+from mfd_core.io.refusals import Unsettled
 from mfd_core.io.tables import header as headers
 from mfd_core.io.tables import matrix, smiles, trim
 from mfd_core.io.tables.grid import Grid
@@ -141,9 +141,8 @@ def triangles(table: Reading, options: Options) -> list[Reading]:
     measured = numbers(some.array(columns=slice(start, stop)), ";").reshape(len(some), -1)
     if not series.rivals_triangles(measured):
         return [found]
-    choices = [Choice(words, {"kind": kind}) for kind, words in SERIES_KINDS.items()]
     cause = f"its rows of {length:,} numbers may be time series, or flattened triangles."
-    raise Unsettled(cause, [*choices, *matrices.TRIANGLES])
+    raise Unsettled(cause, [*series.CHOICES.values(), *matrices.TRIANGLES])
 
 
 def lists_neighbours(table: Reading, options: Options) -> list[Reading]:

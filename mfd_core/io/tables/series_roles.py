@@ -6,6 +6,7 @@ import pyarrow as pa
 from mfd_core.io import series, text
 from mfd_core.io.columns import ROLE_NAMES, SESSION, SUBJECT, find, position
 from mfd_core.io.options import ROLES_IN, Options, is_given
+from mfd_core.io.tables.grid import SAMPLE
 from mfd_core.io.tables.matrix_rules import has_words_in
 from mfd_core.io.tables.numbers import are_fractions, numbers
 from mfd_core.io.tables.reading import Reading
@@ -23,8 +24,6 @@ _CONFOUNDS = r"fd|framewise\w*|\w*dvars|(trans|rot)[xyz]\w*|globalsignal\w*|\w*m
 _CONFOUNDS += r"|[at]compcor\d*|csf|whitematter"
 #: The names of columns that tell a subject's scans apart.
 _SCANS = rf"{SESSION}|(scan|task|day|condition|acq|acquisition|echo|state|block)(id|name|no)?"
-#: So many rows show what a column holds.
-_SAMPLE = 200
 
 
 def is_worth_a_look(table: Reading) -> bool:
@@ -57,7 +56,7 @@ def subjects_in(found: Reading, options: Options) -> int | None:
     """Where no name says so: the column of words with the most values, each on many rows."""
     if found.graph_columns or options.graph is False or not found.header:
         return None
-    worded = [i for i in found.free[:200] if has_words_in(found.body.head[:_SAMPLE, i])]
+    worded = [i for i in found.free[:200] if has_words_in(found.body.head[:SAMPLE, i])]
     counts = {i: len(found.body.distinct(i)) for i in worded}
     fitting = [i for i in worded if 1 < counts[i] <= len(found.body) / 10]
     return max(fitting, key=counts.__getitem__, default=None)
@@ -108,7 +107,7 @@ def others_in(found: Reading, options: Options) -> list[int]:
     named = {position(name, found.names, "not_regions") for name in options.not_regions or ()}
     if options.not_regions != ():
         named |= {i for i in found.free if find(_CONFOUNDS, [found.names[i]]) == 0}
-    cells = found.body.cells(first_scan(found)[:_SAMPLE])
+    cells = found.body.cells(first_scan(found)[:SAMPLE])
     values = numbers(pa.array(cells.ravel(), pa.string()), ";").reshape(cells.shape)
     is_whole, is_still = ~(np.nan_to_num(values) % 1).any(axis=0), (cells == cells[0]).all(axis=0)
     # A region that is zero or missing throughout is whole too.

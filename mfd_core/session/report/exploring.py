@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mfd_core.analysis.clustering import Clustering
+from mfd_core.analysis.clustering import Clustering, nearest_to_centres
 from mfd_core.graphs.columns import label_word
 from mfd_core.graphs.graphset import GraphSet
 from mfd_core.plots import charts, timelines
@@ -77,10 +77,10 @@ def _centres(graphs: GraphSet, found: Clustering) -> Iterator[str]:
     if found.objective is None or found.centre_distances is None:
         return
     yield markup.figure(charts.objective(found.objective))
-    for k, distances in enumerate(found.centre_distances.T, 1):
-        nearest = np.argsort(distances, kind="stable")[:6]
+    for k, nearest in enumerate(nearest_to_centres(found.centre_distances)):
+        distances = found.centre_distances[:, k]
         captions = (f"{markup.name_of(graphs.names[i])}, at {distances[i]:.3g}" for i in nearest)
-        yield markup.tag("h4", f"Nearest to centre {k}")
+        yield markup.tag("h4", f"Nearest to centre {k + 1}")
         yield markup.pictures([thumbnail(graphs, i) for i in nearest], captions)
 
 

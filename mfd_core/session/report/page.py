@@ -121,6 +121,5 @@ def _ending(
 
 
 def _files_of(section: Section) -> list[str]:
-    given = [value for asked in section.transcript.asked for value in asked.question.arguments]
-    sources = [each for each in (section.carries, *given) if isinstance(each, Source)]
+    sources = filter(None, [section.carries, *section.transcript.newcomers])
     return [name for each in sources for name in carried.files_of(each)]

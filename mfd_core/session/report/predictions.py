@@ -27,8 +27,7 @@ def validation(section: Section, shown: list[Asked]) -> Iterator[str]:
         title, is_split = methods.title_of(each.answer.method), len(each.answer.scores) == 1
         (main if title not in main else on_split if is_split else ordinary)[title] = each.answer
     best, size = tables.best_of(main), main.get(methods.title_of(BASELINE))
-    equals, result = tables.equals_of(main, best), main[best]
-    tied = f" (tied with {' and '.join(equals)})" if equals else ""
+    tied, result = tables.ties_in_words(main, best), main[best]
     opening = f"{best} does best{tied}, with" if len(main) > 1 else f"{best} gets"
     doubt = "" if result.beats_guessing else " That is not clearly better than guessing."
     yield lead(tables.best_in_words(opening, result, size) + doubt)

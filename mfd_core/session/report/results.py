@@ -15,7 +15,6 @@ from mfd_core.session import pins, steps
 from mfd_core.session.questions import Asked
 from mfd_core.session.replay import Section
 from mfd_core.session.report import checks, differences, exploring, markup, pairs, predictions
-from mfd_core.session.source import Source
 
 #: By the first call that `pins.RESULTS` lists for the result.
 _FORMS = {
@@ -59,10 +58,9 @@ def of_section(section: Section) -> list[str]:
 
 def _left_out_node_data(section: Section) -> Iterator[str]:
     """What the pages say where new graphs lack node data that the collection has."""
-    given = (value for asked in section.transcript.asked for value in asked.question.arguments)
-    for new in (value.graphs for value in given if isinstance(value, Source)):
+    for new in section.transcript.newcomers:
         study = section.transcript.study
-        missing = lacking(steps.apply_to_new(study.opened, study.steps, new), study.graphs)
+        missing = lacking(steps.apply_to_new(study.opened, study.steps, new.graphs), study.graphs)
         unread = [words for name, words in missing.items() if study.settings.get(name) is False]
         if unread:
             yield (

@@ -12,6 +12,7 @@ from mfd_core.session.answers import (
     Profile,
     assignments,
     confusion_table,
+    nearest_to_centres,
     with_columns,
 )
 from mfd_core.session.facts import are_egos, has_classes, label_word
@@ -151,7 +152,7 @@ def _centres(state: Clustered, colours: Colouring) -> None:
     assert objective is not None and distances is not None
     show.chart(charts.objective(objective), "objective")
     st.caption("The graphs nearest to each centre, one centre a row.")
-    nearest = np.argsort(distances, axis=0, kind="stable")[:6].T
+    nearest = nearest_to_centres(distances)
     captions = [
         f"{distances[i, k]:.3g} from centre {k + 1}" for k, row in enumerate(nearest) for i in row
     ]

@@ -24,8 +24,7 @@ Results = Mapping[str, CrossValidation]
 
 def scores(asked: Plan, studies: list[Study], results: Results, on_split: Results) -> None:
     best, size = tables.best_of(results), results[method.title_of(BASELINE)]
-    equals = tables.equals_of(results, best)
-    lead = f"**{best}** does best" + (f" (tied with {' and '.join(equals)})" if equals else "")
+    lead = f"**{best}** does best{tables.ties_in_words(results, best)}"
     st.markdown(tables.best_in_words(f"{lead}, with", results[best], size))
     if results[best].together:
         ordinary = running.ordinary(asked, studies[list(results).index(best)])
